@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.22)
+project(Warpgrade VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(WARPGRADE_TESTS "Build the tests" ON)
+option(WARPGRADE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+warpgrade_add_subdirectories(harness)
+if(WARPGRADE_TESTS)
+  enable_testing()
+  warpgrade_add_subdirectories(tests)
+endif()

@@ -1,0 +1,1 @@
+warpgrade_module(vgpu_ir DEPENDS fmt::fmt)

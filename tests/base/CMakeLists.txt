@@ -1,0 +1,1 @@
+warpgrade_tests(base DEPENDS warpgrade_base)
