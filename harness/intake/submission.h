@@ -1,0 +1,73 @@
+#pragma once
+
+// One student's work, from whatever they handed in to the files that get compiled.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace warpgrade::intake {
+
+/// For one student, counted over everything they sent, archives within archives included.
+struct Limits {
+  uint64_t unpacked_bytes = uint64_t{256} << 20;
+  uint64_t source_bytes = uint64_t{16} << 20;  ///< all source files together
+  uint64_t entries = 10'000;
+  int nested_archives = 4;
+};
+
+/// What a lab asks for.
+struct Wanted {
+  /// The function that marks a file as the program. Behind a lab's driver it is not `main`.
+  /// Empty if any source file may be the program.
+  std::string entry = "main";
+  /// Names that the lab uses for the student's files. Other names are accepted too.
+  std::vector<std::string> file_names;
+  /// Files that the lab supplies, such as its driver. The student's copies are left out.
+  std::vector<std::string> supplied_names;
+  /// The contents of the starter files: an untouched starter gives way to any other program.
+  std::vector<std::string> starters;
+  /// The lab's name and aliases, to find its folder in a clone that holds several labs.
+  std::vector<std::string> lab_names;
+};
+
+struct File {
+  std::string path;      ///< relative, with '/', valid UTF-8, never leaving its folder
+  std::string contents;  ///< the bytes as handed in
+
+  bool operator==(const File&) const = default;
+};
+
+enum class Problem {
+  none,
+  no_source,  ///< the student's fault: a zero that says so
+  ambiguous,  ///< several files could each be the program: ungraded
+  refused,    ///< unreadable, past a limit, or with a path that leaves its folder: ungraded
+};
+
+struct Submission {
+  /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by path.
+  std::vector<File> files;
+  /// Those of `files` that are compiled, the program first. The rest are included or read.
+  std::vector<std::string> units;
+  /// The folder on disk that the paths are relative to. Empty if they came from an archive.
+  fs::path root;
+  /// Choices that a person may want to check, such as a file that was left out.
+  std::vector<std::string> notes;
+  Problem problem = Problem::none;
+  std::string explanation;  ///< of the problem, naming the files
+};
+
+/// Reads source files, folders and archives as one submission. Source files that are named here
+/// are all kept, with the files beside them that they include.
+/// Throws UsageError if a path does not exist.
+Submission read_submission(const std::vector<fs::path>& paths, const Wanted& wanted,
+                           const Limits& limits = {});
+
+/// The source files that lie directly in a folder, as one submission. `Problem::no_source` if no
+/// program is among them. Folders and archives in it are not opened.
+Submission read_loose_sources(const fs::path& folder, const Wanted& wanted);
+
+}  // namespace warpgrade::intake
