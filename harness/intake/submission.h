@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "compile/build.h"
 
 namespace warpgrade::intake {
 
@@ -33,13 +34,6 @@ struct Wanted {
   std::vector<std::string> lab_names;
 };
 
-struct File {
-  std::string path;      ///< relative, with '/', valid UTF-8, never leaving its folder
-  std::string contents;  ///< the bytes as handed in
-
-  bool operator==(const File&) const = default;
-};
-
 enum class Problem {
   none,
   no_source,  ///< the student's fault: a zero that says so
@@ -48,11 +42,11 @@ enum class Problem {
 };
 
 struct Submission {
-  /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by path.
-  std::vector<File> files;
-  /// Those of `files` that are compiled, the program first. The rest are included or read.
-  std::vector<std::string> units;
-  /// The folder on disk that the paths are relative to. Empty if they came from an archive.
+  /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by name.
+  /// Names are valid UTF-8 and never leave their folder.
+  std::vector<compile::SourceFile> files;
+  std::string program;  ///< the name of the file that holds the entry function
+  /// The folder on disk that the names are relative to. Empty if they came from an archive.
   fs::path root;
   /// Choices that a person may want to check, such as a file that was left out.
   std::vector<std::string> notes;
