@@ -1,0 +1,180 @@
+#pragma once
+
+// A lab as its lab.yaml and its folder describe it. docs/lab-spec.md explains each key.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "base/finding.h"
+#include "lab/formula.h"
+
+namespace warpgrade::lab {
+
+inline constexpr int kSpecVersion = 1;
+
+enum class Language { cuda, opencl };
+
+/// How a case's inputs reach the program, and where its outputs are found.
+enum class RunMode {
+  wb,        ///< inputs as wb.h arguments; output i is what the i-th wbSolution call hands in
+  files,     ///< inputs and outputs are files of the working folder, under their declared names
+  stdio,     ///< the first input and output are the standard streams; any others are as in `files`
+  function,  ///< a supplied driver has main() and calls the student's function; I/O as in `files`
+};
+
+enum class Backend { any, cpu, gpu };
+
+/// The elements of a file. `text` is anything that is not a table of numbers or an image.
+enum class DataType { int8, uint8, int32, uint32, int64, uint64, float32, float64, text, image };
+
+enum class Compare {
+  exact,      ///< numbers by value; text line by line, whatever its line ends and trailing blanks
+  tolerance,  ///< |got - expected| <= absolute + relative * |expected|
+  bounds,     ///< |got - expected| <= the same cell of another file
+  image,      ///< each sample within `levels` of 255
+  lines,      ///< the same lines in any order, whatever their blanks
+  checker,    ///< the lab's own program decides: see checker.h
+};
+
+enum class Picture { none, histogram, error_map, lattice, line, image };
+
+struct Input {
+  std::string file;
+  DataType type = DataType::float32;
+};
+
+struct Output {
+  std::string file;
+  DataType type = DataType::float32;
+  Compare compare = Compare::exact;
+  double absolute = 0;
+  double relative = 0;
+  double levels = 1;
+  std::string bounds;  ///< a file beside the expected one
+  fs::path checker;    ///< C++ source
+  Picture picture = Picture::none;
+};
+
+struct Limits {
+  uint64_t instructions = 200'000'000;  ///< warp instructions on the virtual GPU, for one run
+  double seconds = 10;
+  uint64_t memory_bytes = uint64_t{2} << 30;
+  uint64_t output_bytes = uint64_t{16} << 20;
+};
+
+struct Case {
+  std::string name;
+  std::string about;  ///< one line for students; may be empty
+  double points = 1;
+  std::map<std::string, std::string> params;  ///< for the generator, the checker and formulas
+  uint64_t seed = 0;
+  bool secret = false;
+  Backend backend = Backend::any;
+  std::vector<std::string> args;  ///< after any that the run mode adds
+  Limits limits;                  ///< the lab's, with the case's own on top
+};
+
+/// What a lab sets for one kind of finding. Whatever is unset keeps the grader's default.
+struct FindingPolicy {
+  std::optional<Severity> severity;
+  std::optional<double> cost;  ///< the share of a test's points that an error takes, 0 to 1
+};
+
+/// Points for how the work was done. They are earned when each of `cases` has the right output
+/// and meets the condition.
+struct Rule {
+  std::string name;
+  std::string about;
+  std::string hint;
+  double points = 0;
+  std::vector<std::string> cases;
+  Condition require;
+};
+
+enum class SpeedUnit { none, gigabytes_per_second, gigaflops, flips_per_nanosecond };
+
+/// Points for speed, where share = the baseline's time / the submission's time. They rise in a
+/// straight line from `zero_at` to `full_at`.
+struct SpeedTest {
+  std::string name;
+  std::string about;
+  std::string case_name;
+  fs::path baseline;  ///< a solution
+  double points = 0;
+  double zero_at = 0;
+  double full_at = 1;
+  bool with_copies = false;  ///< whether copies count beside kernels
+  SpeedUnit unit = SpeedUnit::none;
+  std::optional<Formula> work;   ///< bytes, operations or flips, from the case's parameters
+  std::optional<Formula> bytes;  ///< the least that any solution moves through device memory
+};
+
+/// An example solution, and what `grade verify` expects of it.
+struct Solution {
+  std::string name;                 ///< relative to the lab's solutions/
+  fs::path path;                    ///< a file or a folder
+  std::optional<Kind> finding;      ///< the error that it must get; none for a right solution
+  std::vector<std::string> misses;  ///< the rules that a right solution does not earn
+  Backend backend = Backend::any;   ///< the only back end on which that is expected
+};
+
+/// Every path is absolute.
+struct Lab {
+  std::string name;  ///< of its folder
+  std::string title;
+  std::vector<std::string> aliases;
+  fs::path folder;
+  fs::path datasets;  ///< holds CASE/ for each committed case; may not exist
+  fs::path expected;
+
+  fs::path statement;             ///< statement.md; empty if there is none
+  std::vector<fs::path> starter;  ///< the files in starter/
+  /// The files in supplied/. They are built with the submission, and replace its copies of them.
+  std::vector<fs::path> supplied;
+  fs::path generator;  ///< C++ source; empty if every case is committed
+
+  Language language = Language::cuda;
+  RunMode run = RunMode::wb;
+  std::vector<std::string> hand_in;  ///< the usual file names, to choose among several sources
+  std::string function;              ///< for RunMode::function, the one that the student writes
+  std::vector<Input> inputs;
+  std::vector<Output> outputs;
+  Limits limits;
+  std::vector<Case> cases;
+
+  std::map<Kind, FindingPolicy> findings;
+  Condition kernel_work;  ///< a run that does not meet it gets `no-kernel`
+  std::vector<Rule> rules;
+  std::vector<SpeedTest> speed;
+  std::vector<Solution> solutions;
+
+  /// Throws UsageError, naming the nearest case.
+  const Case& case_named(std::string_view case_name) const;
+};
+
+/// Reads FOLDER/lab.yaml. Throws UsageError, with the file and line of what is wrong.
+Lab load_lab(const fs::path& folder);
+
+/// A hash of all that decides what running a submission shows: supplied files, data, comparisons,
+/// cases and limits. Points, rules, finding policies and `kernel_work` only affect scoring, and are
+/// left out. So is the secret seed: add SecretSeed::fingerprint().
+std::string fingerprint(const Lab& lab);
+
+/// The words that lab.yaml uses.
+std::string_view name_of(Language language);
+std::string_view name_of(RunMode mode);
+std::string_view name_of(Backend backend);
+std::string_view name_of(DataType type);
+std::string_view name_of(Compare compare);
+std::string_view name_of(Picture picture);
+std::string_view name_of(SpeedUnit unit);
+
+/// Bytes in one element as a program holds it: 1 for text, 4 for an image's sample.
+size_t size_of(DataType type);
+
+}  // namespace warpgrade::lab
