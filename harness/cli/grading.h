@@ -1,0 +1,53 @@
+#pragma once
+
+// What the commands that grade share.
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "judge/judge.h"
+#include "result/result.h"
+
+namespace warpgrade::cli {
+
+/// --backend, --jobs, --no-cache, --no-sandbox, --secret-seed.
+std::vector<Option> judging_options();
+
+/// Reads those options and --case. With `--backend auto`, picks one.
+judge::Options judge_options(const lab::Lab& lab, const Arguments& arguments);
+
+/// --jobs, or the number of cores that this process may use.
+int job_count(const Arguments& arguments);
+
+/// --json, --profile and --fail-under, then file_report_options().
+std::vector<Option> result_options();
+
+enum class Audience {
+  student,     ///< one submission in full; status 1 if points were lost
+  instructor,  ///< a line for each submission; status 0 if all are graded
+};
+
+/// Prints the terminal report, writes --json and calls write_file_reports(). Returns the exit
+/// status, with --fail-under applied. For a student, secrets are withheld from all of them.
+int deliver(const result::Result& result, Audience audience, const Arguments& arguments);
+
+/// A remark on standard error, such as which files were chosen. Escapes in it are made harmless.
+void note(const std::string& text);
+void warn(const std::string& text);
+
+// Defined in file_reports.cpp.
+
+/// --out and the other reports that go to files.
+std::vector<Option> file_report_options();
+void write_file_reports(const result::Result& result, const Arguments& arguments);
+
+// Defined in class.cpp.
+
+/// --class, --shard, --slurm and the like.
+std::vector<Option> class_options();
+
+/// Grades everyone in a folder or archive, and delivers the result.
+int grade_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments);
+
+}  // namespace warpgrade::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+// What running a submission showed, before any points are given.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "result/result.h"
+
+namespace warpgrade::judge {
+
+struct CaseEvidence {
+  std::string name;
+  bool output_right = false;
+  /// With the severities that the checkers gave. A lab's own are applied when scoring.
+  std::vector<Finding> findings;
+  std::string output;
+  std::vector<result::Timer> timers;
+  std::optional<Profile> profile;  ///< only from the virtual GPU
+  std::optional<result::Picture> picture;
+
+  bool operator==(const CaseEvidence&) const = default;
+};
+
+struct Evidence {
+  std::vector<result::Source> sources;
+  std::string sandbox;
+  std::string findings_from;
+  std::vector<std::string> notes;
+  bool built = false;
+  std::vector<Finding> build_findings;
+  std::vector<CaseEvidence> cases;
+  std::vector<result::Speed> speed;  ///< measurements only: scoring adds the points
+  /// Why nothing could be judged, through no fault of the student's. Such evidence is not worth
+  /// storing, since another try may go better.
+  std::string failure;
+
+  bool operator==(const Evidence&) const = default;
+};
+
+std::string to_json(const Evidence& evidence);
+
+/// Nothing for damaged text: evidence can always be observed again.
+std::optional<Evidence> parse_evidence(std::string_view json);
+
+}  // namespace warpgrade::judge
