@@ -1,0 +1,1 @@
+warpgrade_module(speed DEPENDS warpgrade_base ${CMAKE_DL_LIBS})
