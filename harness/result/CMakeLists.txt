@@ -1,0 +1,1 @@
+warpgrade_module(result DEPENDS warpgrade_base nlohmann_json::nlohmann_json)
