@@ -1,0 +1,54 @@
+#pragma once
+
+// Needs only the standard library and iconv: the wb library contains it too.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgrade {
+
+/// Without leading and trailing ASCII white space.
+std::string_view trim(std::string_view text);
+
+/// Keeps empty parts: "a,,b" has three, and "" has one.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The runs of characters between ASCII white space.
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// Lines end in LF, CRLF or CR, which is removed. A final line end adds no empty line.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+/// Changes ASCII letters only.
+std::string to_lower(std::string_view text);
+
+/// 1234567 becomes "1,234,567".
+std::string with_commas(unsigned long long number);
+
+/// Orders runs of digits by value, so that "2" comes before "10".
+bool natural_less(std::string_view left, std::string_view right);
+
+/// The valid word that `word` is most likely a misspelling of, if any is close. Ignores case, and
+/// the difference between '-' and '_'.
+std::optional<std::string> nearest_word(std::string_view word,
+                                        std::span<const std::string_view> valid);
+std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> valid);
+
+bool is_utf8(std::string_view text);
+
+/// A file's contents or name as UTF-8 with no byte-order mark. Reads UTF-8, UTF-16 and UTF-32 (the
+/// last only with a mark), and tells CP1251, CP866 and CP1252 apart by the letters they would give.
+/// Line ends are kept. Never fails: what cannot be decoded becomes U+FFFD.
+std::string to_utf8(std::string_view bytes);
+
+/// Valid UTF-8 that cannot drive a terminal or reorder the text around it. Keeps tabs and line
+/// feeds, and drops the CR of a CRLF. Other controls and invalid bytes become escapes such as \x1b.
+std::string printable(std::string_view bytes);
+
+/// Like `printable`, with tabs and line ends as blanks, cut to `limit` characters with "...".
+std::string printable_line(std::string_view bytes, size_t limit = 200);
+
+}  // namespace warpgrade
