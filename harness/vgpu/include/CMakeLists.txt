@@ -1,0 +1,1 @@
+warpgrade_share(. cuda)
