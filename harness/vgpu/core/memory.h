@@ -81,6 +81,9 @@ class Memory {
   uint64_t bytes_in_use() const { return bytes_in_use_; }
 
  private:
+  Buffer* insert(Buffer buffer);
+  uint64_t reserve_addresses(uint64_t size);
+
   std::map<uint64_t, std::unique_ptr<Buffer>> buffers_;
   uint64_t next_address_ = kDeviceRangeBegin;
   uint64_t bytes_in_use_ = 0;
