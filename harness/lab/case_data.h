@@ -38,6 +38,7 @@ struct CaseData {
   std::vector<fs::path> inputs;    ///< one for each of Lab::inputs
   std::vector<fs::path> expected;  ///< one for each of Lab::outputs; empty where a checker has none
   std::vector<fs::path> bounds;    ///< likewise; empty unless the comparison is `bounds`
+  uint64_t seed = 0;
   std::optional<double> reference_seconds;  ///< the CPU reference's time, for generated cases
 };
 

@@ -11,6 +11,8 @@
 
 #include "base/files.h"
 #include "base/finding.h"
+#include "compare/compare.h"
+#include "formats/element_type.h"
 #include "lab/formula.h"
 
 namespace warpgrade::lab {
@@ -54,7 +56,7 @@ struct Output {
   Compare compare = Compare::exact;
   double absolute = 0;
   double relative = 0;
-  double levels = 1;
+  double levels = compare::kDefaultImageLevels;
   std::string bounds;  ///< a file beside the expected one
   fs::path checker;    ///< C++ source
   Picture picture = Picture::none;
@@ -96,25 +98,28 @@ struct Rule {
   Condition require;
 };
 
-enum class SpeedUnit { none, gigabytes_per_second, gigaflops, flips_per_nanosecond };
-
 /// Points for speed, where share = the baseline's time / the submission's time. They rise in a
-/// straight line from `zero_at` to `full_at`.
+/// straight line from `zero_at` to `full_at`. With no points it only informs.
 struct SpeedTest {
   std::string name;
-  std::string about;
-  std::string case_name;
-  fs::path baseline;  ///< a solution
   double points = 0;
+  Case test;                    ///< always generated, and not among Lab::cases
+  std::vector<Output> outputs;  ///< the lab's, unless this test compares differently
+  fs::path baseline;            ///< built and run like a submission; may be empty with no points
+  std::string baseline_name;
+  std::vector<std::string> baseline_libraries;
   double zero_at = 0;
   double full_at = 1;
-  bool with_copies = false;  ///< whether copies count beside kernels
-  SpeedUnit unit = SpeedUnit::none;
-  std::optional<Formula> work;   ///< bytes, operations or flips, from the case's parameters
-  std::optional<Formula> bytes;  ///< the least that any solution moves through device memory
+  double host_seconds = 0.5;  ///< CPU time allowed beyond the baseline's
+
+  // The least work of one run; 0 where the lab does not say.
+  double bytes = 0;
+  double flops = 0;
+  double flips = 0;
 };
 
-/// An example solution, and what `grade verify` expects of it.
+/// An entry of solutions/, and what `grade verify` expects of it. It is right unless lab.yaml says
+/// otherwise.
 struct Solution {
   std::string name;                 ///< relative to the lab's solutions/
   fs::path path;                    ///< a file or a folder
@@ -160,6 +165,9 @@ struct Lab {
 /// Reads FOLDER/lab.yaml. Throws UsageError, with the file and line of what is wrong.
 Lab load_lab(const fs::path& folder);
 
+/// The lab as a speed test sees it: with that test's outputs, and its case as the only one.
+Lab lab_for(const Lab& lab, const SpeedTest& speed);
+
 /// A hash of all that decides what running a submission shows: supplied files, data, comparisons,
 /// cases and limits. Points, rules, finding policies and `kernel_work` only affect scoring, and are
 /// left out. So is the secret seed: add SecretSeed::fingerprint().
@@ -172,7 +180,9 @@ std::string_view name_of(Backend backend);
 std::string_view name_of(DataType type);
 std::string_view name_of(Compare compare);
 std::string_view name_of(Picture picture);
-std::string_view name_of(SpeedUnit unit);
+
+/// uint8 for text, and float32 for an image.
+formats::ElementType element_type(DataType type);
 
 /// Bytes in one element as a program holds it: 1 for text, 4 for an image's sample.
 size_t size_of(DataType type);

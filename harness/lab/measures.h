@@ -17,7 +17,7 @@ struct DataSizes {
   uint64_t output_bytes = 0;
 };
 
-/// The case's parameters that are numbers: all that a SpeedTest's formulas use.
+/// The case's parameters that are numbers.
 Values parameter_values(const Case& test);
 
 /// Those, the sizes, the transfers, and the counters summed over all kernels.
