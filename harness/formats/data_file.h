@@ -13,6 +13,9 @@
 
 namespace warpgrade::formats {
 
+/// The most values in a file: wb programs count them in an int.
+inline constexpr uint64_t kMaxCells = INT32_MAX;
+
 enum class Format {
   raw,    ///< .raw, .dat: a line with the sizes, then the numbers as text
   csv,    ///< .csv
@@ -38,13 +41,14 @@ std::optional<Format> format_of(const std::filesystem::path& path);
 Array parse_array(std::string_view contents, Format format, std::string_view name,
                   std::optional<ElementType> type = {});
 
-/// `parse_array` on a file, by its extension.
+/// `parse_array` on a file, by its extension or, where that is unknown, by its first bytes.
 Array read_array(const std::filesystem::path& path, std::optional<ElementType> type = {});
 
 /// A file's contents. Numbers read back exactly; image samples round to the nearest of 256 levels.
 std::string serialize(const Array& array, Format format);
 
-/// `serialize` into a file, by its extension. Throws DataError.
-void write_array(const std::filesystem::path& path, const Array& array);
+/// `serialize` into a file: in `format`, else by its extension, else as raw. Throws DataError.
+void write_array(const std::filesystem::path& path, const Array& array,
+                 std::optional<Format> format = {});
 
 }  // namespace warpgrade::formats

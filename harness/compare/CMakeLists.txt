@@ -1,0 +1,1 @@
+warpgrade_module(compare HOT DEPENDS warpgrade_formats)

@@ -1,0 +1,1 @@
+warpgrade_module(formats HOT DEPENDS warpgrade_base)

@@ -1,0 +1,194 @@
+// CSV and TSV files of numbers, as spreadsheets save them. The separator is found from the last
+// line, which is surely data. Leading rows of words are a title or a header, and are skipped.
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "formats/codecs.h"
+#include "formats/number.h"
+
+namespace warpgrade::formats {
+namespace {
+
+/// Cells point into the source, and have lost their blanks and quotes.
+using Row = std::vector<std::string_view>;
+
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
+std::string_view strip_cell(std::string_view cell) {
+  for (size_t before = 0; before != cell.size();) {
+    before = cell.size();
+    cell = trim(cell);
+    if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
+    if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
+    if (cell.ends_with('\x1a')) cell.remove_suffix(1);
+    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
+      cell = cell.substr(1, cell.size() - 2);
+    }
+  }
+  return cell;
+}
+
+/// Drops empty cells at the end. The separator ' ' stands for any run of blanks.
+Row split_row(std::string_view line, char separator) {
+  Row row;
+  size_t start = 0;
+  bool quoted = false;
+  for (size_t i = 0; i <= line.size(); ++i) {
+    if (i < line.size() && line[i] == '"') quoted = !quoted;
+    if (i < line.size() && (quoted || line[i] != separator)) continue;
+    const std::string_view cell = strip_cell(line.substr(start, i - start));
+    if (separator != ' ' || !cell.empty()) row.push_back(cell);
+    start = i + 1;
+  }
+  while (!row.empty() && row.back().empty()) row.pop_back();
+  return row;
+}
+
+char find_separator(const std::vector<std::string_view>& lines, Format format) {
+  const std::string_view first = strip_cell(lines.front());
+  if (first.size() == 5 && to_lower(first).starts_with("sep=")) return first[4];
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
+    return line.find_first_of("0123456789nN") != line.npos;
+  });
+  if (last == lines.rend()) return ',';
+  const std::string_view line = trim(*last);
+  const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
+  if (has(";")) return ';';
+  if (has("|")) return '|';
+  if (has("\t") && !has(",\t") && !has("\t,")) return '\t';
+  // libwb writes commas into its .tsv files, but a lone comma there is a decimal one.
+  if (format == Format::tsv && std::count(line.begin(), line.end(), ',') < 2) return '\t';
+  return has(",") || !has(" ") ? ',' : ' ';
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  size_t start = 0;
+  for (size_t at = text.find(from); at != text.npos; at = text.find(from, start)) {
+    replaced.append(text, start, at - start).append(to);
+    start = at + from.size();
+  }
+  if (start > 0) text = replaced.append(text, start);
+}
+
+/// True for "1,234" and "-12,345,678" when `mark` is a comma.
+bool is_grouped(std::string_view whole, char mark) {
+  if (whole.starts_with('-') || whole.starts_with('+')) whole.remove_prefix(1);
+  const std::vector<std::string_view> groups = split(whole, mark);
+  if (groups.size() < 2 || groups[0].empty() || groups[0].size() > 3 || whole[0] == '0')
+    return false;
+  return std::all_of(groups.begin() + 1, groups.end(), [](std::string_view group) {
+    return group.size() == 3 && group.find_first_not_of("0123456789") == group.npos;
+  });
+}
+
+/// The decimal mark that a cell proves, or 0. "1,234" and "1.234" prove nothing.
+char proven_mark(std::string_view cell) {
+  const size_t last = cell.find_last_of(".,");
+  if (last == cell.npos) return 0;
+  const char mark = cell[last];
+  if (!is_grouped(cell, mark)) return mark;
+  if (cell.find(mark) == last) return 0;
+  return mark == '.' ? ',' : '.';
+}
+
+/// The cell as C would write it. It is returned as it is if its digits are grouped wrongly.
+std::string plain_spelling(std::string_view cell, char decimal_mark) {
+  std::string text(cell);
+  replace_all(text, "\xE2\x88\x92", "-");  // the minus sign
+  replace_all(text, kNoBreakSpace, " ");
+  replace_all(text, "\xE2\x80\xAF", " ");  // the narrow no-break space
+  const size_t mark = std::min(text.find(decimal_mark), text.size());
+  std::string whole = text.substr(0, mark);
+  for (const char grouping : {' ', '\'', decimal_mark == '.' ? ',' : '.'}) {
+    if (is_grouped(whole, grouping)) std::erase(whole, grouping);
+  }
+  return mark == text.size() ? whole : whole + '.' + text.substr(mark + 1);
+}
+
+bool is_numeric(std::string_view cell) {
+  return parse_number(cell) || parse_number(plain_spelling(cell, '.')) ||
+         parse_number(plain_spelling(cell, ','));
+}
+
+/// A row as wide as the data that holds a number, or starts like one, is data with a mistake in it.
+bool is_heading(const Row& row, size_t data_width) {
+  const size_t numbers = std::count_if(row.begin(), row.end(), is_numeric);
+  const size_t empty = std::count(row.begin(), row.end(), "");
+  if (numbers + empty == row.size()) return false;
+  const bool starts_like_number = row[0].find_first_of("+-.0123456789") == 0;
+  if (row.size() != data_width) return numbers == 0 || !starts_like_number;
+  return numbers == 0 && (data_width > 1 || !starts_like_number);
+}
+
+char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char separator) {
+  char mark = 0;
+  std::string_view doubtful_comma;
+  bool has_points = false;
+  for (const Row& row : rows) {
+    for (const std::string_view cell : row) {
+      const char proven = proven_mark(cell);
+      if (proven != 0 && !is_numeric(cell)) continue;
+      if (proven != 0 && mark != 0 && proven != mark) {
+        source.fail(cell.data(), "'" + printable_line(cell, 40) +
+                                     "' has another decimal mark than the numbers before it");
+      }
+      if (proven != 0) mark = proven;
+      if (doubtful_comma.empty() && cell.find(',') != cell.npos) doubtful_comma = cell;
+      has_points |= cell.find('.') != cell.npos;
+    }
+  }
+  if (mark != 0) return mark;
+  if (doubtful_comma.empty()) return '.';
+  if (separator != ',' && !has_points) return ',';
+  source.fail(doubtful_comma.data(),
+              "the comma in '" + printable_line(doubtful_comma, 40) +
+                  "' may mark decimals or thousands; save the numbers without thousands separators "
+                  "and with a decimal point");
+}
+
+void check_width(const Source& source, const Row& row, size_t width) {
+  if (row.size() == width) return;
+  source.fail(row.size() > width ? row[width].data() : row.back().data() + row.back().size(),
+              "this row has " + with_commas(row.size()) + " values, but the first has " +
+                  with_commas(width));
+}
+
+}  // namespace
+
+Array parse_table(const Source& source, Format format, ElementType type) {
+  const std::vector<std::string_view> lines = split_lines(source.contents);
+  if (lines.empty()) source.fail("the file is empty");
+  const char separator = find_separator(lines, format);
+  std::vector<Row> rows;
+  for (const std::string_view line : lines) {
+    if (Row row = split_row(line, separator); !row.empty()) rows.push_back(std::move(row));
+  }
+  rows.erase(rows.begin(), std::find_if_not(rows.begin(), rows.end(), [&](const Row& row) {
+               return is_heading(row, rows.back().size());
+             }));
+  if (rows.empty()) source.fail("the file holds no numbers");
+
+  const size_t width = rows.front().size();
+  for (const Row& row : rows) check_width(source, row, width);
+  const char decimal_mark = find_decimal_mark(source, rows, separator);
+  const Shape shape{rows.size(), width};
+  source.cells_of(shape);
+  Array array(type, shape);
+  size_t index = 0;
+  for (const Row& row : rows) {
+    for (const std::string_view cell : row) {
+      if (cell.empty()) source.fail(cell.data(), "this cell is empty");
+      const bool stored = decimal_mark == '.' && !store_number(cell, array, index);
+      if (!stored) {
+        const auto problem = store_number(plain_spelling(cell, decimal_mark), array, index);
+        if (problem) source.fail(cell.data(), *problem);
+      }
+      ++index;
+    }
+  }
+  return array;
+}
+
+}  // namespace warpgrade::formats
