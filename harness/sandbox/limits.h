@@ -23,6 +23,11 @@ struct Limits {
   static constexpr Limits none() { return {0, 0, 0, 0, 0, 0, 0, 0, 0}; }
 };
 
+template <class Amount>
+constexpr bool over(Amount used, Amount limit) {
+  return limit > 0 && used > limit;
+}
+
 /// How a program ended. Every value from `cpu_limit` on is one of the Limits.
 enum class End {
   exited,

@@ -37,7 +37,7 @@ struct Command {
   /// The first is the program: a path (a relative one starts at `folder`), or a name on our PATH.
   std::vector<std::string> arguments;
 
-  /// Added to a clean environment: PATH, LC_ALL=C, and a private, empty HOME and TMPDIR.
+  /// Added to a clean environment: PATH, LC_ALL=C, and a private HOME and TMPDIR.
   std::map<std::string, std::string> environment;
 
   /// The working folder, which the program may write. It must exist.

@@ -1,0 +1,100 @@
+#include "sandbox/sandbox.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "base/error.h"
+#include "sandbox/environment.h"
+#include "sandbox/session.h"
+
+namespace warpgrade::sandbox {
+namespace {
+
+/// Best first.
+constexpr std::array kMechanisms{Mechanism::bubblewrap, Mechanism::landlock, Mechanism::none};
+
+std::vector<fs::path> folders_written_by(const Command& command) {
+  std::vector<fs::path> folders = command.writable;
+  if (!command.folder.empty()) folders.push_back(command.folder);
+  return folders;
+}
+
+Outcome run_confined(const Command& command, Mechanism mechanism, const fs::path& scratch) {
+  const Launcher launcher = launcher_for(command, mechanism, scratch);
+  std::vector<fs::path> paths = folders_written_by(command);
+  paths.push_back(scratch);
+  const WritableFolders folders(std::move(paths), command.limits);
+  Outcome outcome = run_session(command, launcher, folders);
+  outcome.mechanism = mechanism;
+  if (mechanism != Mechanism::none) folders.hand_back();
+  // What a program did past a limit is its own doing, even if that filled the disk.
+  if (!outcome.hit_limit()) folders.check_room(outcome);
+  return outcome;
+}
+
+/// Only the mechanism's own failure is an answer. A full disk must not lead to a weaker one.
+std::string try_mechanism(Mechanism mechanism) {
+  if (!find_program(supervisor_path().string())) {
+    throw GraderFailure(
+        fmt::format("the installation is incomplete: {} is missing", supervisor_path().string()));
+  }
+  const TempDir scratch;
+  const Command command{.arguments = {supervisor_path(), "--nothing"}, .folder = scratch.path()};
+  try {
+    const Outcome outcome = run_session(command, launcher_for(command, mechanism, scratch.path()),
+                                        WritableFolders({}, command.limits));
+    return outcome.succeeded() ? "" : "a trial program " + describe_end(outcome, command.limits);
+  } catch (const GraderFailure& failure) {
+    return failure.what();
+  }
+}
+
+Mechanism forced_mechanism(const std::string& name) {
+  for (const Mechanism mechanism : kMechanisms) {
+    if (name != name_of(mechanism)) continue;
+    const std::string reason = why_unavailable(mechanism);
+    if (reason.empty()) return mechanism;
+    throw UsageError(fmt::format("WARPGRADE_SANDBOX: {} does not work here: {}", name, reason));
+  }
+  throw UsageError(
+      fmt::format("WARPGRADE_SANDBOX is '{}'; it must be bubblewrap, landlock or none", name));
+}
+
+}  // namespace
+
+std::string_view name_of(Mechanism mechanism) {
+  if (mechanism == Mechanism::bubblewrap) return "bubblewrap";
+  return mechanism == Mechanism::landlock ? "landlock" : "none";
+}
+
+std::string why_unavailable(Mechanism mechanism) {
+  if (mechanism == Mechanism::none) return "";
+  static std::mutex mutex;
+  static std::map<Mechanism, std::string> reasons;
+  const std::scoped_lock lock(mutex);
+  if (!reasons.contains(mechanism)) reasons.emplace(mechanism, try_mechanism(mechanism));
+  return reasons.at(mechanism);
+}
+
+Mechanism default_mechanism() {
+  const std::string forced = variable("WARPGRADE_SANDBOX");
+  if (!forced.empty()) return forced_mechanism(forced);
+  for (const Mechanism mechanism : kMechanisms) {
+    if (why_unavailable(mechanism).empty()) return mechanism;
+  }
+  return Mechanism::none;
+}
+
+Outcome run(const Command& command) {
+  const Mechanism mechanism = command.mechanism ? *command.mechanism : default_mechanism();
+  const TempDir scratch;
+  return run_confined(command, mechanism, fs::absolute(scratch.path()));
+}
+
+Outcome run_trusted(const Command& command) {
+  return run_session(command, trusted_launcher_for(command),
+                     WritableFolders(folders_written_by(command), command.limits));
+}
+
+}  // namespace warpgrade::sandbox
