@@ -42,6 +42,9 @@ struct CaseData {
   std::optional<double> reference_seconds;  ///< the CPU reference's time, for generated cases
 };
 
+/// A declared file in `folder`, or its .npy form; empty if there is neither.
+fs::path locate_file(const fs::path& folder, const std::string& file);
+
 bool is_committed(const Lab& lab, const Case& test);
 
 /// A secret case needs `secret`: without one, skip it.

@@ -1,0 +1,7 @@
+warpgrade_module(lab DEPENDS
+  warpgrade_base warpgrade_formats warpgrade_compile warpgrade_sandbox yaml-cpp::yaml-cpp)
+
+warpgrade_share(kit kit)
+foreach(folder labs datasets expected)
+  warpgrade_share(${PROJECT_SOURCE_DIR}/${folder} ${folder})
+endforeach()

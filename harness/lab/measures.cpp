@@ -1,0 +1,58 @@
+#include "lab/measures.h"
+
+#include <algorithm>
+
+#include "lab/spelling.h"
+
+namespace warpgrade::lab {
+namespace {
+
+constexpr auto kSizeFields = std::to_array<CountField<DataSizes>>({
+    {"inputs", &DataSizes::inputs},
+    {"input_bytes", &DataSizes::input_bytes},
+    {"outputs", &DataSizes::outputs},
+    {"output_bytes", &DataSizes::output_bytes},
+});
+
+constexpr auto kLaunchFields = std::to_array<CountField<KernelProfile>>({
+    {"launches", &KernelProfile::launches},
+    {"blocks", &KernelProfile::blocks},
+    {"warps", &KernelProfile::warps},
+    {"threads", &KernelProfile::threads},
+    {"instructions", &KernelProfile::instructions},
+});
+
+template <class Fields, class Struct>
+void add_fields(Values& values, const Fields& fields, const Struct& counts) {
+  for (const auto& field : fields) {
+    values[std::string(field.name)] = static_cast<double>(counts.*field.member);
+  }
+}
+
+}  // namespace
+
+Values parameter_values(const Case& test) {
+  Values values;
+  for (const auto& [name, text] : test.params) {
+    if (const std::optional<double> number = to_number(text)) values[name] = *number;
+  }
+  return values;
+}
+
+Values run_values(const Case& test, const DataSizes& sizes, const Profile& profile) {
+  KernelProfile total;
+  for (const KernelProfile& kernel : profile.kernels) {
+    for (const auto& field : kLaunchFields) total.*field.member += kernel.*field.member;
+    total.counters += kernel.counters;
+    total.shared_bytes = std::max(total.shared_bytes, kernel.shared_bytes);
+  }
+  Values values = parameter_values(test);
+  add_fields(values, kSizeFields, sizes);
+  add_fields(values, kTransferFields, profile.transfers);
+  add_fields(values, kLaunchFields, total);
+  add_fields(values, kCounterFields, total.counters);
+  values["shared_bytes"] = static_cast<double>(total.shared_bytes);
+  return values;
+}
+
+}  // namespace warpgrade::lab
