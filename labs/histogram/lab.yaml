@@ -11,18 +11,74 @@ inputs:
 outputs:
   - {file: output.raw, type: uint32, compare: exact, picture: histogram}
 
-limits: {instructions: 10M}
+# One thread for each bin, each reading every value, is honest work: about 800 instructions a value.
+limits: {instructions: 15M, time: 5s}
 
 cases:
   - name: one-value
-    points: 90
-    params: {n: 1, pattern: uniform}
+    about: A single value
+    points: 5
+    params: {n: 1}
+  - name: part-of-a-block
+    about: 77 values
+    points: 5
+    params: {n: 77}
+  - name: one-past-a-block
+    about: 1,025 values
+    points: 10
+    params: {n: 1025}
+  - name: spread
+    about: 4,999 values over all the bins
+    points: 10
+    params: {n: 4999}
+  - name: first-and-last-bin
+    about: Only the values 0 and 4095
+    points: 10
+    params: {n: 151, pattern: ends}
+  - name: one-bin
+    about: The same value 2,050 times
+    points: 10
+    params: {n: 2050, pattern: one-bin}
+  - name: around-127
+    about: Bins with 126, 127, 128 and 256 values
+    points: 10
+    params: {n: 1500, pattern: around-127}
+  - name: across-blocks
+    about: Bins that pass 127 only when the blocks' counts are added
+    points: 10
+    params: {n: 20011, pattern: scattered}
+    limits: {instructions: 40M}
+  - name: large
+    about: 500,000 values, with rare bins, full bins and one count above 65,535
+    points: 20
+    params: {n: 500000, pattern: half-rare, heavy: 65540}
+    limits: {instructions: 800M, time: 30s}
+  - name: secret
+    points: 10
+    secret: true
+    params: {n: 9973, pattern: scattered}
+    limits: {instructions: 40M}
 
-kernel_work: input_bytes_read >= inputs and answer_bytes_from_kernels >= output_bytes / 2
+# Half the input's bytes, since values fit in 16 bits. Kernels that count with atomics have done
+# the work even if the host then merges or clamps their bins.
+kernel_work: >
+  input_bytes_read >= input_bytes / 2 and result_bytes_returned > 0 and
+  (answer_bytes_from_kernels >= output_bytes / 2 or shared_atomics + global_atomics > 0)
 
 rules:
   - name: private-bins
-    about: Counts in shared memory, and merges each block's bins into the global ones
+    about: Each block counts into its own bins in shared memory
+    hint: Count with atomicAdd into a __shared__ array, then add that array to the global bins.
     points: 10
-    cases: [one-value]
-    require: shared_atomics + shared_stores > 0
+    cases: [spread]
+    require: shared_atomics >= inputs / 2
+
+solutions:
+  - {file: global_atomics.cu, misses: [private-bins]}
+  - {file: wrong_clamp_before_merge.cu, finding: wrong-answer}
+  - {file: wrong_endless_loop.cu, finding: timeout}
+  - {file: wrong_host_counts.cu, finding: no-kernel}
+  - {file: wrong_missing_barrier.cu, finding: shared-race}
+  - {file: wrong_no_bounds_check.cu, finding: out-of-bounds}
+  - {file: wrong_plain_increment.cu, finding: global-race}
+  - {file: wrong_uncleared_bins.cu, finding: uninitialized-read}
