@@ -39,7 +39,9 @@ struct Request {
   /// Rebuilds even what the cache holds. Precompiled headers stay cached.
   bool rebuild = false;
   /// Processor seconds that one compiler step may take before the compile counts as endless.
-  double step_seconds = 60;
+  /// nvcc, which is slower, gets five times as long.
+  double step_seconds = 20;
+  bool sandbox = true;
 };
 
 /// A built program. Its files stay in the cache for as long as a copy of this object lives.
@@ -49,11 +51,13 @@ struct Program {
   std::vector<std::string> environment;
   /// What the sandbox must show it, at the same paths, beyond the system's folders.
   std::vector<fs::path> read_only;
+  /// Files that it may open in its working folder: the submission's OpenCL kernels.
+  std::vector<SourceFile> run_files;
   std::shared_ptr<const void> keep_alive;
 };
 
-/// Without a program, `findings` holds at least one error: `compile-error` is the student's fault,
-/// and `unsupported` leaves the submission ungraded.
+/// Without a program, `findings` holds at least one error. `unsupported` leaves the submission
+/// ungraded; the others (`compile-error`, or a limit that the compiler met) are the student's.
 struct Build {
   std::optional<Program> program;
   std::vector<Finding> findings;

@@ -31,13 +31,12 @@ const std::optional<Tool>& find_compute_sanitizer();
 const std::optional<Tool>& find_oclgrind();
 
 struct Gpu {
-  int index = 0;         ///< as CUDA numbers the devices visible to grade
   std::string name;      ///< "NVIDIA H100 80GB HBM3"
   std::string uuid;      ///< "GPU-...", as CUDA_VISIBLE_DEVICES accepts it
   int architecture = 0;  ///< 90 for sm_90
 };
 
-/// The NVIDIA GPUs that the driver offers. Empty, and quick, where there is no driver.
+/// The NVIDIA GPUs that CUDA_VISIBLE_DEVICES leaves to this process. Empty without a driver.
 const std::vector<Gpu>& find_gpus();
 
 /// The installed OpenCL drivers' libraries, as their .icd files name them.

@@ -1,0 +1,211 @@
+// The build for the virtual GPU. clang makes two passes over each CUDA file: one for the device,
+// which ends in PTX, and one for the host. The host pass embeds only the name of the PTX file, so
+// the two run side by side, and the link waits for the host pass alone.
+//
+// Parsing headers would be most of each pass, so they come precompiled. A unit gets a header that
+// way only if it would include it at its very start anyway.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <future>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "compile/workshop.h"
+#include "sandbox/sandbox.h"
+#include "vgpu/ir/instrument.h"
+
+namespace warpgrade::compile {
+namespace {
+
+enum class Pass { device, host };
+
+constexpr uint64_t kMostIrBytes = 256 * sandbox::kMiB;
+constexpr const char* kPrecompiledName = "headers.pch";
+
+/// Keeps clang from finding, and so from reading, an installed CUDA Toolkit.
+constexpr const char* kNoToolkit = "--cuda-path=/nonexistent";
+
+Arguments clang_command() {
+  return {find_clang()->path,       "-w",
+          "-fno-caret-diagnostics", "-fno-color-diagnostics",
+          "-fno-crash-diagnostics", "-ferror-limit=10"};
+}
+
+/// Unoptimised, because that is quickest to build, gives exact lines and hides no fault. Unset
+/// locals are zero, so that a program's result does not depend on what its stack held.
+Arguments host_code_flags() {
+  return {"-O0",
+          "-gline-tables-only",
+          "-fno-pic",
+          "-fno-omit-frame-pointer",
+          "-ftrivial-auto-var-init=zero",
+          "-ffp-contract=off",
+          "-fsanitize=address",
+          "-fsanitize-recover=address",
+          "-fsanitize-address-use-after-return=never",
+          "-fno-sanitize-address-use-after-scope"};
+}
+
+class CpuBuild {
+ public:
+  explicit CpuBuild(const Workshop& workshop) : workshop_(workshop) {}
+
+  Progress device_code() const {
+    Progress progress;
+    for (const Unit& unit : workshop_.units()) {
+      if (unit.language == Language::cuda) make_ptx(progress, unit);
+    }
+    return progress;
+  }
+
+  Progress host_code() const {
+    Progress progress;
+    for (const Unit& unit : workshop_.units()) make_object(progress, unit);
+    const fs::path& sanitizer = *find_address_sanitizer();
+    // At a fixed address, the program cannot be loaded where AddressSanitizer keeps its heap.
+    // Its library has to come first, and the runtime reports faults of programs with no CUDA too.
+    const Arguments linker{
+        "-no-pie",         "-pthread", "-Wl,--no-as-needed", sanitizer,
+        "-Xlinker",        "-rpath",   "-Xlinker",           fs::canonical(sanitizer).parent_path(),
+        "-lwarpgrade_vgpu"};
+    workshop_.link(progress, host_compiler_command() + linker_flags() + linker,
+                   workshop_.library_flags());
+    return progress;
+  }
+
+ private:
+  static std::string ptx_name(const Unit& unit) { return fmt::format("unit{}.ptx", unit.file); }
+
+  Arguments front_end(Language language, Pass pass) const {
+    Arguments flags = clang_command() + standard_library_flags() + lenient_flags(language);
+    flags += {"-isystem", header_folder("cuda"), "-isystem", header_folder("compat/cpu")};
+    flags += workshop_.preprocessor_flags();
+    flags += {"-fdebug-compilation-dir=."};
+    if (language == Language::c) return flags + host_code_flags() + Arguments{"-x", "c"};
+    // nvcc lets a function end without returning its value, where clang would trap.
+    flags += {"-std=" + workshop_.sources().standard(workshop_.lenience()), "-fno-strict-return"};
+    if (language == Language::cpp) return flags + host_code_flags() + Arguments{"-x", "c++"};
+    flags += {kNoToolkit, "-fuse-cuid=none", "-x", "cuda"};
+    if (pass == Pass::device) {
+      return flags + Arguments{"--cuda-device-only", "-S", "-emit-llvm"} + vgpu::front_end_flags();
+    }
+    // This version makes clang launch through cudaLaunchKernel.
+    return flags + host_code_flags() +
+           Arguments{"--cuda-host-only", "-nocudainc", "-nocudalib", "-Xclang",
+                     "-target-sdk-version=11.0"};
+  }
+
+  /// Few combinations, since each takes seconds to make and megabytes to keep.
+  static Arguments headers_to_precompile(const Unit& unit) {
+    Arguments headers{"cuda_runtime.h"};
+    for (const char* header : {"wb.h", "gputk.h", "bits/stdc++.h"}) {
+      if (unit.leading_headers.contains(header)) headers.emplace_back(header);
+    }
+    if (headers.size() == 1 && unit.leading_headers.contains("iostream")) {
+      headers.emplace_back("iostream");
+    }
+    return headers;
+  }
+
+  Held precompile(const Arguments& command, const Arguments& headers) const {
+    std::string text;
+    for (const std::string& header : headers) text += fmt::format("#include <{}>\n", header);
+    const std::string key = Hasher()
+                                .add(find_clang()->identity)
+                                .add(headers_identity())
+                                .add(fmt::format("{}\n{}", fmt::join(command, "\n"), text))
+                                .hex();
+    const BuildCache& cache = workshop_.cache();
+    if (Held found = cache.find(key)) return found;
+    const BuildCache::Lock lock = cache.lock(key);
+    if (Held found = cache.find(key)) return found;
+
+    // No file of a student's is in reach here, since every student's build reads the result.
+    Held draft = cache.draft();
+    sandbox::Command step{
+        .arguments =
+            command + Arguments{"-c", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",
+                                "-fpch-instantiate-templates", "-o", kPrecompiledName, "-"},
+        .folder = draft->path(),
+        .input = text,
+        .merge_errors = true,
+        .limits = sandbox::Limits::none()};
+    const sandbox::Outcome outcome = sandbox::run_trusted(step);
+    if (!outcome.succeeded()) {
+      throw GraderFailure(fmt::format("clang {} cannot compile {}: {}", find_clang()->version,
+                                      fmt::join(headers, " and "),
+                                      printable_line(outcome.output, 600)));
+    }
+    cache.publish(*draft, key);
+    return draft;
+  }
+
+  void compile(Progress& progress, const Unit& unit, Pass pass, const Arguments& output) const {
+    if (progress.failed) return;
+    Arguments command = front_end(unit.language, pass);
+    std::vector<fs::path> readable = folders_of(*find_clang());
+    readable.push_back(header_folder("cuda"));
+    Held precompiled;
+    if (unit.language == Language::cuda && workshop_.lenience().microsoft_c) {
+      command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
+    } else if (unit.language == Language::cuda) {
+      precompiled = precompile(command, headers_to_precompile(unit));
+      readable.push_back(precompiled->path());
+      command += {"-include-pch", precompiled->path() / kPrecompiledName};
+    }
+    workshop_.run(progress, command + output + Arguments{workshop_.source_of(unit)}, readable);
+  }
+
+  void make_object(Progress& progress, const Unit& unit) const {
+    Arguments output{"-c", "-o", workshop_.scratch_file(unit, "o")};
+    if (unit.language == Language::cuda) {
+      const fs::path embedded = workshop_.scratch_file(unit, "name");
+      write_file(embedded, ptx_name(unit) + '\0');
+      output += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded};
+    }
+    compile(progress, unit, Pass::host, output);
+  }
+
+  void make_ptx(Progress& progress, const Unit& unit) const {
+    const fs::path plain = workshop_.scratch_file(unit, "ll");
+    const fs::path marked = workshop_.scratch_file(unit, "marked.ll");
+    compile(progress, unit, Pass::device, {"-o", plain});
+    if (progress.failed) return;
+    const auto ir = sandbox::read_output_file(plain.parent_path(), plain.filename(), kMostIrBytes);
+    if (ir.status != sandbox::OutputFile::Status::read) {
+      throw Unsupported("the device code is too large for the virtual GPU");
+    }
+    write_file(marked, vgpu::instrument_ir(ir.contents));
+    Progress back_end;
+    workshop_.run(back_end,
+                  clang_command() + vgpu::back_end_flags() +
+                      Arguments{kNoToolkit, "-x", "ir", "-S", marked, "-o",
+                                workshop_.product()->path() / ptx_name(unit)},
+                  folders_of(*find_clang()));
+    if (back_end.failed && !back_end.cause) {
+      back_end.cause = {
+          .kind = Kind::unsupported,
+          .message = "clang cannot make PTX of this program: " + printable_line(back_end.log)};
+    }
+    progress.add(back_end);
+  }
+
+  const Workshop& workshop_;
+};
+
+}  // namespace
+
+Progress build_for_cpu(const Workshop& workshop) {
+  const CpuBuild build(workshop);
+  std::future<Progress> device =
+      std::async(std::launch::async, [&] { return build.device_code(); });
+  const Progress host = build.host_code();
+  Progress progress = device.get();
+  progress.add(host);
+  return progress;
+}
+
+}  // namespace warpgrade::compile

@@ -1,0 +1,254 @@
+#include "compile/diagnostics.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.h"
+#include "compile/libraries.h"
+#include "compile/mend.h"
+
+namespace warpgrade::compile {
+namespace {
+
+constexpr size_t kMostErrors = 10;
+constexpr size_t kMostNotes = 3;
+constexpr size_t kLongestMessage = 400;
+
+/// Reads a number after one of `separators`, and moves past it. Returns 0 if there is none.
+int take_number(std::string_view& text, std::string_view separators) {
+  int number = 0;
+  if (text.empty() || !contains(separators, text.substr(0, 1))) return 0;
+  const auto [end, error] = std::from_chars(text.data() + 1, text.data() + text.size(), number);
+  if (error == std::errc()) text.remove_prefix(end - text.data());
+  return number;
+}
+
+std::optional<std::string_view> text_after(std::string_view line, std::string_view marker) {
+  const size_t at = line.find(marker);
+  if (at == std::string_view::npos) return std::nullopt;
+  return line.substr(at + marker.size());
+}
+
+/// The message, if the line reports an error rather than sums up others or quotes the source.
+std::optional<std::string_view> error_message(std::string_view line) {
+  if (line.starts_with(' ')) return std::nullopt;
+  std::optional<std::string_view> message;
+  size_t first = std::min(line.find(": note: "), line.find(": warning"));
+  for (const std::string_view marker : {": error: ", ": fatal error: ", ": error #",
+                                        ": catastrophic error: ", " error   : ", " fatal   : "}) {
+    if (const size_t at = line.find(marker); at < first) {
+      first = at;
+      message = line.substr(at + marker.size());
+      if (marker.ends_with('#')) message = text_after(*message, ": ");
+    }
+  }
+  for (const char* summary :
+       {"ld returned", "linker command failed", "too many errors", "aborted due to"}) {
+    if (message && contains(*message, summary)) return std::nullopt;
+  }
+  return message;
+}
+
+std::optional<std::string> symbol_after(std::string_view line,
+                                        std::initializer_list<std::string_view> markers) {
+  for (const std::string_view marker : markers) {
+    const auto rest = text_after(line, marker);
+    if (!rest || line.starts_with(' ')) continue;
+    const std::vector<std::string_view> quoted = quoted_in(*rest);
+    return std::string(quoted.empty() ? trim(*rest) : quoted.front());
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> undefined_symbol(std::string_view line) {
+  return symbol_after(line, {"undefined reference to ", "undefined symbol: ",
+                             "Undefined reference to ", "Unresolved extern function "});
+}
+
+std::optional<std::string> repeated_symbol(std::string_view line) {
+  return symbol_after(line,
+                      {"multiple definition of ", "Multiple definition of ", "duplicate symbol: "});
+}
+
+/// "name" from "ns::name<int>(int)", from "_Z4namei" or from a kernel's host stub.
+std::string plain_name(std::string_view symbol) {
+  if (symbol.starts_with("_Z")) {
+    symbol.remove_prefix(1);
+    const int length = take_number(symbol, "Z");
+    return std::string(length > 0 ? symbol.substr(0, length) : symbol);
+  }
+  symbol = symbol.substr(0, symbol.find_first_of("(<["));
+  symbol = symbol.substr(symbol.find_last_of(": ") + 1);
+  return std::string(text_after(symbol, "__device_stub__").value_or(symbol));
+}
+
+class LogReader {
+ public:
+  LogReader(std::string_view log, const Sources& sources)
+      : lines_(split_lines(log)), sources_(sources) {}
+
+  std::vector<Finding> errors() const {
+    std::vector<Finding> errors;
+    for (size_t i = 0; i < lines_.size() && errors.size() < kMostErrors; ++i) {
+      const std::optional<Finding> error = error_at(i);
+      const auto is_same = [&](const Finding& other) {
+        return other.place == error->place && other.message == error->message;
+      };
+      if (error && std::ranges::none_of(errors, is_same)) errors.push_back(*error);
+    }
+    return errors;
+  }
+
+  /// Reads "FILE:LINE:COLUMN" or nvcc's "FILE(LINE)" at the start of `text`. A name may hold any
+  /// character, so the files' names are tried rather than a pattern.
+  std::optional<Place> place_at(std::string_view text) const {
+    if (text.starts_with("./")) text.remove_prefix(2);
+    for (const File& file : sources_.files()) {
+      for (const std::string& name : {file.name, name_for_nvcc(file.name), file.staged_name}) {
+        if (!text.starts_with(name)) continue;
+        std::string_view rest = text.substr(name.size());
+        const int line = take_number(rest, ":(");
+        if (line > 0) return Place{file.name, line, take_number(rest, ":")};
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<Finding> error_at(size_t index) const {
+    const std::string_view line = lines_[index];
+    if (const auto symbol = undefined_symbol(line)) return undefined(*symbol);
+    if (const auto symbol = repeated_symbol(line)) return repeated(*symbol);
+    const auto message = error_message(line);
+    if (!message) return std::nullopt;
+    Finding error{.kind = Kind::compile_error,
+                  .message = printable_line(*message, kLongestMessage)};
+    std::optional<Place> place = place_at(line);
+    for (size_t i = index + 1; i < lines_.size() && !error_message(lines_[i]); ++i) {
+      const std::optional<Place> other = place_in_context(lines_[i]);
+      const auto note = text_after(lines_[i], ": note: ");
+      if (other && !place) {
+        place = other;
+      } else if (other && note && other->line != place->line && error.related.size() < kMostNotes) {
+        error.related.push_back({*other, printable_line(*note)});
+      }
+    }
+    // g++ says how it came to a header before the error, and so does clang for includes.
+    for (size_t i = index; !place && i-- > 0;) place = place_in_context(lines_[i]);
+    if (place) error.place = *place;
+    // ptxas gives no line for a kernel that asks too much of the card.
+    if (!place && !contains(line, "uses too much")) error.kind = Kind::unsupported;
+    return error;
+  }
+
+  std::optional<Place> place_in_context(std::string_view line) const {
+    if (contains(line, ": warning")) return std::nullopt;
+    if (auto rest = text_after(line, " at line ")) {
+      const int number = std::atoi(std::string(*rest).c_str());
+      return place_at(fmt::format("{}:{}", trim(text_after(*rest, " of ").value_or("")), number));
+    }
+    return place_at(text_after(line, " from ").value_or("")).has_value()
+               ? place_at(*text_after(line, " from "))
+               : place_at(line);
+  }
+
+  /// Where the student's files, or else the lab's, first have a name. Linkers' own lines vary.
+  Place first_mention(std::string_view name) const {
+    for (const File& file : sources_.files()) {
+      for (const Token& token : file.tokens) {
+        if (token == name) return {file.name, token.line};
+      }
+    }
+    return {};
+  }
+
+  Finding undefined(const std::string& symbol) const {
+    const std::string name = plain_name(symbol);
+    if (name == "main") {
+      return {.kind = Kind::compile_error, .message = "the program has no main function"};
+    }
+    const Place place = first_mention(name);
+    // A name that no file has is needed by a header or by the compiler, and is ours to supply.
+    const bool is_students = place.line > 0 || symbol.starts_with("_Z") ||
+                             contains(symbol, "vtable") || contains(symbol, "operator") ||
+                             contains(symbol, "::~");
+    return {.kind = is_students ? Kind::compile_error : Kind::unsupported,
+            .place = place,
+            .message = fmt::format("'{}' is used but never defined", printable_line(name)),
+            .hint =
+                "Check that its definition is among the files handed in, with the same name "
+                "and parameter types as its declaration."};
+  }
+
+  Finding repeated(const std::string& symbol) const {
+    const std::string name = plain_name(symbol);
+    if (name != "main") {
+      return {.kind = Kind::compile_error,
+              .place = first_mention(name),
+              .message =
+                  fmt::format("'{}' is defined in more than one source file", printable_line(name)),
+              .hint = "Define it in one file and declare it in the others, or make it inline."};
+    }
+    std::string names;
+    for (const File& file : sources_.files()) {
+      if (find_main(file.tokens)) names += (names.empty() ? "" : ", ") + file.name;
+    }
+    return {.kind = Kind::unsupported,
+            .message = "more than one file has a main function: " + names,
+            .hint = "Name only the files of one program."};
+  }
+
+  std::vector<std::string_view> lines_;
+  const Sources& sources_;
+};
+
+}  // namespace
+
+std::vector<Finding> errors_in(std::string_view log, const Sources& sources) {
+  return LogReader(log, sources).errors();
+}
+
+std::optional<std::string> tool_fault_in(std::string_view log, const Sources& sources) {
+  const LogReader reader(log, sources);
+  for (const std::string_view line : split_lines(log)) {
+    // A student's source may say anything, and compilers quote it.
+    const bool quotes_source = line.starts_with(' ') || reader.place_at(line);
+    for (const char* sign :
+         {"No space left on device", "Disk quota exceeded", "Input/output error",
+          "PLEASE submit a bug report", "failed due to signal", "died due to signal",
+          "Segmentation fault", "terminated with signal", "Killed signal", "nvcc fatal",
+          "cannot execute", "error while loading shared libraries", "precompiled header",
+          "PCH file"}) {
+      if (contains(line, sign) && !quotes_source) return std::string(line);
+    }
+    if (!line.starts_with(' ') &&
+        (contains(line, ": internal compiler error: ") || contains(line, "): internal error: ") ||
+         contains(line, ": fatal error: error writing to "))) {
+      return std::string(line);
+    }
+  }
+  return std::nullopt;
+}
+
+std::set<std::string> undefined_symbols_in(std::string_view log) {
+  std::set<std::string> symbols;
+  for (const std::string_view line : split_lines(log)) {
+    if (auto symbol = undefined_symbol(line)) symbols.insert(std::move(*symbol));
+  }
+  return symbols;
+}
+
+std::vector<std::string_view> quoted_in(std::string_view message) {
+  std::vector<std::string_view> parts;
+  for (size_t open = message.find_first_of("'\"`"); open != std::string_view::npos;) {
+    const size_t close = message.find(message[open] == '"' ? '"' : '\'', open + 1);
+    if (close == std::string_view::npos) break;
+    parts.push_back(message.substr(open + 1, close - open - 1));
+    open = message.find_first_of("'\"`", close + 1);
+  }
+  return parts;
+}
+
+}  // namespace warpgrade::compile

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "compile/libraries.h"
+#include "compile/sources.h"
+
+namespace warpgrade::compile {
+namespace {
+
+/// The length of the ending that two paths share, ignoring case.
+size_t common_ending(std::string_view left, std::string_view right) {
+  const std::string a = "/" + to_lower(left);
+  const std::string b = "/" + to_lower(right);
+  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
+
+class IncludeResolver {
+ public:
+  explicit IncludeResolver(const std::deque<File>& files) : files_(files) {
+    for (size_t i = 0; i < files.size(); ++i) {
+      by_file_name_[to_lower(file_name_of(files[i].name))].push_back(i);
+    }
+  }
+
+  Include resolve(size_t includer, size_t token) const {
+    const std::string_view written = files_[includer].tokens[token].text;
+    std::string path(trim(written.substr(1, written.size() - 2)));
+    std::ranges::replace(path, '\\', '/');
+    path = fs::path(path).lexically_normal().string();
+    if (const std::string_view wb = wb_header_for(path); !wb.empty()) {
+      return {token, std::nullopt, std::string(wb)};
+    }
+    if (const auto file = find_file(includer, path, written.starts_with('<'))) return {token, file};
+    return {token, std::nullopt, outside_header(path)};
+  }
+
+ private:
+  std::optional<size_t> find_file(size_t includer, const std::string& path, bool angled) const {
+    const auto namesakes = by_file_name_.find(to_lower(file_name_of(path)));
+    if (namesakes == by_file_name_.end()) return std::nullopt;
+    const std::string beside =
+        (fs::path(files_[includer].name).parent_path() / path).lexically_normal().string();
+    const bool is_outside_name = is_known_header(path) || library_of_header(path) != nullptr;
+    std::optional<size_t> best;
+    std::tuple<bool, bool, size_t, bool> best_rank;
+    for (const size_t index : namesakes->second) {
+      const std::string& name = files_[index].name;
+      const bool exact = name == beside && !angled;
+      const size_t ending = common_ending(name, path);
+      // <time.h> is not the student's Time.h, nor is <sys/timer.h> their timer.h.
+      if (!exact && (index == includer || is_known_header(path))) continue;
+      if ((angled || is_outside_name) && !exact && ending <= path.size()) continue;
+      const std::tuple rank(exact, to_lower(name) == to_lower(beside), ending, name == path);
+      if (!best || rank > best_rank) std::tie(best, best_rank) = std::pair(index, rank);
+    }
+    return best;
+  }
+
+  static std::string outside_header(const std::string& path) {
+    const std::string lower = to_lower(path);
+    const std::string name(file_name_of(lower));
+    // Visual Studio's own precompiled headers are rarely handed in.
+    if (is_one_of(name, {"stdafx.h", "pch.h"})) return "tchar.h";
+    if (is_one_of(name, {"targetver.h", "sdkddkver.h"})) return {};
+    if (is_known_header(lower)) return lower;
+    const bool on_windows_drive = path.size() > 2 && path[1] == ':';
+    if (on_windows_drive && is_known_header(name)) return name;
+    if (lower.starts_with("opencl/") || lower.starts_with("cl/")) return "CL/" + name;
+    return path;
+  }
+
+  const std::deque<File>& files_;
+  std::map<std::string, std::vector<size_t>> by_file_name_;
+};
+
+}  // namespace
+
+void resolve_includes(std::deque<File>& files) {
+  const IncludeResolver resolver(files);
+  for (size_t index = 0; index < files.size(); ++index) {
+    File& file = files[index];
+    for (size_t token = 0; token < file.tokens.size(); ++token) {
+      if (file.tokens[token].kind == TokenKind::header_name) {
+        file.includes.push_back(resolver.resolve(index, token));
+      }
+    }
+  }
+}
+
+}  // namespace warpgrade::compile

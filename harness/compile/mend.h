@@ -1,0 +1,29 @@
+#pragma once
+
+// Students write for nvcc and Visual Studio, which accept more than the standard does. These mends
+// turn such code into what clang and nvcc on Linux both take, with the same meaning and with every
+// token on its old line.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "compile/tokens.h"
+
+namespace warpgrade::compile {
+
+/// UTF-8 with LF line ends, with no byte-order mark, no-break space or DOS end-of-file mark.
+std::string plain_source(std::string_view bytes);
+
+/// The mends that cannot harm a valid program: `<< <`, `void main`, `unsigned int(x)`, a
+/// hand-defined __CUDACC__, a stray `#pragma unroll`, and `extern __shared__` with a size.
+void mend_dialect(const Tokens& tokens, Edits& edits);
+
+/// Ends the scope of variables before a label that a `goto` reaches past them, as Visual Studio's
+/// CUDA template invites. Destructors then run earlier, so it is only for code that was refused.
+void mend_jumps(const Tokens& tokens, Edits& edits);
+
+/// The index of the name in the definition of `main`.
+std::optional<size_t> find_main(const Tokens& tokens);
+
+}  // namespace warpgrade::compile

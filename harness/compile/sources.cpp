@@ -1,0 +1,272 @@
+#include "compile/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "compile/libraries.h"
+#include "compile/mend.h"
+
+namespace warpgrade::compile {
+namespace {
+
+constexpr size_t kMostBytesToMend = size_t{4} << 20;
+
+bool is_safe_in_names(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' || c == '-';
+}
+
+/// Ordinary names stay, for the sake of includes that are spelt by a macro.
+std::string staged_name_for(const std::string& name, size_t index) {
+  const std::vector<std::string_view> parts = split(name, '/');
+  const bool ordinary = std::ranges::all_of(parts, [](std::string_view part) {
+    return !part.empty() && part.size() < 200 && part[0] != '-' && part[0] != '.' &&
+           std::ranges::all_of(part, is_safe_in_names);
+  });
+  return ordinary ? name : fmt::format("renamed+{}.txt", index);
+}
+
+std::string as_string_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') literal += '\\';
+    literal += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return literal + '"';
+}
+
+bool has_device_code(const File& file) {
+  for (const char* word : {"__global__", "__device__", "__constant__", "__managed__"}) {
+    if (file.words.contains(word)) return true;
+  }
+  for (size_t i = 0; i < file.tokens.size(); ++i) {
+    if (file.tokens.spell(i, {"<", "<", "<"}) && file.tokens[i - 1] != "operator") return true;
+  }
+  return false;
+}
+
+bool includes_wb(const File& file) {
+  return std::ranges::any_of(
+      file.includes, [](const Include& include) { return !wb_header_for(include.header).empty(); });
+}
+
+bool includes_cpp_header(const File& file) {
+  return std::ranges::any_of(file.includes, [](const Include& include) {
+    return !include.header.empty() && !contains(include.header, ".");
+  });
+}
+
+/// A header that asks which compiler reads it suits them all.
+bool adapts_to_compiler(const File& file) {
+  return file.words.contains("__CUDACC__") || file.words.contains("__NVCC__") ||
+         file.words.contains("__cplusplus");
+}
+
+/// Whether a header that is included later could act differently once this macro is set.
+bool may_configure_headers(std::string_view macro) {
+  if (is_one_of(macro, {"_CRT_SECURE_NO_WARNINGS", "_CRT_SECURE_NO_DEPRECATE", "_USE_MATH_DEFINES",
+                        "__CUDACC__", "__CUDACC_RTC__"})) {
+    return false;
+  }
+  return macro.starts_with('_') || macro.starts_with("WB_") || macro.starts_with("GPUTK_") ||
+         macro.starts_with("CUDA_API_") || macro == "NDEBUG";
+}
+
+bool uses_library(const std::deque<File>& files, const Library& library) {
+  return library.words.empty() || std::ranges::any_of(files, [&](const File& file) {
+           return std::ranges::any_of(file.words, [&](std::string_view word) {
+             return library_of_word(word) == &library;
+           });
+         });
+}
+
+}  // namespace
+
+File::File(std::string name, std::string staged_name, std::string_view bytes, bool supplied)
+    : name(std::move(name)),
+      staged_name(std::move(staged_name)),
+      supplied(supplied),
+      text(plain_source(bytes)),
+      tokens(text.size() <= kMostBytesToMend ? std::string_view(text) : std::string_view()) {
+  for (const Token& token : tokens) {
+    if (token.kind == TokenKind::word) words.insert(token.text);
+  }
+}
+
+Sources::Sources(const Request& request) : target_(request.target) {
+  std::set<std::string> supplied_names;
+  for (const SourceFile& file : request.supplied) {
+    supplied_names.insert(to_lower(file_name_of(file.name)));
+  }
+  std::set<std::string> names;
+  const auto add = [&](const SourceFile& file, bool supplied) {
+    const std::string name = fs::path(file.name).lexically_normal().string();
+    if (!names.insert(name).second) throw UsageError(fmt::format("two files are named {}", name));
+    files_.emplace_back(name, staged_name_for(name, files_.size()), file.bytes, supplied);
+  };
+  for (const SourceFile& file : request.files) {
+    if (!wb_header_for(file.name).empty()) replaced_headers_ += plain_source(file.bytes);
+    const bool replaced = supplied_names.contains(to_lower(file_name_of(file.name)));
+    if (!replaced && !is_wb_library_file(file)) add(file, false);
+  }
+  for (const SourceFile& file : request.supplied) add(file, true);
+  resolve_includes(files_);
+  for (const File& file : files_) {
+    for (const Include& include : file.includes) {
+      if (!include.header.empty()) headers_.insert(include.header);
+    }
+  }
+}
+
+std::vector<Unit> Sources::units(const Lenience& lenience) const {
+  std::set<size_t> included;
+  for (size_t index = 0; index < files_.size(); ++index) {
+    for (const Include& include : files_[index].includes) {
+      if (include.file && *include.file != index) included.insert(*include.file);
+    }
+  }
+  std::vector<Unit> units;
+  for (size_t index = 0; index < files_.size(); ++index) {
+    if (included.contains(index) || !is_source_name(files_[index].name)) continue;
+    Unit unit{index, language_of(index, lenience)};
+    std::set<size_t> seen;
+    read_leading_headers(index, seen, unit);
+    units.push_back(std::move(unit));
+  }
+  return units;
+}
+
+std::vector<const File*> Sources::reached_from(size_t file) const {
+  std::vector<const File*> reached{&files_[file]};
+  std::set<size_t> seen{file};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    for (const Include& include : reached[next]->includes) {
+      if (include.file && seen.insert(*include.file).second) {
+        reached.push_back(&files_[*include.file]);
+      }
+    }
+  }
+  return reached;
+}
+
+Language Sources::language_of(size_t index, const Lenience& lenience) const {
+  const File& file = files_[index];
+  const std::string extension = to_lower(fs::path(file.name).extension().string());
+  const auto reaches = [&](bool (*test)(const File&)) {
+    return std::ranges::any_of(reached_from(index), [&](const File* other) {
+      return test(*other) && (is_source_name(other->name) || !adapts_to_compiler(*other));
+    });
+  };
+  const bool for_cuda = target_ == Target::cpu || target_ == Target::gpu;
+  if (for_cuda && (extension == ".cu" || reaches(has_device_code) || reaches(includes_wb))) {
+    return Language::cuda;
+  }
+  if (extension != ".c" || reaches(includes_wb) || reaches(includes_cpp_header)) {
+    return Language::cpp;
+  }
+  if (!lenience.c_as_cpp || file.supplied) return Language::c;
+  return for_cuda ? Language::cuda : Language::cpp;
+}
+
+// Returns whether the whole file was read without meeting code or a macro that matters.
+bool Sources::read_leading_headers(size_t index, std::set<size_t>& seen, Unit& unit) const {
+  constexpr size_t kMostFiles = 50;
+  if (!seen.insert(index).second) return true;
+  const File& file = files_[index];
+  const Tokens& tokens = file.tokens;
+  if (seen.size() > kMostFiles || tokens.source().empty()) return false;
+  const bool guarded = tokens.directive(0) == "ifndef" && tokens.directive(3) == "define" &&
+                       tokens[2].text == tokens[5].text && tokens.directive_end(3) == 6 &&
+                       !tokens[2].text.starts_with("__CUDA") && seen.size() > 1;
+  int open_conditions = 0;
+  auto include = file.includes.begin();
+  for (size_t i = guarded ? 6 : 0; i < tokens.size(); i = tokens.directive_end(i)) {
+    if (!tokens[i].opens_directive) return false;
+    const std::string_view directive = tokens.directive(i);
+    if (directive.starts_with("if")) ++open_conditions;
+    if (directive == "endif") open_conditions = std::max(0, open_conditions - 1);
+    if (directive == "pragma" && tokens[i + 2] == "pack") return false;
+    if (is_one_of(directive, {"define", "undef"}) && may_configure_headers(tokens[i + 2].text)) {
+      return false;
+    }
+    if (directive != "include") continue;
+    if (include == file.includes.end() || include->token != i + 2) return false;
+    if (include->file) {
+      if (open_conditions > 0 || !read_leading_headers(*include->file, seen, unit)) return false;
+    } else if (open_conditions == 0) {
+      unit.leading_headers.insert(include->header);
+    }
+    ++include;
+  }
+  return true;
+}
+
+bool Sources::mentions(std::string_view word) const {
+  return std::ranges::any_of(files_, [&](const File& file) { return file.words.contains(word); });
+}
+
+bool Sources::replaced_header_mentions(std::string_view word) const {
+  return std::ranges::any_of(Tokens(replaced_headers_),
+                             [&](const Token& token) { return token == word; });
+}
+
+std::string Sources::standard(const Lenience& lenience) const {
+  if (target_ == Target::trusted) return "c++20";
+  if (lenience.cpp14) return "c++14";
+  for (const char* header : {"bit", "compare", "concepts", "format", "numbers", "ranges", "span"}) {
+    if (headers_.contains(header)) return "c++20";
+  }
+  return mentions("consteval") || mentions("constinit") ? "c++20" : "c++17";
+}
+
+std::string Sources::include_operand(const File& file, const Include& include,
+                                     Target target) const {
+  if (include.file) {
+    const fs::path folder = ("./" / fs::path(file.staged_name)).parent_path();
+    const fs::path other = "./" / fs::path(files_[*include.file].staged_name);
+    return as_string_literal(other.lexically_relative(folder).string());
+  }
+  if (include.header.empty()) return "<stddef.h>";
+  const Library* library = library_of_header(include.header);
+  if (target == Target::cpu && !is_known_header(include.header) &&
+      (library != nullptr ? library->from_nvidia : !missing_cuda_feature(include.header).empty())) {
+    // Course templates include libraries that most students never call. One that is called must
+    // not be found, even where a CUDA Toolkit has put it among the system's headers.
+    const bool is_idle = library != nullptr && !uses_library(files_, *library);
+    return is_idle ? "<warpgrade_idle_library.h>"
+                   : fmt::format("<{}{}>", kWithheldFolder, include.header);
+  }
+  const std::string_view written = file.tokens[include.token].text;
+  const bool unchanged = written.substr(1, written.size() - 2) == include.header;
+  return unchanged ? std::string(written) : fmt::format("<{}>", include.header);
+}
+
+std::string Sources::staged_text(const File& file, Target target, const Lenience& lenience) const {
+  Edits edits(file.text);
+  for (const Include& include : file.includes) {
+    edits.replace(file.tokens[include.token].text, include_operand(file, include, target));
+  }
+  mend_dialect(file.tokens, edits);
+  if (lenience.mend_jumps) mend_jumps(file.tokens, edits);
+  // A student who tried their function with a main of their own may have left it in.
+  const auto is_driver = [](const File& other) {
+    return other.supplied && find_main(other.tokens);
+  };
+  if (const auto main = find_main(file.tokens);
+      main && !file.supplied && std::ranges::any_of(files_, is_driver)) {
+    edits.replace(file.tokens[*main].text, "main_of_the_submission");
+  }
+  const std::string name = target == Target::gpu ? name_for_nvcc(file.name) : file.name;
+  return fmt::format("#line 1 {}\n{}", as_string_literal(name), edits.applied());
+}
+
+std::string name_for_nvcc(std::string_view name) {
+  std::string plain(name);
+  std::ranges::replace_if(
+      plain, [](unsigned char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
+  return plain;
+}
+
+}  // namespace warpgrade::compile

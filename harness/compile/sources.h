@@ -1,0 +1,100 @@
+#pragma once
+
+// A request's files as the compilers will see them: decoded, mended, with includes resolved, and
+// sorted into translation units.
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/build.h"
+#include "compile/tokens.h"
+
+namespace warpgrade::compile {
+
+/// Put before the name of a header that the compiler must not find.
+inline constexpr std::string_view kWithheldFolder = "unsupported/";
+
+/// What one `#include` line turned out to mean.
+struct Include {
+  size_t token = 0;            ///< the header's name
+  std::optional<size_t> file;  ///< one of the request's files, or else...
+  std::string header;          ///< ...a header from outside, as Linux spells it; empty to drop it
+};
+
+struct File {
+  File(std::string name, std::string staged_name, std::string_view bytes, bool supplied);
+  File(const File&) = delete;
+
+  std::string name;         ///< the student's
+  std::string staged_name;  ///< on disk: safe in a shell, and as an argument
+  bool supplied;
+  std::string text;
+  Tokens tokens;  ///< none for a huge file, which can only be a table of data
+  std::set<std::string_view> words;
+  std::vector<Include> includes;
+};
+
+enum class Language { c, cpp, cuda };
+
+struct Unit {
+  size_t file = 0;
+  Language language = Language::cuda;
+  /// Outside headers that it is sure to include before it declares or configures anything. Only
+  /// these may come precompiled.
+  std::set<std::string> leading_headers;
+};
+
+/// Changes that would be wrong for some valid programs, so each waits for a failure that it fits.
+struct Lenience {
+  bool c_as_cpp = false;
+  bool microsoft_c = false;
+  bool mend_jumps = false;
+  bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
+
+  bool operator==(const Lenience&) const = default;
+};
+
+class Sources {
+ public:
+  explicit Sources(const Request& request);
+
+  const std::deque<File>& files() const { return files_; }
+  std::vector<Unit> units(const Lenience& lenience) const;
+
+  /// The headers from outside that any file includes.
+  const std::set<std::string>& headers() const { return headers_; }
+  bool mentions(std::string_view word) const;
+
+  /// Whether the student's own copy of wb.h, which ours replaced, has this word.
+  bool replaced_header_mentions(std::string_view word) const;
+
+  /// "c++17", unless the program needs another.
+  std::string standard(const Lenience& lenience) const;
+
+  /// What to compile in place of a file. It starts with a #line that gives the student's name.
+  std::string staged_text(const File& file, Target target, const Lenience& lenience) const;
+
+ private:
+  std::vector<const File*> reached_from(size_t file) const;
+  Language language_of(size_t file, const Lenience& lenience) const;
+  bool read_leading_headers(size_t file, std::set<size_t>& seen, Unit& unit) const;
+  std::string include_operand(const File& file, const Include& include, Target target) const;
+
+  Target target_;
+  std::deque<File> files_;
+  std::set<std::string> headers_;
+  std::string replaced_headers_;
+};
+
+/// Finds what each file's includes mean, as Windows would: in any case, with either separator, and
+/// in any of the submission's folders.
+void resolve_includes(std::deque<File>& files);
+
+/// The name that nvcc is given for a file: ptxas refuses quotes, and older ones all but ASCII.
+std::string name_for_nvcc(std::string_view name);
+
+}  // namespace warpgrade::compile
