@@ -18,7 +18,14 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 warpgrade_add_subdirectories(harness)
+
+# Everything that grading needs, and no test.
+add_custom_target(product)
+warpgrade_targets_below(harness product_targets)
+add_dependencies(product ${product_targets})
+
 if(WARPGRADE_TESTS)
   enable_testing()
+  add_custom_target(unit_tests)
   warpgrade_add_subdirectories(tests)
 endif()

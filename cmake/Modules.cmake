@@ -16,6 +16,24 @@ function(warpgrade_add_subdirectories parent)
   endforeach()
 endfunction()
 
+# warpgrade_targets_below(FOLDER RESULT): the targets that FOLDER's subfolders have defined.
+function(warpgrade_targets_below folder result)
+  get_filename_component(folder ${folder} ABSOLUTE)
+  get_directory_property(pending SUBDIRECTORIES)
+  set(targets)
+  while(pending)
+    list(POP_FRONT pending next)
+    cmake_path(IS_PREFIX folder ${next} is_below)
+    if(is_below)
+      get_directory_property(found DIRECTORY ${next} BUILDSYSTEM_TARGETS)
+      get_directory_property(deeper DIRECTORY ${next} SUBDIRECTORIES)
+      list(APPEND targets ${found})
+      list(APPEND pending ${deeper})
+    endif()
+  endwhile()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
 function(warpgrade_common_settings target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/harness)
@@ -54,7 +72,11 @@ function(warpgrade_tests name)
   target_link_libraries(${name}_tests PRIVATE ${tests_DEPENDS} GTest::gmock GTest::gtest_main)
   # Beside grade, so that tests find lib/ and share/ the way it does.
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${tests_LABEL})
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${tests_LABEL} ENVIRONMENT WARPGRADE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+  if(tests_LABEL STREQUAL unit)
+    add_dependencies(unit_tests ${name}_tests)
+  endif()
 endfunction()
 
 # warpgrade_share(FOLDER NAME): makes FOLDER available as share/warpgrade/NAME, built or installed.

@@ -1,0 +1,98 @@
+# Keeps build/ current. The caller sets $root. Everything here talks on standard error only, since
+# standard output may be promised to --json.
+# shellcheck shell=bash
+
+build=${root:?}/build
+tools=$root/.cache/tools # the conda-forge environment, if there is one
+log=$build/setup.log
+
+say() { printf 'set-up: %s\n' "$*" >&2; }
+
+# Status 3, as for any failure of the grader's own: 1 would mean that points were lost.
+fail() {
+  say "$@"
+  exit 3
+}
+
+# Runs a command, and shows the end of its output only if it fails.
+quietly() {
+  "$@" >"$log" 2>&1 && return
+  tail -n 40 "$log" >&2
+  return 1
+}
+
+use_tools() {
+  if [[ -e $tools/.complete && $PATH != "$tools/bin:"* ]]; then export PATH=$tools/bin:$PATH; fi
+}
+
+# A compiler can take a gigabyte.
+build_jobs() {
+  local cores gigabytes
+  cores=$(nproc)
+  gigabytes=$(awk '/^MemAvailable:/ { print int($2 / 1048576) }' /proc/meminfo)
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((gigabytes < 1 ? 1 : gigabytes < cores ? gigabytes : cores))}"
+}
+
+# is_current STAMP: it was made in this checkout, and no source has changed since. This takes a few
+# milliseconds, where asking the build tool takes a hundred.
+is_current() {
+  [[ -f $1 && -x $build/grade && $(<"$1") == "$root" ]] &&
+    [[ -z $(find "$root"/{CMakeLists.txt,cmake,harness,scripts} -cnewer "$1" -print -quit) ]]
+}
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt" 2>/dev/null; }
+
+forget_configuration() { rm -rf "$build"/{CMakeCache.txt,CMakeFiles}; }
+
+configure() {
+  local target=$1 options=()
+  # CMake refuses a build folder that has moved.
+  [[ $(cached CMAKE_HOME_DIRECTORY) -ef $root ]] || forget_configuration
+  [[ -f $build/build.ninja || -f $build/Makefile ]] || forget_configuration
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    options+=(-G Ninja -DWARPGRADE_TESTS=OFF)
+    if [[ -e $tools/.complete ]]; then
+      options+=("-DCMAKE_PREFIX_PATH=$tools" "-DCMAKE_C_COMPILER=$tools/bin/gcc"
+        "-DCMAKE_CXX_COMPILER=$tools/bin/g++")
+    fi
+  fi
+  if [[ $target == all && $(cached WARPGRADE_TESTS) != ON ]]; then options+=(-DWARPGRADE_TESTS=ON); fi
+  if [[ -n ${WARPGRADE_WERROR:-} && $(cached WARPGRADE_WERROR) != "$WARPGRADE_WERROR" ]]; then
+    options+=("-DWARPGRADE_WERROR=$WARPGRADE_WERROR")
+  fi
+  ((${#options[@]} == 0)) || quietly cmake -S "$root" -B "$build" "${options[@]}" ||
+    fail "CMake could not configure the build; its output is in $log"
+}
+
+compile() {
+  local command=(cmake --build "$build" --target "$1" --parallel "$(build_jobs)")
+  [[ -x $build/grade ]] || say "building Warpgrade; the first time takes a few minutes"
+  if [[ -t 2 ]]; then "${command[@]}" >&2; else quietly "${command[@]}"; fi || fail "the build failed"
+}
+
+# prepare TARGET GROUP...: installs the groups' packages and builds the CMake target.
+prepare() {
+  local target=$1 stamp
+  shift
+  stamp=$build/.ready-$(IFS=- && echo "$*")
+  use_tools
+  if [[ $target == product ]] && is_current "$stamp"; then return; fi
+  mkdir -p "$build" 2>/dev/null || true
+  [[ -w $build ]] || fail "cannot write to $build"
+  (
+    if ! flock -n 9; then
+      say "waiting for another set-up in this checkout"
+      flock 9
+    fi
+    if [[ $target == product ]] && is_current "$stamp"; then exit; fi
+    # Dated before the build, so that a file saved meanwhile counts as changed.
+    echo "$root" >"$stamp.new"
+    # shellcheck source=scripts/lib/packages.sh
+    source "$root/scripts/lib/packages.sh"
+    install_missing "$@"
+    configure "$target"
+    compile "$target"
+    mv "$stamp.new" "$stamp"
+  ) 9<"$build" </dev/null >&2 || exit 3
+  use_tools
+}
