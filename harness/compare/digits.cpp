@@ -5,8 +5,6 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "formats/data_file.h"
-#include "formats/input_file.h"
 
 namespace warpgrade::compare {
 namespace {
@@ -47,17 +45,13 @@ int most_decimals_written(std::string text) {
 
 }  // namespace
 
-void Digits::add_file(const std::filesystem::path& path) {
-  const formats::Array values = formats::read_array(path);
+void Digits::add(const formats::Array& values, std::optional<std::string_view> text) {
   for (size_t i = 0; i < values.size(); ++i) {
     const double value = values.number(i);
     whole = whole && std::isfinite(value) && value == std::floor(value);
     if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
   }
-  const bool binary = formats::format_of(path) == formats::Format::npy;
-  decimals = std::max(
-      decimals,
-      binary ? kAllDecimals : most_decimals_written(to_utf8(formats::InputFile(path).contents())));
+  decimals = std::max(decimals, text ? most_decimals_written(to_utf8(*text)) : kAllDecimals);
 }
 
 Tolerance tolerance_for(const Digits& digits) {

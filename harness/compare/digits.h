@@ -2,8 +2,6 @@
 
 // A tolerance for expected answers that come with none, from the way that they are written.
 
-#include <filesystem>
-
 #include "compare/compare.h"
 
 namespace warpgrade::compare {
@@ -14,8 +12,8 @@ struct Digits {
   bool whole = true;   ///< every value is a whole number
   double largest = 0;  ///< in size, among the finite values
 
-  /// Throws formats::DataError.
-  void add_file(const std::filesystem::path& path);
+  /// `text` is the file that the values came from. Without it, they count as unrounded.
+  void add(const formats::Array& values, std::optional<std::string_view> text);
 };
 
 /// Allows for the rounding of the files and of float32 sums, and stays far below the values.
