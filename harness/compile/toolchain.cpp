@@ -136,7 +136,7 @@ std::string compute_identity(Target target) {
   Hasher hasher;
   // grade itself mends the sources and rewrites the IR.
   hasher.add(stamp_of(executable_path())).add(headers_identity());
-  hasher.add(stamp_of(lib_dir() / "libwb.so"));
+  hasher.add(stamp_of(lib_dir() / "libwarpgrade_wb.so"));
   if (target == Target::cpu) {
     hasher.add(find_clang()->identity).add(stamp_of(lib_dir() / "libwarpgrade_vgpu.so"));
   }
@@ -197,7 +197,7 @@ std::optional<std::string> missing_for(Target target) {
     }
     if (auto missing = missing_library("libwarpgrade_vgpu.so")) return missing;
   }
-  return missing_library("libwb.so");
+  return missing_library("libwarpgrade_wb.so");
 }
 
 std::string describe_toolchain(Target target) {

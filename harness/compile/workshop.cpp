@@ -92,7 +92,7 @@ Arguments Workshop::library_flags() const {
                            lib_dir(),
                            "-Xlinker",
                            "--as-needed",
-                           "-lwb"};
+                           "-lwarpgrade_wb"};
 }
 
 void Workshop::run(Progress& progress, const Arguments& command,

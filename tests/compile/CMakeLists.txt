@@ -1,0 +1,1 @@
+warpgrade_tests(compile DEPENDS warpgrade_compile)
