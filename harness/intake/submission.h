@@ -13,7 +13,7 @@ namespace warpgrade::intake {
 
 /// For one student, counted over everything they sent, archives within archives included.
 struct Limits {
-  uint64_t unpacked_bytes = uint64_t{256} << 20;
+  uint64_t unpacked_bytes = uint64_t{512} << 20;
   uint64_t source_bytes = uint64_t{16} << 20;  ///< all source files together
   uint64_t entries = 10'000;
   int nested_archives = 4;
@@ -45,7 +45,7 @@ struct Submission {
   /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by name.
   /// Names are valid UTF-8 and never leave their folder.
   std::vector<compile::SourceFile> files;
-  std::string program;  ///< the name of the file that holds the entry function
+  std::string program;  ///< the file with the entry function; empty if none seems to have it
   /// The folder on disk that the names are relative to. Empty if they came from an archive.
   fs::path root;
   /// Choices that a person may want to check, such as a file that was left out.

@@ -1,0 +1,105 @@
+#include "intake/download.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "intake/gather.h"
+#include "intake/gradescope_export.h"
+
+namespace warpgrade::intake {
+namespace {
+
+constexpr uint64_t kMostDownloadBytes = uint64_t{64} << 30;
+constexpr uint64_t kMostDownloadEntries = 2'000'000;
+constexpr size_t kMostPathBytes = 2000;
+
+/// Decoding can double a name's length, past the 255 bytes that file systems allow.
+std::string shortened(std::string_view part) {
+  if (part.size() <= 240) return std::string(part);
+  const auto boundary = [&](size_t at) {
+    while ((part[at] & 0xc0) == 0x80) --at;
+    return at;
+  };
+  return fmt::format("{}{}", part.substr(0, boundary(150)),
+                     part.substr(boundary(part.size() - 80)));
+}
+
+/// Creates the folders above the entry. A name that is taken gets a counter, so no file is lost.
+fs::path make_place(const fs::path& root, std::string_view path, bool is_folder) {
+  const auto parts = split(path, '/');
+  fs::path place = root;
+  for (size_t i = 0; i < parts.size() && !path.empty(); ++i) {
+    const bool folder = is_folder || i + 1 < parts.size();
+    const fs::path name = shortened(parts[i]);
+    const fs::path parent = place;
+    place = parent / name;
+    for (int copy = 1; fs::exists(place) && !(folder && fs::is_directory(place)); ++copy) {
+      place =
+          parent / fmt::format("{} ({}){}", name.stem().string(), copy, name.extension().string());
+    }
+    if (folder) fs::create_directory(place);
+  }
+  return place;
+}
+
+/// Returns the bytes written.
+uint64_t unpack_file(ArchiveReader& reader, const ArchiveEntry& entry, const fs::path& place,
+                     const Limits& limits) {
+  write_file(place, "");
+  const std::string_view name = file_name(entry.name.path);
+  if (entry.type == ArchiveEntry::Type::link) {
+    // Whose folder is whose is not known yet, so any step upwards may leave it.
+    if (clean_path(entry.target).escapes) throw Refusal(leaves_its_folder(entry));
+    fs::remove(place);
+    return 0;
+  }
+  if (entry.size > limits.unpacked_bytes) throw Refusal(past_unpacked_limit(name, limits));
+  const Role role = name == kGradescopeMetadata ? Role::archive : role_of(name);
+  if (entry.type != ArchiveEntry::Type::file || role == Role::other) return 0;
+  if (role == Role::archive) {
+    if (!reader.save(place, limits.unpacked_bytes)) {
+      throw Refusal(past_unpacked_limit(name, limits));
+    }
+  } else if (role == Role::text) {
+    if (entry.size <= kMostTextBytes) reader.save(place, kMostTextBytes + 1);
+  } else if (!reader.save(place, limits.source_bytes)) {
+    throw Refusal(past_source_limit(name, limits));
+  }
+  return fs::file_size(place);
+}
+
+}  // namespace
+
+Download::Download(const fs::path& archive, const Limits& limits) try {
+  ArchiveReader reader(archive, archive.string());
+  uint64_t entries = 0;
+  uint64_t bytes = 0;
+  while (const std::optional<ArchiveEntry> entry = reader.next()) {
+    if (++entries > kMostDownloadEntries || bytes > kMostDownloadBytes) {
+      throw Refusal(fmt::format("{} is past the limit for a class: {} files, or {} GiB",
+                                archive.string(), with_commas(kMostDownloadEntries),
+                                kMostDownloadBytes >> 30));
+    }
+    std::string_view path = entry->name.path;
+    const bool too_long = path.size() > kMostPathBytes;
+    if (too_long) path = folder_of(path.substr(0, kMostPathBytes));
+    // Debris is dropped, but its owner stays: they may have sent nothing else.
+    while (is_debris(path)) path = folder_of(path);
+    const bool whole = path == entry->name.path && !path.empty() && !entry->name.escapes;
+    const bool is_file = whole && entry->type != ArchiveEntry::Type::folder;
+    const fs::path place = make_place(folder(), path, !is_file);
+    try {
+      if (entry->name.escapes) throw Refusal(leaves_its_folder(*entry));
+      if (too_long) throw Refusal(fmt::format("the path '{}' is too long", entry->stored_name));
+      if (is_file) bytes += unpack_file(reader, *entry, place, limits);
+    } catch (const Refusal& refusal) {
+      refusals_.emplace(place, refusal.what());
+      if (is_file) write_file(place, "");
+    }
+  }
+} catch (const Refusal& refusal) {
+  throw UsageError(refusal.what());
+}
+
+}  // namespace warpgrade::intake

@@ -1,0 +1,132 @@
+#include "intake/names.h"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+#include "base/text.h"
+#include "compile/build.h"
+#include "compile/tokens.h"
+
+namespace warpgrade::intake {
+namespace {
+
+using compile::is_one_of;
+
+std::string map_unicode(const std::string& text, int options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t length =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                   &mapped, static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE));
+  if (length < 0) return text;
+  std::string result(reinterpret_cast<const char*>(mapped), length);
+  std::free(mapped);
+  return result;
+}
+
+bool is_debris_part(std::string_view part) {
+  const std::string name = to_lower(part);
+  const bool from_editor = name.ends_with('~') || (name.starts_with('#') && name.ends_with('#'));
+  const bool from_nvcc = name.starts_with("tmpxft_") || name.find(".cudafe") != std::string::npos ||
+                         name.ends_with(".fatbin.c") || name.ends_with(".reg.c");
+  return name.starts_with('.') || from_editor || from_nvcc ||
+         is_one_of(name, {"__macosx", "__pycache__", "cmakefiles", "node_modules", "thumbs.db",
+                          "desktop.ini"});
+}
+
+}  // namespace
+
+std::string decode_name(std::string_view bytes) { return map_unicode(to_utf8(bytes), 0); }
+
+std::vector<std::string> name_words(std::string_view name) {
+  std::string plain = map_unicode(to_utf8(name), UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
+  std::ranges::replace_if(plain, [](unsigned char c) { return std::ispunct(c) != 0; }, ' ');
+  const std::vector<std::string_view> words = split_words(plain);
+  return {words.begin(), words.end()};
+}
+
+CleanPath clean_path(std::string_view bytes) {
+  std::string slashed(bytes);
+  std::ranges::replace(slashed, '\\', '/');
+  if (slashed.starts_with('/') || slashed.find(":/") == 1) return {.escapes = true};
+  CleanPath clean;
+  for (const std::string_view raw : split(slashed, '/')) {
+    // Decoding can drop a byte-order mark, so it comes before the checks.
+    const std::string part = decode_name(raw);
+    if (part == ".." || part.find('/') != std::string::npos) return {clean.path, true};
+    if (!part.empty() && part != ".") clean.path = join_path(clean.path, part);
+  }
+  return clean;
+}
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "" : path.substr(0, slash);
+}
+
+std::string join_path(std::string_view folder, std::string_view name) {
+  return fmt::format("{}{}{}", folder, folder.empty() || name.empty() ? "" : "/", name);
+}
+
+std::string extension_of(std::string_view path) {
+  const std::string_view name = file_name(path);
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : to_lower(name.substr(dot));
+}
+
+std::string_view stem_of(std::string_view path) {
+  std::string_view name = file_name(path);
+  name.remove_suffix(extension_of(name).size());
+  if (extension_of(name) == ".tar") name.remove_suffix(4);
+  return name;
+}
+
+std::string without_counter(std::string_view name) {
+  const std::string_view extension = name.substr(name.size() - extension_of(name).size());
+  std::string_view stem = name.substr(0, name.size() - extension.size());
+  const bool bracketed = stem.ends_with(')');
+  if (bracketed) stem.remove_suffix(1);
+  const size_t mark = stem.find_last_not_of("0123456789");
+  if (mark == std::string_view::npos || mark + 1 == stem.size() ||
+      stem[mark] != (bracketed ? '(' : '-')) {
+    return std::string(name);
+  }
+  return fmt::format("{}{}", trim(stem.substr(0, mark)), extension);
+}
+
+Role role_of(std::string_view path) {
+  if (compile::is_source_name(path)) return Role::source;
+  const std::string extension = extension_of(path);
+  if (is_one_of(extension,
+                {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".ipp", ".tpp", ".def"})) {
+    return Role::header;
+  }
+  if (is_one_of(extension, {".cl", ".ocl", ".clh"})) return Role::kernels;
+  if (is_one_of(extension, {"", ".txt", ".cuda"})) return Role::text;
+  if (is_one_of(extension, {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz",
+                            ".txz", ".zst"})) {
+    return Role::archive;
+  }
+  return Role::other;
+}
+
+bool is_debris(std::string_view path) {
+  return std::ranges::any_of(split(path, '/'), is_debris_part);
+}
+
+std::string list_names(const std::vector<std::string>& names) {
+  constexpr size_t kMostShown = 6;
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  if (names.size() <= kMostShown) {
+    return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+  }
+  return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + kMostShown, ", "),
+                     names.size() - kMostShown);
+}
+
+}  // namespace warpgrade::intake

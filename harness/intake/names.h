@@ -1,0 +1,56 @@
+#pragma once
+
+// What a file's name tells about it. Paths here are strings with '/' between their parts.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpgrade::intake {
+
+/// One part of a path, in any encoding, as composed UTF-8 (macOS writes names decomposed).
+std::string decode_name(std::string_view bytes);
+
+/// The words of a person's name, without case, accents or punctuation: for comparing names.
+std::vector<std::string> name_words(std::string_view name);
+
+struct CleanPath {
+  std::string path;      ///< if it escapes, the part before it does
+  bool escapes = false;  ///< absolute, or with a ".." in it
+};
+
+/// Decodes an archive entry's path, and takes '\' as '/'.
+CleanPath clean_path(std::string_view bytes);
+
+std::string_view file_name(std::string_view path);
+std::string_view folder_of(std::string_view path);
+std::string join_path(std::string_view folder, std::string_view name);
+
+/// In lower case, with its dot.
+std::string extension_of(std::string_view path);
+
+/// The file name without its extension. ".tar.gz" counts as one.
+std::string_view stem_of(std::string_view path);
+
+/// "kernel-1.cu" and "kernel (2).cu" become "kernel.cu", as before a platform or browser renamed
+/// them. Other names stay as they are.
+std::string without_counter(std::string_view name);
+
+enum class Role {
+  source,   ///< compiled
+  header,   ///< included
+  kernels,  ///< OpenCL, read by the program
+  text,     ///< may turn out to be source under another name
+  archive,
+  other,
+};
+
+Role role_of(std::string_view path);
+
+/// Left behind by an operating system, an editor, git or a build, in any part of the path.
+bool is_debris(std::string_view path);
+
+/// "a, b and c", cut short after a few.
+std::string list_names(const std::vector<std::string>& names);
+
+}  // namespace warpgrade::intake

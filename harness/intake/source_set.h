@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compile/build.h"
+#include "intake/outline.h"
+
+namespace warpgrade::intake {
+
+/// A student's files, and how they include each other. Files are known by their index.
+class SourceSet {
+ public:
+  using Group = std::set<size_t>;
+
+  explicit SourceSet(std::vector<compile::SourceFile> files);
+
+  size_t size() const { return files_.size(); }
+  const compile::SourceFile& file(size_t index) const { return files_[index]; }
+  const Outline& outline(size_t index) const { return outlines_[index]; }
+
+  /// The file with all that it includes.
+  Group with_includes(size_t index) const;
+
+  /// The name under which an #include finds the file. It differs from the file's own name where a
+  /// platform added a counter, an editor added ".txt", or the case differs.
+  const std::string& included_as(size_t index) const { return included_as_[index]; }
+
+  /// Equal for groups of files that differ only in names, encodings and white space.
+  std::set<std::string> fingerprint(const Group& group) const;
+  static std::string fingerprint(std::string_view bytes);
+
+  /// Of several files, those whose folders have the most in common with that of `index`.
+  std::vector<size_t> nearest(const std::vector<size_t>& choices, size_t index) const;
+
+ private:
+  std::optional<size_t> resolve(size_t includer, const std::string& written);
+
+  std::vector<compile::SourceFile> files_;
+  std::vector<Outline> outlines_;
+  std::vector<std::vector<size_t>> includes_;
+  std::vector<std::string> included_as_;
+  std::map<std::string, size_t> by_path_;
+  std::map<std::string, std::vector<size_t>> by_loose_name_;
+};
+
+}  // namespace warpgrade::intake
