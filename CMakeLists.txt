@@ -14,7 +14,10 @@ endif()
 option(WARPGRADE_TESTS "Build the tests" ON)
 option(WARPGRADE_WERROR "Treat compiler warnings as errors" OFF)
 
+set(WARPGRADE_TREE ${PROJECT_BINARY_DIR}) # holds lib/ and share/, shaped like an installation
+
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Modules.cmake)
 
 warpgrade_add_subdirectories(harness)

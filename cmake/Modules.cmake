@@ -4,8 +4,8 @@
 # file, so this cuts a first build, and clang-tidy's run, to a fraction. The price: two files of one
 # module cannot use the same name for different file-local things.
 
-set(WARPGRADE_LIB_DIR ${PROJECT_BINARY_DIR}/lib/warpgrade)
-set(WARPGRADE_SHARE_DIR ${PROJECT_BINARY_DIR}/share/warpgrade)
+set(WARPGRADE_LIB_DIR ${WARPGRADE_TREE}/lib/warpgrade)
+set(WARPGRADE_SHARE_DIR ${WARPGRADE_TREE}/share/warpgrade)
 file(MAKE_DIRECTORY ${WARPGRADE_LIB_DIR} ${WARPGRADE_SHARE_DIR})
 
 function(warpgrade_add_subdirectories parent)
@@ -51,7 +51,7 @@ function(warpgrade_module name)
   warpgrade_common_settings(warpgrade_${name})
   target_link_libraries(warpgrade_${name} PUBLIC ${module_DEPENDS})
   if(module_HOT)
-    target_compile_options(warpgrade_${name} PRIVATE -O2)
+    target_compile_options(warpgrade_${name} PRIVATE $<IF:$<CONFIG:Sanitized>,-O1,-O2>)
   else()
     target_compile_options(warpgrade_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()

@@ -70,13 +70,8 @@ compile() {
   if [[ -t 2 ]]; then "${command[@]}" >&2; else quietly "${command[@]}"; fi || fail "the build failed"
 }
 
-# prepare TARGET GROUP...: installs the groups' packages and builds the CMake target.
-prepare() {
-  local target=$1 stamp
-  shift
-  stamp=$build/.ready-$(IFS=- && echo "$*")
-  use_tools
-  if [[ $target == product ]] && is_current "$stamp"; then return; fi
+# exclusively COMMAND...: runs it in a subshell, while no other set-up runs in this checkout.
+exclusively() {
   mkdir -p "$build" 2>/dev/null || true
   [[ -w $build ]] || fail "cannot write to $build"
   (
@@ -84,15 +79,35 @@ prepare() {
       say "waiting for another set-up in this checkout"
       flock 9
     fi
-    if [[ $target == product ]] && is_current "$stamp"; then exit; fi
-    # Dated before the build, so that a file saved meanwhile counts as changed.
-    echo "$root" >"$stamp.new"
     # shellcheck source=scripts/lib/packages.sh
     source "$root/scripts/lib/packages.sh"
-    install_missing "$@"
-    configure "$target"
-    compile "$target"
-    mv "$stamp.new" "$stamp"
+    "$@"
   ) 9<"$build" </dev/null >&2 || exit 3
   use_tools
+}
+
+# install_packages GROUP...: the groups are in packages.sh.
+install_packages() {
+  use_tools
+  exclusively install_missing "$@"
+}
+
+refresh() {
+  local stamp=$1 target=$2
+  shift 2
+  if [[ $target == product ]] && is_current "$stamp"; then return; fi
+  # Dated before the build, so that a file saved meanwhile counts as changed.
+  echo "$root" >"$stamp.new"
+  install_missing "$@"
+  configure "$target"
+  compile "$target"
+  mv "$stamp.new" "$stamp"
+}
+
+# prepare TARGET GROUP...: installs the groups' packages and builds the CMake target.
+prepare() {
+  local stamp
+  stamp=$build/.ready-$(IFS=- && echo "${*:2}")
+  use_tools
+  if [[ $1 != product ]] || ! is_current "$stamp"; then exclusively refresh "$stamp" "$@"; fi
 }

@@ -11,7 +11,7 @@ product | needed | has_cmake                    | cmake              | cmake
 product | needed | has ninja                    | ninja-build        | ninja
 product | needed | has_clang                    | CLANG              | clangxx=19 compiler-rt=19
 product | needed | has_header spdlog/spdlog.h   | libspdlog-dev      | spdlog
-product | needed | has_header fmt/core.h        | libfmt-dev         | fmt
+product | needed | has_header fmt/core.h        | libfmt-dev         | fmt=12
 product | needed | has_header yaml-cpp/yaml.h   | libyaml-cpp-dev    | yaml-cpp
 product | needed | has_header CLI/CLI.hpp       | libcli11-dev       | cli11
 product | needed | has_header nlohmann/json.hpp | nlohmann-json3-dev | nlohmann_json
@@ -27,6 +27,16 @@ tests   | needed | has_header gtest/gtest.h     | libgtest-dev       | gtest
 tests   | needed | has_header gmock/gmock.h     | libgmock-dev       | gmock
 tests   | wanted | has pkg-config               | pkg-config         | pkg-config
 tests   | wanted | has git                      | git                | git
+package | needed | has dpkg-shlibdeps           | dpkg-dev           |
+package | needed | has file                     | file               |
+lint    | needed | has git                      | git                | git
+lint    | needed | has shellcheck               | shellcheck         | shellcheck
+lint    | needed | has clang-format-19          | clang-format-19    |
+lint    | needed | has clang-tidy-19            | clang-tidy-19      |
+ci      | needed | has clang++-19               | clang-19           |
+ci      | needed | has_clang_sanitizers         | libclang-rt-19-dev |
+ci      | needed | has xmllint                  | libxml2-utils      |
+ci      | wanted | has chromium                 | chromium           |
 '
 
 has() { command -v "$1" >/dev/null; }
@@ -52,6 +62,10 @@ has_clang() {
       ((BASH_REMATCH[0] >= 16)) && return
   done
   return 1
+}
+
+has_clang_sanitizers() {
+  clang-19 -fsanitize=address,undefined -x c - -o /dev/null <<<'int main() {}' &>/dev/null
 }
 
 has_opencl_driver() {
