@@ -28,6 +28,12 @@ constexpr const char* kPrecompiledName = "headers.pch";
 /// Keeps clang from finding, and so from reading, an installed CUDA Toolkit.
 constexpr const char* kNoToolkit = "--cuda-path=/nonexistent";
 
+/// Makes the precompiled header hold the parts of std::string that every log line needs. They
+/// would otherwise be instantiated in each pass, which is half its time.
+constexpr const char* kWbWarmUp = R"(
+inline void __warpgrade_warm_up() { std::cout << wbString("", 1, 1.0f) << std::endl; }
+)";
+
 Arguments clang_command() {
   return {find_clang()->path,       "-w",
           "-fno-caret-diagnostics", "-fno-color-diagnostics",
@@ -113,6 +119,7 @@ class CpuBuild {
   Held precompile(const Arguments& command, const Arguments& headers) const {
     std::string text;
     for (const std::string& header : headers) text += fmt::format("#include <{}>\n", header);
+    if (contains(text, "<wb.h>") || contains(text, "<gputk.h>")) text += kWbWarmUp;
     const std::string key = Hasher()
                                 .add(find_clang()->identity)
                                 .add(headers_identity())
