@@ -188,6 +188,7 @@ template <class Io>
 void fields(Io& io, Shard& shard) {
   io.required("index", shard.index);
   io.required("count", shard.count);
+  io("class_digest", shard.class_digest);
 }
 
 template <class Io>

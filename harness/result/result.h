@@ -142,6 +142,7 @@ struct Submission {
 struct Shard {
   int index = 1;  ///< from 1
   int count = 1;
+  std::string class_digest;  ///< equal for shards of the same list of students
 
   bool operator==(const Shard&) const = default;
 };
