@@ -1,0 +1,1 @@
+warpgrade_tests(lab DEPENDS warpgrade_lab warpgrade_compare nlohmann_json::nlohmann_json)
