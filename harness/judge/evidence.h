@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lab/measures.h"
 #include "result/result.h"
 
 namespace warpgrade::judge {
@@ -20,8 +21,8 @@ struct CaseEvidence {
   std::vector<result::Timer> timers;
   std::optional<Profile> profile;  ///< only from the virtual GPU
   std::optional<result::Picture> picture;
-
-  bool operator==(const CaseEvidence&) const = default;
+  lab::DataSizes sizes;    ///< set with the profile, for the lab's formulas
+  bool cut_short = false;  ///< timed out on a part of its limits: see schedule.h
 };
 
 struct Evidence {
@@ -33,12 +34,12 @@ struct Evidence {
   std::vector<Finding> build_findings;
   std::vector<CaseEvidence> cases;
   std::vector<result::Speed> speed;  ///< measurements only: scoring adds the points
-  /// Why nothing could be judged, through no fault of the student's. Such evidence is not worth
-  /// storing, since another try may go better.
+  /// Why nothing could be judged, through no fault of the student's.
   std::string failure;
-
-  bool operator==(const Evidence&) const = default;
 };
+
+/// False when another try may go better: after a failure of ours, or a flagged timing.
+bool is_worth_storing(const Evidence& evidence);
 
 std::string to_json(const Evidence& evidence);
 

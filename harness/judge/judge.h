@@ -12,11 +12,8 @@
 #include "compile/build.h"
 #include "intake/submission.h"
 #include "judge/evidence.h"
+#include "lab/case_data.h"
 #include "result/result.h"
-
-namespace warpgrade::lab {
-struct Lab;
-}
 
 namespace warpgrade::judge {
 
@@ -31,11 +28,23 @@ struct Options {
   Backend backend = Backend::cpu;
   bool use_cache = true;
   bool sandbox = true;
-  int jobs = 1;                            ///< cases of one submission that run at once
-  std::vector<std::string> cases;          ///< only these; empty for all
-  std::optional<std::string> secret_seed;  ///< without it, secret cases are skipped
-  SpeedMeter speed_meter;                  ///< without it, speed is not measured
+  int jobs = 1;                                ///< cases of one submission that run at once
+  std::vector<std::string> cases;              ///< only these; empty for all
+  std::optional<lab::SecretSeed> secret_seed;  ///< without it, secret cases are skipped
+  SpeedMeter speed_meter;                      ///< without it, speed is not measured
 };
+
+/// The GPU where there is one and nvcc to build for it, else the virtual GPU.
+Backend best_backend();
+
+/// "virtual GPU", or the card's name. Throws UsageError, with the remedy, if this machine cannot
+/// run CUDA on that back end.
+std::string require_backend(Backend backend);
+
+std::string_view name_of(Backend backend);
+
+/// What intake should look for in a submission to this lab.
+intake::Wanted wanted_by(const lab::Lab& lab);
 
 /// All methods may be called from many threads at once.
 class Judge {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace warpgrade::result {
 namespace {
-
-constexpr std::string_view kWithheld = "the details of secret tests are withheld";
 
 void withhold(Test& test) {
   Test kept;
@@ -22,28 +22,34 @@ void withhold(Test& test) {
   test = std::move(kept);
 }
 
-/// A program chooses its own messages, lines and counts, and could spell out its input with them.
-/// So only the kind of each error is kept.
-std::vector<Fault> withhold(std::vector<Fault> faults) {
+/// A program chooses its own messages, lines and counts, and which faults it shows, so it could
+/// spell out its input with them. Only the kind of each secret test's leading error is kept.
+std::vector<Fault> withhold(const std::vector<Fault>& faults, const std::vector<Test>& tests) {
+  std::set<std::string> secret;
+  for (const Test& test : tests) {
+    if (test.secret) secret.insert(test.name);
+  }
+  std::set<std::string> explained;
   std::vector<Fault> kept;
-  for (Fault& fault : faults) {
-    if (!fault.secret) {
-      kept.push_back(std::move(fault));
-      continue;
+  std::map<Kind, std::vector<std::string>> tests_by_kind;
+  for (Fault fault : faults) {
+    if (fault.kind != Kind::compile_error) {
+      for (const std::string& test : fault.tests) {
+        const bool leads = fault.severity == Severity::error && secret.contains(test) &&
+                           explained.insert(test).second;
+        if (leads) tests_by_kind[fault.kind].push_back(test);
+      }
+      std::erase_if(fault.tests, [&](const std::string& test) { return secret.contains(test); });
     }
-    if (fault.severity != Severity::error) continue;
-    auto same = std::ranges::find_if(
-        kept, [&](const Fault& other) { return other.secret && other.kind == fault.kind; });
-    if (same == kept.end()) {
-      same = kept.emplace(kept.end());
-      same->kind = fault.kind;
-      same->message = kWithheld;
-      same->hint = "Secret tests follow the same statement, with other inputs.";
-      same->secret = true;
-    }
-    for (std::string& test : fault.tests) {
-      if (std::ranges::count(same->tests, test) == 0) same->tests.push_back(std::move(test));
-    }
+    if (!fault.secret) kept.push_back(std::move(fault));
+  }
+  auto after_errors = std::ranges::find(kept, Severity::warning, &Fault::severity);
+  for (auto& [kind, names] : tests_by_kind) {
+    std::ranges::sort(names);
+    const Finding bare{.kind = kind,
+                       .message = "in a secret test, whose details are withheld",
+                       .hint = "Secret tests follow the same statement, with other inputs."};
+    after_errors = kept.insert(after_errors, {bare, std::move(names), true}) + 1;
   }
   return kept;
 }
@@ -65,7 +71,7 @@ Submission withhold_secrets(Submission submission) {
   for (Test& test : submission.tests) {
     if (test.secret) withhold(test);
   }
-  submission.findings = withhold(std::move(submission.findings));
+  submission.findings = withhold(submission.findings, submission.tests);
   return submission;
 }
 

@@ -1,0 +1,96 @@
+#include "judge/faults.h"
+
+#include <algorithm>
+
+namespace warpgrade::judge {
+namespace {
+
+bool is_bare(const Finding& finding, Kind kind) {
+  return finding.kind == kind && finding.place.line == 0;
+}
+
+int rank_of(const Finding& finding) {
+  if (finding.severity == Severity::warning) return 5;
+  if (finding.kind == Kind::unsupported) return 0;
+  if (finding.kind == Kind::wrong_answer) return 4;
+  if (finding.kind == Kind::no_output) return 3;
+  return finding.place.line == 0 ? 2 : 1;
+}
+
+/// Races and unset values spoil an answer, but they do not stop a program.
+bool can_stop_a_program(Kind kind) {
+  switch (kind) {
+    case Kind::wrong_answer:
+    case Kind::no_output:
+    case Kind::uninitialized_read:
+    case Kind::shared_race:
+    case Kind::global_race:
+    case Kind::warp_synchronous:
+    case Kind::divergent_barrier:
+    case Kind::missing_sync:
+    case Kind::leak:
+    case Kind::no_kernel:
+      return false;
+    default:
+      return true;
+  }
+}
+
+bool explains(const Finding& cause, const Finding& effect) {
+  if (cause.severity != Severity::error || !can_stop_a_program(cause.kind)) return false;
+  if (effect.kind == Kind::no_output) return true;
+  if (is_bare(effect, Kind::crash)) return !is_bare(cause, Kind::crash);
+  if (is_bare(effect, Kind::timeout)) return cause.kind == Kind::timeout && cause.place.line != 0;
+  // What a kernel that was cut off had written so far is of no interest.
+  return effect.kind == Kind::wrong_answer &&
+         (cause.kind == Kind::timeout || cause.kind == Kind::deadlock ||
+          cause.kind == Kind::unsupported);
+}
+
+bool same_line(const Place& left, const Place& right) {
+  return left.line == right.line && left.file == right.file;
+}
+
+bool same_fault(const Finding& left, const Finding& right) {
+  if (left.kind != right.kind || left.severity != right.severity) return false;
+  if (left.kind == Kind::compile_error || left.kind == Kind::unsupported) {
+    return left.place == right.place && left.message == right.message;
+  }
+  const bool race = left.kind == Kind::shared_race || left.kind == Kind::global_race ||
+                    left.kind == Kind::warp_synchronous;
+  if (left.related.empty() || right.related.empty()) return same_line(left.place, right.place);
+  const Place& left_other = left.related.front().place;
+  const Place& right_other = right.related.front().place;
+  // Either access of a race may be the one that is met second.
+  return (same_line(left.place, right.place) && same_line(left_other, right_other)) ||
+         (race && same_line(left.place, right_other) && same_line(left_other, right.place));
+}
+
+}  // namespace
+
+void lead_with_causes(std::vector<Finding>& findings) {
+  const std::vector<Finding> all = findings;
+  std::erase_if(findings, [&](const Finding& effect) {
+    return std::ranges::any_of(all, [&](const Finding& cause) { return explains(cause, effect); });
+  });
+  std::ranges::stable_sort(findings, {}, rank_of);
+}
+
+void FaultList::add(const Finding& finding, const std::string& test, bool secret) {
+  const auto same = std::ranges::find_if(
+      faults_, [&](const result::Fault& fault) { return same_fault(fault, finding); });
+  if (same == faults_.end()) {
+    faults_.push_back({finding, {test}, secret});
+    return;
+  }
+  // A secret test adds nothing to what a student will see of the fault.
+  if (secret == same->secret && finding.kind != Kind::compile_error) same->count += finding.count;
+  if (std::ranges::count(same->tests, test) == 0) same->tests.push_back(test);
+}
+
+std::vector<result::Fault> FaultList::sorted() && {
+  std::ranges::stable_sort(faults_, {}, rank_of);
+  return std::move(faults_);
+}
+
+}  // namespace warpgrade::judge

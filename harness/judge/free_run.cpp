@@ -1,0 +1,141 @@
+#include "judge/free_run.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "judge/programs.h"
+#include "judge/schedule.h"
+#include "judge/score.h"
+
+namespace warpgrade::judge {
+namespace {
+
+constexpr const char* kFreeRunTest = "run";
+
+/// Also finds the paths in `--input=a.raw` and in wb's `-i a.raw,b.raw`.
+std::vector<fs::path> paths_named_in(const std::vector<std::string>& arguments) {
+  std::vector<fs::path> paths;
+  for (const std::string_view argument : arguments) {
+    std::vector<std::string_view> words = split(argument.substr(argument.find('=') + 1), ',');
+    words.push_back(argument);
+    for (const std::string_view word : words) {
+      std::error_code ignored;
+      if (word.empty() || !fs::exists(word, ignored)) continue;
+      paths.push_back(fs::absolute(word).lexically_normal());
+      paths.push_back(fs::weakly_canonical(word, ignored));
+    }
+  }
+  return paths;
+}
+
+sandbox::Command free_command(const Launch& launch, const FreeRun& run) {
+  sandbox::Command command = command_for(launch, run.limits, fs::current_path());
+  command.arguments.insert(command.arguments.end(), run.arguments.begin(), run.arguments.end());
+  const std::vector<fs::path> named = paths_named_in(run.arguments);
+  command.readable.insert(command.readable.end(), named.begin(), named.end());
+  // The folder is the user's own and may be huge, and a person may be slow to type.
+  command.limits.disk_bytes = command.limits.files = 0;
+  if (::isatty(STDIN_FILENO) != 0) command.limits.idle_seconds = 0;
+  return command;
+}
+
+/// Reads piped or redirected input, and puts it back for the run that follows.
+std::string copy_of_standard_input() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  if (::isatty(STDIN_FILENO) != 0 || ::poll(&input, 1, 200) <= 0) return {};
+  std::string text;
+  std::array<char, 65536> buffer;
+  for (ssize_t count; (count = ::read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
+    text.append(buffer.data(), count);
+  }
+  const int copy = ::memfd_create("input", MFD_CLOEXEC);
+  const bool replaced = ::pwrite(copy, text.data(), text.size(), 0) == std::ssize(text) &&
+                        ::dup2(copy, STDIN_FILENO) >= 0;
+  ::close(copy);
+  if (!replaced) throw GraderFailure("cannot keep a copy of standard input");
+  return text;
+}
+
+CaseEvidence evidence_of(const Execution& execution, const Launch& launch) {
+  CaseEvidence evidence{
+      .name = kFreeRunTest, .output_right = true, .findings = findings_of(execution, false)};
+  if (launch.target == compile::Target::cpu) {
+    evidence.profile = execution.transcript.profile.value_or(Profile{});
+  }
+  return evidence;
+}
+
+/// Checks a program that is about to run on a real GPU. That run comes last, so that its output
+/// files are the ones that stay.
+CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run, Evidence& evidence) {
+  const std::string input = copy_of_standard_input();
+  const auto quiet_command = [&](const Launch& launch) {
+    sandbox::Command command = free_command(launch, run);
+    command.input = input;
+    return command;
+  };
+  CaseEvidence checked;
+  if (programs.virtual_twin) {
+    checked = evidence_of(execute(quiet_command(*programs.virtual_twin)), *programs.virtual_twin);
+    if (has_error(checked, Kind::timeout)) {
+      evidence.notes.emplace_back("The virtual GPU checked only the start of the run.");
+    }
+    if (!virtual_gpu_gave_up(checked)) return checked;
+    evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
+    evidence.findings_from = outside_checker_for(*programs.main);
+  }
+  const auto found = check_with_outside_tool(*programs.main, quiet_command(*programs.main));
+  checked.findings.insert(checked.findings.end(), found.begin(), found.end());
+  return checked;
+}
+
+std::optional<int> observe_freely(const intake::Submission& submission, const FreeRun& run,
+                                  const Options& options, Evidence& evidence) {
+  const Programs programs = build_programs(
+      {.files = submission.files, .defines = run.defines, .include_dirs = run.include_dirs},
+      lab::Language::cuda, options, evidence);
+  if (!programs.main) return std::nullopt;
+  std::optional<CaseEvidence> checked;
+  if (options.backend == Backend::gpu) checked = check_beforehand(programs, run, evidence);
+
+  sandbox::Command command = free_command(*programs.main, run);
+  command.pass_through = true;
+  const Execution execution = execute(std::move(command));
+  CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution, *programs.main));
+  if (checked) adopt_findings(seen, std::move(*checked));
+  if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
+  return execution.outcome.exit_code;
+}
+
+}  // namespace
+
+result::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
+                              const Options& options) {
+  Evidence evidence{.notes = submission.notes};
+  for (const compile::SourceFile& file : submission.files) {
+    evidence.sources.push_back({file.name, to_utf8(file.bytes)});
+  }
+  std::optional<int> exit_status;
+  try {
+    exit_status = observe_freely(submission, run, options, evidence);
+  } catch (const GraderFailure& error) {
+    evidence.failure = error.what();
+  }
+  // With no answer to be right about, any error costs the point.
+  lab::Lab lab{.cases = {{.name = kFreeRunTest}}};
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
+    lab.findings[static_cast<Kind>(kind)].cost = 1;
+  }
+  result::Submission scored = score_evidence(lab, {.entries = {{&lab.cases.front()}}}, evidence);
+  scored.exit_status = exit_status;
+  scored.tests.front().output_right = false;
+  scored.tests.front().note.clear();
+  return scored;
+}
+
+}  // namespace warpgrade::judge

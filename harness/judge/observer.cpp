@@ -1,0 +1,117 @@
+#include "judge/observer.h"
+
+#include <algorithm>
+#include <future>
+#include <numeric>
+#include <utility>
+
+#include "judge/attempt.h"
+#include "judge/parallel.h"
+#include "judge/schedule.h"
+
+namespace warpgrade::judge {
+namespace {
+
+/// Pictures are most of a result's size. The first wrong answers and the last right one are enough.
+void keep_few_pictures(std::vector<CaseEvidence>& cases, const lab::Lab& lab) {
+  constexpr int kWrongAnswersDrawn = 3;
+  int wrong = 0;
+  CaseEvidence* last_right = nullptr;
+  for (CaseEvidence& test : cases) {
+    if (!test.picture) continue;
+    if (lab.case_named(test.name).secret || (!test.output_right && ++wrong > kWrongAnswersDrawn)) {
+      test.picture.reset();
+    } else if (test.output_right) {
+      if (last_right != nullptr) last_right->picture.reset();
+      last_right = &test;
+    }
+  }
+}
+
+}  // namespace
+
+Observer::Observer(const lab::Lab& lab, const Options& options, const Plan& plan)
+    : lab_(lab), options_(options), measures_speed_(plan.measures_speed) {
+  for (const Plan::Entry& entry : plan.entries) {
+    if (entry.skipped_because.empty()) slots_.emplace_back(new Slot)->test = entry.test;
+  }
+  for (const fs::path& file : lab.supplied) supplied_.push_back({file.filename(), read_file(file)});
+}
+
+const Observer::LoadedCase& Observer::load(size_t index) const {
+  Slot& slot = *slots_[index];
+  const std::lock_guard lock(slot.mutex);
+  if (!slot.loaded) {
+    const lab::Case& test = *slot.test;
+    LoadedCase loaded{prepare_case(lab_, test, lab::case_data(lab_, test, options_.secret_seed))};
+    // Only the virtual GPU's counters are set against sizes, and the other cases can be huge.
+    if (test.backend != lab::Backend::gpu) {
+      loaded.sizes = lab::data_sizes(lab_, loaded.prepared.data);
+    }
+    slot.loaded = std::move(loaded);
+  }
+  return *slot.loaded;
+}
+
+std::vector<CaseEvidence> Observer::run_on(const Launch& launch, const Indices& indices) const {
+  std::vector<lab::Limits> limits;
+  for (const size_t index : indices) limits.push_back(slots_[index]->test->limits);
+  return run_cases(limits, options_.jobs, [&](size_t turn, const lab::Limits& allowed) {
+    const LoadedCase& loaded = load(indices[turn]);
+    CaseEvidence evidence = attempt_case(lab_, loaded.prepared, launch, allowed).evidence;
+    evidence.sizes = loaded.sizes;
+    return evidence;
+  });
+}
+
+/// For a program that ran on a real device. Cases that need one are too large to check.
+void Observer::add_findings(const Programs& programs, Evidence& evidence) const {
+  Indices unchecked;
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index]->test->backend != lab::Backend::gpu) unchecked.push_back(index);
+  }
+  if (programs.virtual_twin) {
+    const Indices checked = std::exchange(unchecked, {});
+    std::vector<CaseEvidence> twins = run_on(*programs.virtual_twin, checked);
+    for (size_t turn = 0; turn < checked.size(); ++turn) {
+      if (virtual_gpu_gave_up(twins[turn])) unchecked.push_back(checked[turn]);
+      adopt_findings(evidence.cases[checked[turn]], std::move(twins[turn]));
+    }
+    if (unchecked.empty()) return;
+    evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
+    evidence.findings_from = outside_checker_for(*programs.main);
+  }
+  if (evidence.findings_from == "none") return;
+  parallel_for(unchecked.size(), options_.jobs, [&](size_t turn) {
+    CaseEvidence& test = evidence.cases[unchecked[turn]];
+    if (has_error(test, Kind::timeout)) return;
+    const PreparedCase& prepared = load(unchecked[turn]).prepared;
+    const TempDir folder;
+    const std::vector<Finding> found = check_with_outside_tool(
+        *programs.main,
+        stage_case(lab_, prepared, *programs.main, prepared.spec.limits, folder.path()));
+    test.findings.insert(test.findings.begin(), found.begin(), found.end());
+  });
+}
+
+void Observer::observe(const std::vector<compile::SourceFile>& files, Evidence& evidence) const {
+  // The compiler leaves a core idle for part of its time, which is enough to read the cases.
+  auto loading = std::async(options_.jobs > 1 ? std::launch::async : std::launch::deferred, [this] {
+    for (size_t index = slots_.size(); index-- > 0;) load(index);
+  });
+  const Programs programs =
+      build_programs({.files = files, .supplied = supplied_}, lab_.language, options_, evidence);
+  if (!programs.main) return;
+  loading.get();
+
+  Indices all(slots_.size());
+  std::iota(all.begin(), all.end(), 0);
+  evidence.cases = run_on(*programs.main, all);
+  if (programs.main->target != compile::Target::cpu) add_findings(programs, evidence);
+  keep_few_pictures(evidence.cases, lab_);
+  if (measures_speed_ && std::ranges::all_of(evidence.cases, &CaseEvidence::output_right)) {
+    evidence.speed = options_.speed_meter(programs.main->program);
+  }
+}
+
+}  // namespace warpgrade::judge

@@ -1,0 +1,127 @@
+#include "judge/rubric.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpgrade::judge {
+namespace {
+
+using result::Verdict;
+
+void settle(result::Item& item, Verdict verdict, double points, std::string note) {
+  item.verdict = verdict;
+  item.note = std::move(note);
+  (verdict == Verdict::skipped ? item.unmeasured_points : item.max_score) = points;
+  item.score = verdict == Verdict::passed ? points : 0;
+}
+
+bool host_did_the_work(const result::Submission& submission, const std::string& test) {
+  return std::ranges::any_of(submission.findings, [&](const result::Fault& fault) {
+    return fault.kind == Kind::no_kernel && fault.severity == Severity::error &&
+           std::ranges::count(fault.tests, test) > 0;
+  });
+}
+
+struct RuleOutcome {
+  Verdict verdict;
+  std::string note;
+};
+
+RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
+                       const std::vector<const result::Test*>& tests, const Evidence& evidence,
+                       const result::Submission& submission) {
+  if (submission.status == result::Status::ungraded) return {Verdict::ungraded, {}};
+  for (const result::Test* test : tests) {
+    if (!test->output_right || host_did_the_work(submission, test->name)) {
+      return {Verdict::failed,
+              fmt::format("needs the right output from kernels in {}", test->name)};
+    }
+  }
+  for (const result::Test* test : tests) {
+    const CaseEvidence& seen = *find_case(evidence, test->name);
+    if (!seen.profile) return {Verdict::skipped, "the virtual GPU could not count this program"};
+    const lab::ConditionOutcome outcome =
+        rule.require.check(lab::run_values(lab.case_named(test->name), seen.sizes, *seen.profile));
+    if (!outcome.met) {
+      return {Verdict::failed, test->secret
+                                   ? "not met in a secret test"
+                                   : fmt::format("in {}, {}", test->name, outcome.explanation)};
+    }
+  }
+  return {Verdict::passed, {}};
+}
+
+result::Speed judge_speed(const lab::SpeedTest& spec, const Plan& plan, const Evidence& evidence,
+                          const result::Submission& submission) {
+  result::Speed speed;
+  const auto measured = std::ranges::find(evidence.speed, spec.name, &result::Speed::name);
+  if (!plan.measures_speed) {
+    settle(speed, Verdict::skipped, spec.points, "needs a real GPU");
+  } else if (submission.status == result::Status::ungraded) {
+    settle(speed, Verdict::ungraded, spec.points, {});
+  } else if (std::ranges::count(submission.tests, Verdict::failed, &result::Test::verdict) > 0) {
+    settle(speed, Verdict::failed, spec.points, "only a program that passes every test is timed");
+  } else if (measured == evidence.speed.end()) {
+    settle(speed, Verdict::skipped, spec.points, "could not be timed");
+  } else {
+    speed = *measured;
+    settle(speed, measured->verdict, spec.points, measured->note);
+  }
+  if (speed.verdict == Verdict::passed && speed.seconds && speed.baseline_seconds) {
+    const double share = *speed.baseline_seconds / *speed.seconds;
+    const double earned = share >= spec.full_at ? 1
+                          : share <= spec.zero_at
+                              ? 0
+                              : (share - spec.zero_at) / (spec.full_at - spec.zero_at);
+    speed.score = std::min(spec.points, std::round(spec.points * earned * 100) / 100);
+  }
+  speed.name = spec.name;
+  speed.description = spec.test.about;
+  return speed;
+}
+
+}  // namespace
+
+const CaseEvidence* find_case(const Evidence& evidence, const std::string& name) {
+  const auto found = std::ranges::find(evidence.cases, name, &CaseEvidence::name);
+  return found == evidence.cases.end() ? nullptr : &*found;
+}
+
+std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
+                                      const Evidence& evidence,
+                                      const result::Submission& submission) {
+  std::vector<result::Rule> rules;
+  for (const lab::Rule& spec : lab.rules) {
+    std::vector<const result::Test*> tests;
+    for (const result::Test& test : submission.tests) {
+      const bool counted = lab.case_named(test.name).backend != lab::Backend::gpu;
+      const bool named = spec.cases.empty() || std::ranges::count(spec.cases, test.name) > 0;
+      if (counted && named && test.verdict != Verdict::skipped) tests.push_back(&test);
+    }
+    if (tests.empty() && !plan.whole_lab) continue;
+    result::Rule& rule = rules.emplace_back();
+    rule.name = spec.name;
+    rule.description = spec.about;
+    rule.hint = spec.hint;
+    RuleOutcome outcome{Verdict::skipped, "its cases did not run on the virtual GPU"};
+    if (plan.measures_counters && !tests.empty()) {
+      outcome = judge_rule(lab, spec, tests, evidence, submission);
+    }
+    settle(rule, outcome.verdict, spec.points, std::move(outcome.note));
+  }
+  return rules;
+}
+
+std::vector<result::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
+                                       const Evidence& evidence,
+                                       const result::Submission& submission) {
+  std::vector<result::Speed> entries;
+  if (!plan.whole_lab) return entries;
+  for (const lab::SpeedTest& spec : lab.speed) {
+    entries.push_back(judge_speed(spec, plan, evidence, submission));
+  }
+  return entries;
+}
+
+}  // namespace warpgrade::judge

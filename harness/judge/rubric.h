@@ -1,0 +1,28 @@
+#pragma once
+
+// The points beside the tests: rules about the counters, and speed.
+
+#include <cmath>
+
+#include "judge/evidence.h"
+#include "judge/plan.h"
+
+namespace warpgrade::judge {
+
+/// To a millionth, so that thirds add up to a whole and every report prints the same total.
+inline double rounded_points(double points) { return std::round(points * 1e6) / 1e6; }
+
+/// Null if the case did not run.
+const CaseEvidence* find_case(const Evidence& evidence, const std::string& name);
+
+// `submission` has its tests scored and its status set.
+
+std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
+                                      const Evidence& evidence,
+                                      const result::Submission& submission);
+
+std::vector<result::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
+                                       const Evidence& evidence,
+                                       const result::Submission& submission);
+
+}  // namespace warpgrade::judge

@@ -1,0 +1,27 @@
+#pragma once
+
+// Runs a submission's cases in parallel, without letting an endless loop use up every case's limit.
+//
+// Each case first gets a tenth of its limits, which is enough for nearly every program; a run that
+// ends within them is exactly what it would have been with more. Those that do not end run again
+// with all of their limits. The one exception is a program that ended on no case at all and then
+// used up the whole limits of two: its other timeouts stand. No step depends on the order in which
+// runs finish, so neither do the verdicts.
+
+#include <functional>
+#include <vector>
+
+#include "judge/evidence.h"
+#include "lab/lab.h"
+
+namespace warpgrade::judge {
+
+using RunCase = std::function<CaseEvidence(size_t index, const lab::Limits& limits)>;
+
+/// `limits` has an entry for each case, and so does the answer.
+std::vector<CaseEvidence> run_cases(const std::vector<lab::Limits>& limits, int jobs,
+                                    const RunCase& run);
+
+bool has_error(const CaseEvidence& evidence, Kind kind);
+
+}  // namespace warpgrade::judge
