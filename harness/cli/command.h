@@ -64,6 +64,7 @@ struct Command {
   std::vector<Example> examples;
   /// Returns the exit status. A UsageError is printed and gives 2; any other exception gives 3.
   std::function<int(const Arguments&)> run;
+  bool passes_arguments = false;  ///< whether words may follow a bare `--`
 };
 
 struct Registration {

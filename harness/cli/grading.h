@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "judge/judge.h"
 #include "result/result.h"
 
@@ -15,6 +16,8 @@ namespace warpgrade::cli {
 std::vector<Option> judging_options();
 
 /// Reads those options and --case. With `--backend auto`, picks one.
+judge::Options judge_options(const Arguments& arguments);
+/// The same, with the means to time the lab's speed entries.
 judge::Options judge_options(const lab::Lab& lab, const Arguments& arguments);
 
 /// --jobs, or the number of cores that this process may use.
@@ -32,9 +35,14 @@ enum class Audience {
 /// status, with --fail-under applied. For a student, secrets are withheld from all of them.
 int deliver(const result::Result& result, Audience audience, const Arguments& arguments);
 
-/// A remark on standard error, such as which files were chosen. Escapes in it are made harmless.
-void note(const std::string& text);
-void warn(const std::string& text);
+/// `deliver` with the terminal report on standard error, where standard output is a program's.
+int deliver_beside_output(const result::Result& result, const Arguments& arguments);
+
+/// Throws UsageError for a value of result_options() that would be refused after the grading.
+void check_result_options(const Arguments& arguments);
+
+/// Warns if programs are about to run unconfined without --no-sandbox.
+void warn_if_unconfined(const judge::Options& options);
 
 // Defined in file_reports.cpp.
 

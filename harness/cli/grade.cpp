@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/grading.h"
+#include "cli/watch.h"
+#include "judge/parallel.h"
+#include "lab/catalog.h"
+
+namespace warpgrade::cli {
+namespace {
+
+/// The first word may also be a misspelt command, or a file with the lab's name forgotten.
+lab::Lab lab_to_grade(const std::string& word) {
+  try {
+    return lab::find_lab(word);
+  } catch (const UsageError&) {
+    if (compile::is_source_name(word)) {
+      throw UsageError(
+          fmt::format("name the lab first (grade LAB {0}), or check it with no lab (grade run {0})",
+                      shell_word(word)));
+    }
+    std::vector<std::string> names;
+    for (const Command& command : commands()) names.push_back(command.name);
+    for (const fs::path& folder : lab::lab_folders()) names.push_back(folder.filename());
+    const std::string nearest = nearest_word(word, names).value_or("");
+    if (nearest.empty() || std::ranges::count(commands(), nearest, &Command::name) == 0 ||
+        fs::exists(word)) {
+      throw;
+    }
+    throw UsageError(fmt::format("no lab or command is named '{}'; did you mean the command '{}'?",
+                                 word, nearest));
+  }
+}
+
+std::string command_to_rerun(const Arguments& arguments) {
+  std::string command = "grade " + shell_word(*arguments.value("LAB"));
+  for (const std::string& path : arguments.values("PATH")) command += " " + shell_word(path);
+  for (const std::string option : {"--backend", "--secret-seed"}) {
+    if (const auto value = arguments.value(option)) {
+      command += fmt::format(" {} {}", option, shell_word(*value));
+    }
+  }
+  if (arguments.has("--no-sandbox")) command += " --no-sandbox";
+  return command;
+}
+
+std::string id_of(const std::vector<fs::path>& paths, const intake::Submission& submission) {
+  if (paths.size() != 1 && !submission.program.empty()) return submission.program;
+  const fs::path path = (paths.empty() ? fs::current_path() : fs::absolute(paths.front()));
+  const fs::path tidy = path.lexically_normal();
+  return to_utf8((tidy.has_filename() ? tidy : tidy.parent_path()).filename().string());
+}
+
+int grade_one(const judge::Judge& judge, const ReadSubmission& read,
+              const std::vector<fs::path>& paths, const Arguments& arguments) {
+  const auto grade = [&](const intake::Submission& submission) {
+    result::Result result = judge.empty_result();
+    result.submissions.push_back(
+        judge.score(judge.observe_cached(submission), command_to_rerun(arguments)));
+    result.submissions.back().id = id_of(paths, submission);
+    return deliver(result, Audience::student, arguments);
+  };
+  warn_if_unconfined(judge.options());
+  if (arguments.has("--watch")) watch(read, grade);
+  return grade(read());
+}
+
+int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments& arguments) {
+  std::vector<lab::Solution> examples = lab.solutions;
+  std::erase_if(examples, [&](const lab::Solution& example) {
+    return example.backend != lab::Backend::any &&
+           lab::name_of(example.backend) != judge::name_of(options.backend);
+  });
+  if (examples.empty() || arguments.has("--watch")) {
+    throw UsageError(
+        fmt::format("there is no source file in this folder: name one, or begin with "
+                    "grade start {}",
+                    shell_word(*arguments.value("LAB"))));
+  }
+  const int jobs = std::exchange(options.jobs, 1);
+  const judge::Judge judge(lab, std::move(options));
+  note(
+      fmt::format("no path and no source here, so grading the lab's {} example solutions, right "
+                  "and wrong, as a class",
+                  examples.size()));
+  result::Result result = judge.empty_result();
+  result.submissions.resize(examples.size());
+  judge::parallel_for(examples.size(), jobs, [&](size_t i) {
+    const intake::Submission example = intake::read_submission({examples[i].path}, judge.wanted());
+    const std::string rerun = fmt::format("grade {} {}", shell_word(*arguments.value("LAB")),
+                                          shell_word(examples[i].path));
+    result.submissions[i] = judge.score(judge.observe_cached(example), rerun);
+    result.submissions[i].id = examples[i].name;
+  });
+  const int status = deliver(result, Audience::instructor, arguments);
+  note(fmt::format("for one of them in full: grade {} {}", shell_word(*arguments.value("LAB")),
+                   shell_word(fs::proximate(examples.back().path))));
+  return status;
+}
+
+std::optional<fs::path> class_folder_for(const lab::Lab& lab, const std::string& typed) {
+  std::vector<std::string> names = lab.aliases;
+  names.insert(names.begin(), lab.name);
+  // The word that was typed comes first.
+  std::ranges::stable_partition(names, [&](const std::string& name) { return name == typed; });
+  for (const std::string& name : names) {
+    if (const fs::path folder = fs::path("submissions") / name; fs::is_directory(folder)) {
+      return folder;
+    }
+  }
+  return std::nullopt;
+}
+
+int grade_without_path(const lab::Lab& lab, const Arguments& arguments) {
+  const std::optional<fs::path> folder = class_folder_for(lab, *arguments.value("LAB"));
+  if (folder && !arguments.has("--watch")) {
+    note(fmt::format("no path given, so grading {}/ as a class", folder->string()));
+    return grade_class(lab, *folder, arguments);
+  }
+  const judge::Judge judge(lab, judge_options(lab, arguments));
+  const auto read = [&] { return intake::read_loose_sources(fs::current_path(), judge.wanted()); };
+  const intake::Submission found = read();
+  if (found.problem == intake::Problem::no_source) {
+    return grade_examples(lab, judge.options(), arguments);
+  }
+  note(fmt::format("no path given, so grading {} in the current folder",
+                   found.program.empty() ? "the source" : found.program));
+  return grade_one(judge, read, {}, arguments);
+}
+
+void refuse_mixed_modes(const Arguments& arguments) {
+  if (arguments.has("--class") && arguments.has("PATH")) {
+    throw UsageError("give either --class PATH or one submission's paths, not both");
+  }
+  if (arguments.has("--watch") && (arguments.has("--class") || arguments.value("--json") == "-")) {
+    throw UsageError("--watch works on one submission, and not with --json -");
+  }
+  for (const char* option : {"--shard", "--slurm"}) {
+    if (arguments.has(option) && arguments.has("PATH")) {
+      throw UsageError(fmt::format("{} needs --class PATH", option));
+    }
+  }
+}
+
+int run_grade(const Arguments& arguments) {
+  refuse_mixed_modes(arguments);
+  check_result_options(arguments);
+  const lab::Lab lab = lab_to_grade(*arguments.value("LAB"));
+  if (const auto path = arguments.value("--class")) return grade_class(lab, *path, arguments);
+  if (!arguments.has("PATH")) return grade_without_path(lab, arguments);
+
+  const std::vector<std::string> words = arguments.values("PATH");
+  const std::vector<fs::path> paths(words.begin(), words.end());
+  const judge::Judge judge(lab, judge_options(lab, arguments));
+  const auto read = [&] { return intake::read_submission(paths, judge.wanted()); };
+  return grade_one(judge, read, paths, arguments);
+}
+
+const Registration grade_registration({
+    .summary = "Grade one submission, or with --class a whole class",
+    .options = std::vector<Option>{{"LAB", "A lab's name, alias or path", Need::required},
+                                   {"PATH...", "Source files, a folder or an archive"},
+                                   {"--case NAME...", "Run only this case, and show its output"},
+                                   {"--watch", "Grade again on every save"}} +
+               judging_options() + result_options() + class_options(),
+    .examples = {{"grade lab7 histogram.cu", "Grade one file"},
+                 {"grade lab7 histogram.cu --watch", "Grade it again on every save"},
+                 {"grade matmul matmul.cu --profile", "See how each line uses memory"},
+                 {"grade lab7",
+                  "Grade submissions/lab7/ as a class if it is there, else the source "
+                  "in this folder, else the lab's examples"},
+                 {"grade lab7 --class download.zip --out results",
+                  "Grade a course platform's download, and write the reports"}},
+    .run = run_grade,
+});
+
+}  // namespace
+}  // namespace warpgrade::cli

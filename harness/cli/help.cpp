@@ -1,0 +1,82 @@
+#include "cli/help.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/parser.h"
+#include "report/terminal_page.h"
+
+namespace warpgrade::cli {
+namespace {
+
+using report::terminal::Ink;
+using report::terminal::Page;
+using report::terminal::Row;
+
+/// "grade run FILE..."
+std::string usage_of(const Command& command) {
+  std::string usage = command.name.empty() ? "grade" : "grade " + command.name;
+  for (const Option& option : command.options) {
+    if (option.need == Need::required) {
+      usage += " " + option.form;
+    } else if (is_positional(option)) {
+      usage += fmt::format(" [{}]", option.form);
+    }
+  }
+  return command.passes_arguments ? usage + " [-- ARGS]" : usage;
+}
+
+void show_section(Page& page, std::string_view title, const std::vector<Row>& rows) {
+  if (!rows.empty()) page.gap().put(title, Ink::bold).end_line().table(rows);
+}
+
+void show_commands(Page& page) {
+  // In the order in which a student and then an instructor needs them.
+  const std::vector<std::string> order{"",       "run", "list",   "show",   "start",
+                                       "doctor", "new", "import", "verify", "handout"};
+  std::vector<Command> sorted = commands();
+  std::ranges::stable_sort(sorted, {}, [&](const Command& command) {
+    return std::ranges::find(order, command.name) - order.begin();
+  });
+  std::vector<Row> rows;
+  rows.reserve(sorted.size());
+  for (const Command& command : sorted) {
+    rows.push_back({{usage_of(command), Ink::cyan}, {command.summary}});
+  }
+  show_section(page, "Commands", rows);
+}
+
+}  // namespace
+
+std::string help_for(const Command& command, const report::TerminalStyle& style) {
+  Page page(style);
+  if (command.name.empty()) {
+    page.put("Warpgrade grades CUDA lab work, with or without a GPU.").end_line();
+    show_commands(page);
+  } else {
+    page.flow(command.summary + ".", 0).gap();
+    page.put("Usage:", Ink::bold).put(" ").put(usage_of(command), Ink::cyan).end_line();
+  }
+  std::vector<Row> options;
+  for (const Option& option : all_options(command)) {
+    options.push_back({{option.form, Ink::cyan}, {option.help}});
+  }
+  show_section(page, command.name.empty() ? "Options of grade LAB" : "Options", options);
+  if (!command.examples.empty()) page.gap().put("Examples", Ink::bold).end_line();
+  for (const Example& example : command.examples) {
+    page.put("  ").put(example.command, Ink::cyan).end_line();
+    page.put("      ").flow(example.meaning, 6).end_line();
+  }
+  if (command.name.empty()) {
+    show_section(page, "Exit status",
+                 {{{"0"}, {"All passed (for a class: all graded)"}},
+                  {{"1"}, {"Points were lost"}},
+                  {{"2"}, {"Bad usage or a bad lab"}},
+                  {{"3"}, {"Something is ungraded"}}});
+    page.gap().put("Each command has its own --help.").end_line();
+  }
+  return page.text();
+}
+
+}  // namespace warpgrade::cli

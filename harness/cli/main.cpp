@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/parser.h"
+
+namespace warpgrade::cli {
+namespace {
+
+const Command* command_named(const std::string& name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  return found == commands().end() ? nullptr : &*found;
+}
+
+/// Takes the command's name out of the words. Options may come before it.
+const Command& take_command(std::vector<std::string>& words) {
+  const Command& grading = *command_named("");
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    if (word->starts_with('-')) {
+      const auto option = std::ranges::find(grading.options, *word, name_of);
+      const bool has_value =
+          *word == "-j" || (option != grading.options.end() && takes_value(*option));
+      if (has_value && word + 1 != words.end()) ++word;
+      continue;
+    }
+    const Command* command = command_named(*word);
+    if (command == nullptr) break;
+    words.erase(word);
+    return *command;
+  }
+  return grading;
+}
+
+void start_logging(bool verbose) {
+  spdlog::set_default_logger(spdlog::stderr_color_mt("grade"));
+  spdlog::set_pattern("%H:%M:%S.%e %^%l%$ %v");
+  spdlog::set_level(verbose ? spdlog::level::debug : spdlog::level::warn);
+}
+
+int dispatch(std::vector<std::string> words) {
+  if (!words.empty() && words.front() == "--version") {
+    print(fmt::format("grade (Warpgrade) {}\n", version()));
+    return kExitPassed;
+  }
+  const bool bare = words.empty();
+  if (!bare && words.front() == "help") words.front() = "--help";
+  const Command& command = take_command(words);
+  if (bare) {
+    fmt::print(stderr, "{}", help_for(command, report::terminal_style_for(STDERR_FILENO)));
+    return kExitUsage;
+  }
+  const Arguments arguments = parse(command, std::move(words));
+  if (arguments.has("--help")) {
+    print(help_for(command, report::terminal_style_for(STDOUT_FILENO)));
+    return kExitPassed;
+  }
+  start_logging(arguments.has("--verbose"));
+  return command.run(arguments);
+}
+
+}  // namespace
+}  // namespace warpgrade::cli
+
+int main(int argc, char** argv) {
+  namespace cli = warpgrade::cli;
+  try {
+    return cli::dispatch({argv + 1, argv + argc});
+  } catch (const warpgrade::UsageError& error) {
+    cli::complain(error.what());
+    return cli::kExitUsage;
+  } catch (const std::exception& error) {
+    cli::complain(error.what());
+    return cli::kExitUngraded;
+  }
+}

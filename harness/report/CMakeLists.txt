@@ -1,0 +1,1 @@
+warpgrade_module(report DEPENDS warpgrade_result)

@@ -1,0 +1,206 @@
+#include "report/terminal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "report/terminal_sections.h"
+
+namespace warpgrade::report {
+namespace terminal {
+namespace {
+
+using result::format_points;
+using result::Verdict;
+
+Cell verdict_cell(const result::Item& item) {
+  switch (item.verdict) {
+    case Verdict::passed:
+      return item.score < item.max_score ? Cell{"part", Ink::yellow} : Cell{"pass", Ink::green};
+    case Verdict::failed:
+      return {"FAIL", Ink::red};
+    case Verdict::skipped:
+      return {"skip", Ink::dim};
+    default:
+      return {"ungraded", Ink::yellow};
+  }
+}
+
+Row item_row(const result::Item& item, const std::string& name, std::string note) {
+  const bool skipped = item.verdict == Verdict::skipped;
+  if (skipped) note = fmt::format("not measured: {}", note);
+  const std::string earned = item.verdict == Verdict::passed || item.verdict == Verdict::failed
+                                 ? format_points(item.score)
+                                 : "-";
+  const double offered = skipped ? item.unmeasured_points : item.max_score;
+  return {
+      verdict_cell(item),
+      {name, skipped ? Ink::dim : Ink::plain},
+      {fmt::format("{}/{}", earned, format_points(offered)), skipped ? Ink::dim : Ink::plain, true},
+      {std::move(note), Ink::dim}};
+}
+
+std::string describe_speed(const result::Speed& speed) {
+  std::vector<std::string> parts;
+  const auto rate = [&](double value) { return fmt::format("{:.4g} {}", value, speed.unit); };
+  if (speed.seconds) {
+    parts.push_back(format_seconds(*speed.seconds));
+    if (speed.spread) parts.back() += fmt::format(" (spread {:.1f}%)", *speed.spread * 100);
+    if (speed.rate) parts.back() += ", " + rate(*speed.rate);
+  }
+  if (speed.baseline_seconds) {
+    parts.push_back("baseline " + format_seconds(*speed.baseline_seconds));
+    if (speed.baseline_rate) parts.back() += ", " + rate(*speed.baseline_rate);
+  }
+  if (speed.limit_rate) parts.push_back("the card's limit " + rate(*speed.limit_rate));
+  if (speed.kernel_seconds && speed.copy_seconds) {
+    parts.push_back(fmt::format("kernels {} against copies {}",
+                                format_seconds(*speed.kernel_seconds),
+                                format_seconds(*speed.copy_seconds)));
+  }
+  if (speed.cpu_seconds) parts.push_back("CPU reference " + format_seconds(*speed.cpu_seconds));
+  if (!speed.note.empty()) parts.push_back(speed.note);
+  if (!speed.flag.empty() && speed.flag != speed.note) parts.push_back("flagged: " + speed.flag);
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+void show_items(Page& page, const result::Submission& submission) {
+  std::vector<Row> rows;
+  for (const result::Test& test : submission.tests) {
+    rows.push_back(item_row(test, test.secret ? test.name + " (secret)" : test.name, test.note));
+  }
+  for (const result::Rule& rule : submission.rules) {
+    rows.push_back(item_row(rule, "rule: " + rule.name, rule.note));
+  }
+  for (const result::Speed& speed : submission.speed) {
+    rows.push_back(item_row(speed, "speed: " + speed.name, describe_speed(speed)));
+  }
+  page.gap().table(rows);
+}
+
+/// Advice on style would only distract from a program that does not work yet.
+void show_missed_rules(Page& page, const result::Submission& submission) {
+  if (std::ranges::none_of(submission.tests, &result::Test::output_right)) return;
+  for (const result::Rule& rule : submission.rules) {
+    if (rule.verdict != Verdict::failed || (rule.description.empty() && rule.hint.empty()))
+      continue;
+    page.gap().put(fmt::format("missed[{}]:", rule.name), Ink::yellow).put(" ");
+    page.flow(rule.description, 4, Ink::bold).end_line();
+    if (rule.hint.empty()) continue;
+    page.put("      =", Ink::blue).put(" hint:", Ink::cyan).put(" ").flow(rule.hint, 14).end_line();
+  }
+}
+
+void show_outputs(Page& page, const result::Submission& submission) {
+  for (const result::Test& test : submission.tests) {
+    if (trim(test.output).empty()) continue;
+    page.gap().put("Output", Ink::bold).put(fmt::format(" ({})", test.name), Ink::dim).end_line();
+    for (const std::string_view line : split_lines(test.output)) {
+      page.put("  > ", Ink::dim).put(line).end_line();
+    }
+  }
+}
+
+/// Those of the test that moved most data: the small ones measure only overhead.
+void show_timers(Page& page, const result::Result& result, const result::Submission& submission) {
+  const auto weight = [](const result::Test& test) {
+    return test.profile ? test.profile->transfers.bytes_to_device : UINT64_MAX;
+  };
+  const result::Test* largest = nullptr;
+  for (const result::Test& test : submission.tests) {
+    if (test.timers.empty()) continue;
+    if (largest == nullptr || weight(test) >= weight(*largest)) largest = &test;
+  }
+  if (largest == nullptr) return;
+  const char* caveat = result.backend == "cpu" ? "; the virtual GPU's times, not a real one's" : "";
+  page.gap().put("Timers", Ink::bold);
+  page.put(fmt::format(" ({}{})", largest->name, caveat), Ink::dim).end_line();
+  std::vector<Row> rows;
+  for (const result::Timer& timer : largest->timers) {
+    rows.push_back({{format_seconds(timer.seconds), Ink::plain, true},
+                    {printable_line(timer.kind, 20), Ink::dim},
+                    {printable_line(timer.label, 100)}});
+  }
+  page.table(rows);
+}
+
+void show_notes(Page& page, const result::Submission& submission) {
+  std::vector<std::string> notes = submission.notes;
+  if (submission.findings_from == "compute-sanitizer" || submission.findings_from == "oclgrind") {
+    notes.push_back(fmt::format("The findings come from {}.", submission.findings_from));
+  } else if (submission.findings_from == "none" &&
+             std::ranges::any_of(submission.tests, &result::Test::output_right)) {
+    notes.emplace_back("Only the answers were checked: no tool here can look inside the kernels.");
+  }
+  if (!notes.empty()) page.gap();
+  for (const std::string& note : notes)
+    page.put("note:", Ink::cyan).put(" ").flow(note, 6).end_line();
+}
+
+std::string count_faults(const result::Submission& submission) {
+  const size_t errors =
+      std::ranges::count(submission.findings, Severity::error, &result::Fault::severity);
+  const size_t warnings = submission.findings.size() - errors;
+  const std::string text = errors == 0 ? "no errors" : counted(errors, "error");
+  return warnings == 0 ? text : fmt::format("{}, {}", text, counted(warnings, "warning"));
+}
+
+void show_score(Page& page, const result::Result& result, const result::Submission& submission) {
+  page.gap();
+  const Ink ink = result::is_clean(submission) ? Ink::green : Ink::red;
+  if (submission.status == result::Status::ungraded) {
+    page.put("Ungraded:", Ink::yellow).put(" ").flow(submission.reason, 10).end_line();
+    if (!result.lab.empty()) page.put("This is not a zero: no points were taken away.").end_line();
+    return;
+  }
+  if (result.lab.empty()) {
+    page.put(submission.id + ":", Ink::bold).put(" ").put(count_faults(submission), ink);
+    page.put(fmt::format(" on the {}", result.device), Ink::dim).end_line();
+    return;
+  }
+  const auto passed = std::ranges::count(submission.tests, Verdict::passed, &result::Test::verdict);
+  const auto failed = std::ranges::count(submission.tests, Verdict::failed, &result::Test::verdict);
+  std::string summary = fmt::format("{} of {} passed; {}", passed, counted(passed + failed, "test"),
+                                    count_faults(submission));
+  if (submission.unmeasured_points > 0) {
+    summary += fmt::format("; {} more points not measured here",
+                           format_points(submission.unmeasured_points));
+  }
+  page.put(fmt::format("Score: {}/{}", format_points(submission.score),
+                       format_points(submission.max_score)),
+           ink);
+  page.put("  ").flow(summary, 7, Ink::dim).end_line();
+}
+
+}  // namespace
+
+void show_heading(Page& page, const result::Result& result, const std::string& subject) {
+  page.put(result.title.empty() ? result.lab : fmt::format("{}: {}", result.lab, result.title),
+           Ink::bold);
+  const std::string device = result.device.empty() ? "" : fmt::format(" on the {}", result.device);
+  page.end_line().flow(fmt::format("{}{} ({} back end)", subject, device, result.backend), 2,
+                       Ink::dim);
+  page.end_line();
+}
+
+}  // namespace terminal
+
+std::string terminal_report(const result::Result& result, const result::Submission& submission,
+                            const TerminalStyle& style) {
+  terminal::Page page(style);
+  if (!result.lab.empty()) {
+    terminal::show_heading(page, result, submission.name.empty() ? submission.id : submission.name);
+    terminal::show_items(page, submission);
+  }
+  if (style.output) terminal::show_outputs(page, submission);
+  terminal::show_faults(page, submission);
+  terminal::show_missed_rules(page, submission);
+  if (style.profile) terminal::show_profile(page, submission);
+  terminal::show_timers(page, result, submission);
+  terminal::show_notes(page, submission);
+  terminal::show_score(page, result, submission);
+  return page.text();
+}
+
+}  // namespace warpgrade::report

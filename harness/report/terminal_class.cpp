@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "report/terminal_sections.h"
+
+namespace warpgrade::report {
+namespace terminal {
+namespace {
+
+/// The kinds of a submission's errors, each at the first place that it was seen.
+std::vector<const result::Fault*> distinct_errors(const result::Submission& submission) {
+  std::vector<const result::Fault*> errors;
+  for (const result::Fault& fault : submission.findings) {
+    const auto same_kind = [&](const result::Fault* other) { return other->kind == fault.kind; };
+    if (fault.severity == Severity::error && std::ranges::none_of(errors, same_kind)) {
+      errors.push_back(&fault);
+    }
+  }
+  return errors;
+}
+
+std::string what_cost_points(const result::Submission& submission) {
+  if (submission.sources.empty() && !submission.findings.empty()) {
+    return printable_line(submission.findings.front().message);
+  }
+  std::vector<std::string> causes;
+  for (const result::Fault* fault : distinct_errors(submission)) {
+    causes.emplace_back(name_of(fault->kind));
+    if (fault->place.line > 0 && fault->kind != Kind::wrong_answer) {
+      causes.back() += fmt::format(" at line {}", fault->place.line);
+    }
+  }
+  for (const result::Rule& rule : submission.rules) {
+    if (rule.verdict == result::Verdict::failed && distinct_errors(submission).empty()) {
+      causes.push_back("missed " + rule.name);
+    }
+  }
+  for (const result::Speed& speed : submission.speed) {
+    if (!speed.flag.empty())
+      causes.push_back(fmt::format("{} flagged: {}", speed.name, speed.flag));
+  }
+  return fmt::format("{}", fmt::join(causes, ", "));
+}
+
+Row submission_row(const result::Submission& submission) {
+  const Cell id{printable_line(submission.id, 48)};
+  if (submission.status == result::Status::ungraded) {
+    return {id, {"ungraded", Ink::yellow, true}, {printable_line(submission.reason, 300)}};
+  }
+  const Ink ink = result::is_clean(submission) ? Ink::green
+                  : submission.score > 0       ? Ink::plain
+                                               : Ink::red;
+  return {id,
+          {fmt::format("{}/{}", result::format_points(submission.score),
+                       result::format_points(submission.max_score)),
+           ink, true},
+          {what_cost_points(submission), Ink::dim}};
+}
+
+void show_commonest_faults(Page& page, const result::Result& result) {
+  constexpr size_t kMostKinds = 5;
+  std::map<Kind, int> counts;
+  for (const result::Submission& submission : result.submissions) {
+    for (const result::Fault* fault : distinct_errors(submission)) ++counts[fault->kind];
+  }
+  std::vector<std::pair<Kind, int>> ranked(counts.begin(), counts.end());
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<Kind, int>::second);
+  std::vector<std::string> parts;
+  for (const auto& [kind, count] : ranked) {
+    if (parts.size() < kMostKinds) parts.push_back(fmt::format("{} ({})", name_of(kind), count));
+  }
+  if (parts.empty()) return;
+  page.put("Commonest faults:", Ink::bold).put(" ");
+  page.flow(fmt::format("{}", fmt::join(parts, ", ")), 4).end_line();
+}
+
+void show_class_totals(Page& page, const result::Result& result) {
+  std::vector<double> scores;
+  for (const result::Submission& submission : result.submissions) {
+    if (submission.status == result::Status::graded) scores.push_back(submission.score);
+  }
+  page.put(fmt::format("{} graded", with_commas(scores.size())), Ink::bold);
+  if (const size_t ungraded = result.submissions.size() - scores.size(); ungraded > 0) {
+    page.put(", ").put(fmt::format("{} ungraded", with_commas(ungraded)), Ink::yellow);
+  }
+  if (!scores.empty()) {
+    std::ranges::sort(scores);
+    const double median = (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2]) / 2;
+    page.put(fmt::format("; {} with full marks; median score {}",
+                         std::ranges::count_if(result.submissions, result::is_clean),
+                         result::format_points(median)));
+  }
+  page.end_line();
+}
+
+}  // namespace
+}  // namespace terminal
+
+std::string terminal_class_report(const result::Result& result, const TerminalStyle& style) {
+  terminal::Page page(style);
+  std::string subject = terminal::counted(result.submissions.size(), "submission");
+  if (result.shard)
+    subject += fmt::format(" of shard {}/{}", result.shard->index, result.shard->count);
+  terminal::show_heading(page, result, subject);
+  std::vector<terminal::Row> rows;
+  rows.reserve(result.submissions.size());
+  for (const result::Submission& submission : result.submissions) {
+    rows.push_back(terminal::submission_row(submission));
+  }
+  page.gap().table(rows).gap();
+  terminal::show_commonest_faults(page, result);
+  terminal::show_class_totals(page, result);
+  return page.text();
+}
+
+}  // namespace warpgrade::report
