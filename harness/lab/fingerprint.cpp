@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/hash.h"
 #include "lab/case_data.h"
@@ -57,7 +56,8 @@ std::string fingerprint(const Lab& lab) {
     hash_case(hasher.add("speed"), speed.test);
     hash_outputs(hasher, speed.outputs);
     if (!speed.baseline.empty()) hash_tree(hasher, speed.baseline);
-    hasher.add(fmt::format("{}", fmt::join(speed.baseline_libraries, " ")));
+    hasher.add(
+        fmt::format("{} {} {} {}", speed.host_seconds, speed.bytes, speed.flops, speed.flips));
   }
   return hasher.hex();
 }

@@ -23,9 +23,9 @@ enum class Language { cuda, opencl };
 
 /// How a case's inputs reach the program, and where its outputs are found.
 enum class RunMode {
-  wb,        ///< inputs as wb.h arguments; output i is what the i-th wbSolution call hands in
-  files,     ///< inputs and outputs are files of the working folder, under their declared names
-  stdio,     ///< the first input and output are the standard streams; any others are as in `files`
+  wb,     ///< inputs as wb.h arguments; the one output is what the first wbSolution call hands in
+  files,  ///< inputs and outputs are files of the working folder, under their declared names
+  stdio,  ///< the first input and output are the standard streams; any others are as in `files`
   function,  ///< a supplied driver has main() and calls the student's function; I/O as in `files`
 };
 
@@ -107,7 +107,6 @@ struct SpeedTest {
   std::vector<Output> outputs;  ///< the lab's, unless this test compares differently
   fs::path baseline;            ///< built and run like a submission; may be empty with no points
   std::string baseline_name;
-  std::vector<std::string> baseline_libraries;
   double zero_at = 0;
   double full_at = 1;
   double host_seconds = 0.5;  ///< CPU time allowed beyond the baseline's

@@ -146,6 +146,9 @@ std::vector<Output> read_outputs(const SpecNode& list, const Lab& lab) {
     output.picture = node.choice_or("picture", kPictureWords, Picture::none);
   }
   if (outputs.empty()) list.fail("a lab needs at least one output");
+  if (outputs.size() > 1 && lab.run == RunMode::wb) {
+    list.fail("wbSolution hands in one output; for several, use 'run: files'");
+  }
   return outputs;
 }
 

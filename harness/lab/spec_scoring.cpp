@@ -129,7 +129,6 @@ SpeedTest read_speed_test(const SpecNode& node, const SpecNode& root, const Lab&
     speed.baseline = existing_path(node.at("baseline"), lab.folder);
   }
   speed.baseline_name = node.text_or("baseline_name", speed.baseline.stem().string());
-  speed.baseline_libraries = node.texts("baseline_libraries");
   if (const auto share = node.find("zero_at")) speed.zero_at = share->share();
   if (const auto share = node.find("full_at")) speed.full_at = share->share();
   if (speed.zero_at >= speed.full_at) node.fail("'zero_at' must be below 'full_at'");

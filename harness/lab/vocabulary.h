@@ -25,9 +25,9 @@ inline constexpr auto kCaseKeys =
     word_list("name", "about", "points", "params", "seed", "secret", "backend", "args", "limits");
 inline constexpr auto kFindingKeys = word_list("severity", "cost");
 inline constexpr auto kRuleKeys = word_list("name", "about", "hint", "points", "cases", "require");
-inline constexpr auto kSpeedKeys = word_list(
-    "name", "about", "points", "params", "args", "limits", "outputs", "baseline", "baseline_name",
-    "baseline_libraries", "zero_at", "full_at", "host_seconds", "bytes", "flops", "flips");
+inline constexpr auto kSpeedKeys =
+    word_list("name", "about", "points", "params", "args", "limits", "outputs", "baseline",
+              "baseline_name", "zero_at", "full_at", "host_seconds", "bytes", "flops", "flips");
 inline constexpr auto kSolutionKeys = word_list("file", "finding", "misses", "backend");
 
 // Each in the order of its enum.

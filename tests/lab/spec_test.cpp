@@ -128,6 +128,7 @@ TEST_F(Spec, RefusesComparisonsThatWouldMisjudge) {
   EXPECT_THAT(refusal_of_output("{file: a.txt, type: int32}"), HasSubstr("needs a .raw"));
   EXPECT_THAT(refusal_of_output("{file: a.txt, checker: generat.cpp}"),
               HasSubstr("did you mean 'generate.cpp'?"));
+  EXPECT_THAT(refusal_of_output("[{file: a.txt}, {file: b.txt}]"), HasSubstr("use 'run: files'"));
   EXPECT_THAT(refusal_of_output("[]"), HasSubstr("at least one output"));
 }
 
