@@ -158,6 +158,10 @@ void fields(Io& io, Speed& speed) {
   io("rate", speed.rate);
   io("baseline_rate", speed.baseline_rate);
   io("limit_rate", speed.limit_rate);
+  io("to_device_rate", speed.to_device_rate);
+  io("to_host_rate", speed.to_host_rate);
+  io("baseline_name", speed.baseline_name);
+  io("card", speed.card);
   io("flag", speed.flag);
 }
 

@@ -1,22 +1,15 @@
 #pragma once
 
-// The machine's GPUs, and turns on them.
+// Turns on the machine's GPUs.
 
 #include <span>
-#include <string>
-#include <vector>
 
 #include "base/files.h"
+#include "compile/toolchain.h"
 
 namespace warpgrade::speed {
 
-struct Gpu {
-  std::string uuid;  ///< "GPU-...", as CUDA_VISIBLE_DEVICES takes it
-  std::string name;
-};
-
-/// The GPUs that CUDA_VISIBLE_DEVICES leaves to this process. Empty without a driver.
-const std::vector<Gpu>& visible_gpus();
+using compile::Gpu;
 
 /// Whether something keeps running kernels on the card. It waits for our own last run to fade from
 /// the driver's figures, so it can take two seconds. False where the driver cannot say.

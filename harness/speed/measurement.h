@@ -3,24 +3,20 @@
 // What timing one speed test showed. It holds no points, so a change of points reruns nothing.
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
-
-#include "base/finding.h"
 
 namespace warpgrade::speed {
 
 /// One run of a program, as the probe saw it. Work that overlaps on several streams counts once.
 struct Sample {
   double kernel_seconds = 0;  ///< kernels, memsets and copies within the device
-  uint64_t launches = 0;
   double to_device_seconds = 0;
-  uint64_t to_device_bytes = 0;
+  double to_device_bytes = 0;
   double to_host_seconds = 0;
-  uint64_t to_host_bytes = 0;
+  double to_host_bytes = 0;
   double host_seconds = 0;  ///< CPU time in user mode, on every thread, outside CUDA calls
-
-  bool operator==(const Sample&) const = default;
 };
 
 /// Measured on the card, not read from a data sheet.
@@ -28,30 +24,28 @@ struct CardLimits {
   double copy_bytes_per_second = 0;  ///< bytes read plus bytes written
   double read_bytes_per_second = 0;
   double flops_per_second = 0;  ///< float32, without tensor cores
-  uint64_t cache_bytes = 0;     ///< data this small may never leave the L2 cache
-
-  bool operator==(const CardLimits&) const = default;
+  double cache_bytes = 0;       ///< this much may already be in the L2 cache
 };
 
 enum class Ending {
   completed,
-  failed,       ///< a run was wrong, crashed or hung: see the findings
-  busy_card,    ///< something else used the card
-  unavailable,  ///< this machine could not time it: see the note
+  failed,       ///< the program's fault: it was wrong, crashed, hung or ran no kernel
+  unavailable,  ///< not its fault: the card was busy, or this machine cannot time it
 };
 
 struct Measurement {
-  std::string name;
-  Ending ending = Ending::unavailable;
-  std::string note;
-  std::vector<Finding> findings;
-  std::string card;
-  CardLimits limits;
-  std::vector<Sample> submission;  ///< warm-up left out
+  Ending ending = Ending::completed;
+  std::string problem;             ///< unless it completed
+  std::vector<Sample> submission;  ///< without the warm-up
   std::vector<Sample> baseline;
-  double reference_seconds = 0;  ///< the lab's CPU reference; 0 if it has none
-
-  bool operator==(const Measurement&) const = default;
 };
+
+// These need at least one sample.
+
+double median(std::span<const Sample> samples, double Sample::* field = &Sample::kernel_seconds);
+
+/// The range of the middle half of the kernel times, as a share of their median. Of three runs or
+/// fewer, it is the whole range.
+double spread(std::span<const Sample> samples);
 
 }  // namespace warpgrade::speed

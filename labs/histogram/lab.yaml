@@ -73,6 +73,31 @@ rules:
     cases: [spread]
     require: shared_atomics >= inputs / 2
 
+# Any sound kernel with private bins earns all of these; the leaderboard shows who went further.
+speed:
+  - name: spread-out
+    about: 2^28 values, nearly all spread evenly over half of the bins
+    points: 10
+    params: {n: 268435456, pattern: half-rare, format: npy}
+    limits: {time: 20s, memory: 4GiB}
+    baseline: baselines/cub.cu
+    baseline_name: CUB
+    zero_at: 5%
+    full_at: 15%
+    host_seconds: 0.06s
+    bytes: 4 * n
+  - name: skewed
+    about: 2^28 values, a third of them in four bins
+    points: 10
+    params: {n: 268435456, pattern: skewed, format: npy}
+    limits: {time: 20s, memory: 4GiB}
+    baseline: baselines/cub.cu
+    baseline_name: CUB
+    zero_at: 5%
+    full_at: 15%
+    host_seconds: 0.06s
+    bytes: 4 * n
+
 solutions:
   - {file: global_atomics.cu, misses: [private-bins]}
   - {file: wrong_clamp_before_merge.cu, finding: wrong-answer}

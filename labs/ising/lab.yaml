@@ -80,6 +80,12 @@ rules:
     cases: [many-blocks]
     require: threads / blocks >= 64 and threads / launches <= 4 * rows * cols
 
+speed:
+  - name: transfers
+    about: Time in kernels and in copies, for 1024 x 1024 and 1,000 steps
+    params: {rows: 1024, cols: 1024, steps: 1000, temperature: 2}
+    limits: {time: 2min}
+
 solutions:
   - {file: copies_everything.cu, misses: [device-reduction, few-copies]}
   - {file: wrong_bonds_twice.cu, finding: wrong-answer}

@@ -1,4 +1,5 @@
 // Parameters: A is m by k and B is k by n (m and k default to n), with values within +-range.
+// With `values: whole`, the case is for check_whole.cpp and has no expected file.
 //
 // A float32 sum of t products, in any order and with or without fused multiply-adds, is within
 // t u / (1 - t u) times the sum of the products' sizes, where u = 2^-24. That is each cell's bound.
@@ -72,6 +73,25 @@ Product reference(const Matrix& a, const Matrix& b, Sizes size) {
   return product;
 }
 
+/// Each product is a 12-bit number times +-1, so with up to 4,096 terms float32 holds every partial
+/// sum exactly, in any order. Half precision and TF32 have 11 bits. A and B take turns to hold the
+/// long numbers, so that neither can be stored in fewer bits.
+void write_whole_numbers(kit::Generator& gen, Sizes size) {
+  constexpr int kLargest = 4095;
+  if (size.k > kLargest + 1) kit::fail("sums of whole numbers are exact only for k up to 4096");
+  const auto draw = [&](bool is_long) -> float {
+    return is_long ? gen.random.between(-kLargest, kLargest) : 2 * gen.random.between(0, 1) - 1;
+  };
+  Matrix a(size.m * size.k), b(size.k * size.n);
+  for (size_t cell = 0; cell < a.size(); ++cell) a[cell] = draw(cell % size.k % 2 == 0);
+  for (size_t cell = 0; cell < b.size(); ++cell) b[cell] = draw(cell / size.n % 2 == 1);
+  gen.input("input0.raw", a, {size.m, size.k});
+  gen.input("input1.raw", b, {size.k, size.n});
+
+  const Sizes some_rows{size.m < 8 ? size.m : 8, size.k, size.n};
+  gen.timed([&] { return reference(a, b, some_rows); }, 1.0 * size.m / some_rows.m);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -79,6 +99,10 @@ int main(int argc, char** argv) {
   const int64_t n = gen.integer("n");
   const Sizes size{static_cast<size_t>(gen.integer("m", n)),
                    static_cast<size_t>(gen.integer("k", n)), static_cast<size_t>(n)};
+  if (gen.text("values", "") == "whole") {
+    write_whole_numbers(gen, size);
+    return 0;
+  }
   const double range = gen.number("range", 1);
   Matrix a = random_matrix(gen.random, size.m * size.k, range);
   const Matrix b = random_matrix(gen.random, size.k * size.n, range);

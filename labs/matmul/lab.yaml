@@ -72,6 +72,22 @@ rules:
     # Without tiles, each cell loads a row and a column: 8 * k bytes.
     require: shared_loads >= outputs and global_load_bytes / outputs <= 2 * k
 
+speed:
+  - name: side-4096
+    about: 4096 x 4096 times 4096 x 4096, in float32 without tensor cores
+    points: 20
+    params: {n: 4096, values: whole, format: npy}
+    outputs:
+      - {file: output.raw, type: float32, compare: checker, checker: check_whole.cpp}
+    limits: {time: 30s}
+    baseline: baselines/cublas.cu
+    baseline_name: cuBLAS
+    zero_at: 5%
+    full_at: 50%
+    host_seconds: 0.5s
+    flops: 2 * n * n * n
+    bytes: 12 * n * n
+
 solutions:
   - {file: naive.cu, misses: [tiling]}
   - {file: split_sums.cu, misses: [tiling]}

@@ -73,6 +73,12 @@ rules:
     cases: [several]
     require: threads >= 32
 
+speed:
+  - name: against-the-cpu
+    about: Degrees up to 7,900, beside the CPU reference's time
+    params: {limit: 7900}
+    limits: {time: 20s}
+
 solutions:
   - {file: wrong_floating_point.cu, finding: wrong-answer}
   - {file: wrong_overflow.cu, finding: wrong-answer}

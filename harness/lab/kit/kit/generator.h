@@ -104,12 +104,13 @@ class Generator : public Params {
   }
 
   /// Returns what `reference` returns. Reports show its processor time as the CPU reference's.
+  /// If it does only a part of the case's work, `scale` is the whole divided by that part.
   template <class Function>
-  auto timed(Function reference) const {
+  auto timed(Function reference, double scale = 1) const {
     const std::clock_t start = std::clock();
     auto result = reference();
     const auto ticks = static_cast<double>(std::clock() - start);
-    std::printf("reference-seconds %g\n", ticks / CLOCKS_PER_SEC);
+    std::printf("reference-seconds %g\n", scale * ticks / CLOCKS_PER_SEC);
     return result;
   }
 
