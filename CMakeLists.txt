@@ -27,6 +27,9 @@ add_custom_target(product)
 warpgrade_targets_below(harness product_targets)
 add_dependencies(product ${product_targets})
 
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
+
 if(WARPGRADE_TESTS)
   enable_testing()
   add_custom_target(unit_tests)

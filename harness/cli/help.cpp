@@ -14,7 +14,22 @@ using report::terminal::Ink;
 using report::terminal::Page;
 using report::terminal::Row;
 
-/// "grade run FILE..."
+void show_section(Page& page, std::string_view title, const std::vector<Row>& rows) {
+  if (!rows.empty()) page.gap().put(title, Ink::bold).end_line().table(rows);
+}
+
+void show_commands(Page& page) {
+  const std::vector<Command> sorted = commands_in_reading_order();
+  std::vector<Row> rows;
+  rows.reserve(sorted.size());
+  for (const Command& command : sorted) {
+    rows.push_back({{usage_of(command), Ink::cyan}, {command.summary}});
+  }
+  show_section(page, "Commands", rows);
+}
+
+}  // namespace
+
 std::string usage_of(const Command& command) {
   std::string usage = command.name.empty() ? "grade" : "grade " + command.name;
   for (const Option& option : command.options) {
@@ -27,27 +42,15 @@ std::string usage_of(const Command& command) {
   return command.passes_arguments ? usage + " [-- ARGS]" : usage;
 }
 
-void show_section(Page& page, std::string_view title, const std::vector<Row>& rows) {
-  if (!rows.empty()) page.gap().put(title, Ink::bold).end_line().table(rows);
-}
-
-void show_commands(Page& page) {
-  // In the order in which a student and then an instructor needs them.
+std::vector<Command> commands_in_reading_order() {
   const std::vector<std::string> order{"",       "run", "list",   "show",   "start",
                                        "doctor", "new", "import", "verify", "handout"};
   std::vector<Command> sorted = commands();
   std::ranges::stable_sort(sorted, {}, [&](const Command& command) {
     return std::ranges::find(order, command.name) - order.begin();
   });
-  std::vector<Row> rows;
-  rows.reserve(sorted.size());
-  for (const Command& command : sorted) {
-    rows.push_back({{usage_of(command), Ink::cyan}, {command.summary}});
-  }
-  show_section(page, "Commands", rows);
+  return sorted;
 }
-
-}  // namespace
 
 std::string help_for(const Command& command, const report::TerminalStyle& style) {
   Page page(style);
@@ -69,11 +72,12 @@ std::string help_for(const Command& command, const report::TerminalStyle& style)
     page.put("      ").flow(example.meaning, 6).end_line();
   }
   if (command.name.empty()) {
-    show_section(page, "Exit status",
-                 {{{"0"}, {"All passed (for a class: all graded)"}},
-                  {{"1"}, {"Points were lost"}},
-                  {{"2"}, {"Bad usage or a bad lab"}},
-                  {{"3"}, {"Something is ungraded"}}});
+    std::vector<Row> statuses;
+    statuses.reserve(kExitMeanings.size());
+    for (const std::string_view meaning : kExitMeanings) {
+      statuses.push_back({{std::to_string(statuses.size())}, {std::string(meaning)}});
+    }
+    show_section(page, "Exit status", statuses);
     page.gap().put("Each command has its own --help.").end_line();
   }
   return page.text();
