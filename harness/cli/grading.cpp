@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "judge/speed_meter.h"
 #include "report/terminal.h"
 #include "result/json.h"
 #include "sandbox/sandbox.h"
@@ -140,9 +141,12 @@ judge::Options judge_options(const Arguments& arguments) {
           .cases = arguments.values("--case")};
 }
 
-judge::Options judge_options(const lab::Lab& /*lab*/, const Arguments& arguments) {
+judge::Options judge_options(const lab::Lab& lab, const Arguments& arguments) {
   judge::Options options = judge_options(arguments);
   options.secret_seed = chosen_secret(arguments);
+  // A class has its progress bar instead.
+  options.speed_meter = judge::make_speed_meter(
+      lab, options.sandbox, arguments.has("PATH") ? note : judge::SpeedProgress());
   return options;
 }
 

@@ -108,8 +108,8 @@ sandbox::Command command_for(const Launch& launch, const lab::Limits& limits,
 Execution execute(sandbox::Command command) {
   std::optional<speed::GpuLease> lease;
   if (command.gpu && !command.environment.contains("CUDA_VISIBLE_DEVICES") &&
-      !speed::visible_gpus().empty()) {
-    lease.emplace(speed::GpuLease::shared(speed::visible_gpus()));
+      !compile::find_gpus().empty()) {
+    lease.emplace(speed::GpuLease::shared(compile::find_gpus()));
     command.environment["CUDA_VISIBLE_DEVICES"] = lease->gpu().uuid;
   }
   Execution execution{.outcome = sandbox::run(command), .limits = command.limits};

@@ -26,8 +26,8 @@ struct FreshCase {
   FreshCase(const lab::Lab& lab, const lab::Case& test) {
     std::random_device entropy;
     const uint64_t seed = std::uniform_int_distribution<uint64_t>()(entropy);
-    prepared = prepare_case(
-        lab, test, lab::generate_case(lab, test, seed, inputs.path(), answers.path()));
+    prepared =
+        prepare_case(lab, test, lab::generate_case(lab, test, seed, inputs.path(), answers.path()));
   }
 
   TempDir inputs;
@@ -62,8 +62,9 @@ class CardRunner : public speed::Runner {
     const Attempt attempt = attempt_case(lab_, present_->prepared, launch, test_.test.limits);
     for (const Finding& finding : attempt.evidence.findings) {
       if (finding.severity != Severity::error) continue;
-      return {finding.kind == Kind::unsupported ? speed::Ending::unavailable : speed::Ending::failed,
-              fmt::format("{} in a timed run: {}", name_of(finding.kind), finding.message)};
+      return {
+          finding.kind == Kind::unsupported ? speed::Ending::unavailable : speed::Ending::failed,
+          fmt::format("{} in a timed run: {}", name_of(finding.kind), finding.message)};
     }
     speed::Run run = speed::read_probe(attempt.execution.transcript.records);
     run.wall_seconds = attempt.execution.outcome.wall_seconds;
@@ -99,7 +100,8 @@ compile::Program build_for_timing(const fs::path& source, const std::vector<fs::
   } else {
     request.files.push_back({source.filename(), read_file(source)});
   }
-  for (const fs::path& file : supplied) request.supplied.push_back({file.filename(), read_file(file)});
+  for (const fs::path& file : supplied)
+    request.supplied.push_back({file.filename(), read_file(file)});
   compile::Build build = compile::build(request);
   if (build.program) return std::move(*build.program);
   throw GraderFailure(fmt::format("{} does not compile: {}", source.filename().string(),
@@ -126,17 +128,21 @@ class CardMeter {
 
  private:
   result::Speed measure(const lab::SpeedTest& test, const compile::Program& program) {
-    const std::optional<fs::path> cupti = speed::find_cupti(compile::prefix_of(*compile::find_nvcc()));
+    const std::optional<fs::path> cupti =
+        speed::find_cupti(compile::prefix_of(*compile::find_nvcc()));
     if (!cupti) {
-      throw GraderFailure("the CUDA Toolkit has no CUPTI; install it, or name libcupti.so in "
-                          "WARPGRADE_CUPTI");
+      throw GraderFailure(
+          "the CUDA Toolkit has no CUPTI; install it, or name libcupti.so in "
+          "WARPGRADE_CUPTI");
     }
     // Everything is compiled before the card is taken.
     progress_(fmt::format("preparing to time {}", test.name));
     const bool needs_limits = test.bytes > 0 || test.flops > 0;
     const auto gauge = std::async(std::launch::async, [&] {
-      return needs_limits ? build_for_timing(share_dir() / "speed/card_limits.cu", {}) : compile::Program{};
-    }).share();
+                         return needs_limits
+                                    ? build_for_timing(share_dir() / "speed/card_limits.cu", {})
+                                    : compile::Program{};
+                       }).share();
     const bool compared = !test.baseline.empty();
     const compile::Program baseline =
         compared ? build_for_timing(test.baseline, lab_.supplied) : compile::Program{};
@@ -147,7 +153,8 @@ class CardMeter {
     const speed::Gpu& gpu = lease.gpu();
     // Limits that were measured on a busy card would be too low for every later submission.
     if (speed::is_busy(gpu)) throw GraderFailure(speed::kBusyCard);
-    const speed::CardLimits limits = needs_limits ? limits_of(gpu, gauge.get()) : speed::CardLimits{};
+    const speed::CardLimits limits =
+        needs_limits ? limits_of(gpu, gauge.get()) : speed::CardLimits{};
 
     CardRunner runner(lab_, test, gpu, probed(launch_on(gpu, program), *cupti),
                       probed(launch_on(gpu, baseline), *cupti), progress_);

@@ -50,7 +50,8 @@ std::string describe_speed(const result::Speed& speed) {
     if (speed.rate) parts.back() += ", " + rate(*speed.rate);
   }
   if (speed.baseline_seconds) {
-    parts.push_back("baseline " + format_seconds(*speed.baseline_seconds));
+    const std::string name = speed.baseline_name.empty() ? "baseline" : speed.baseline_name;
+    parts.push_back(name + " " + format_seconds(*speed.baseline_seconds));
     if (speed.baseline_rate) parts.back() += ", " + rate(*speed.baseline_rate);
   }
   if (speed.limit_rate) parts.push_back("the card's limit " + rate(*speed.limit_rate));
@@ -59,6 +60,9 @@ std::string describe_speed(const result::Speed& speed) {
                                 format_seconds(*speed.kernel_seconds),
                                 format_seconds(*speed.copy_seconds)));
   }
+  if (speed.to_device_rate)
+    parts.push_back(fmt::format("{:.3g} GB/s to the device", *speed.to_device_rate));
+  if (speed.to_host_rate) parts.push_back(fmt::format("{:.3g} GB/s back", *speed.to_host_rate));
   if (speed.cpu_seconds) parts.push_back("CPU reference " + format_seconds(*speed.cpu_seconds));
   if (!speed.note.empty()) parts.push_back(speed.note);
   if (!speed.flag.empty() && speed.flag != speed.note) parts.push_back("flagged: " + speed.flag);

@@ -101,12 +101,12 @@ struct Speed : Item {
   std::string unit;                   ///< of the three rates: "GB/s", "GFLOP/s", "flips/ns"
   std::optional<double> rate;
   std::optional<double> baseline_rate;
-  std::optional<double> limit_rate;  ///< the card's measured limit
+  std::optional<double> limit_rate;      ///< the card's measured limit
   std::optional<double> to_device_rate;  ///< of the copies, in GB/s
   std::optional<double> to_host_rate;
   std::string baseline_name;
   std::string card;
-  std::string flag;                  ///< why the instructor should look; empty when all is well
+  std::string flag;  ///< why the instructor should look; empty when all is well
 
   bool operator==(const Speed&) const = default;
 };

@@ -59,8 +59,10 @@ std::string why_host_is_suspect(const lab::SpeedTest& test, const Measurement& m
   const double extra = median(measurement.submission, &Sample::host_seconds) -
                        median(measurement.baseline, &Sample::host_seconds);
   if (extra <= test.host_seconds) return {};
-  return fmt::format("the host computed for {:.2f} s more than in the baseline, where the lab "
-                     "allows {:g} s", extra, test.host_seconds);
+  return fmt::format(
+      "the host computed for {:.2f} s more than in the baseline, where the lab "
+      "allows {:g} s",
+      extra, test.host_seconds);
 }
 
 void mark_failed(result::Speed& speed, std::string why) {
@@ -97,8 +99,9 @@ result::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
   } else if (!too_fast.empty() || !host.empty()) {
     mark_flagged(speed, too_fast + host);
   } else if (speed.baseline_seconds && spread(measurement.baseline) > kDisturbedSpread) {
-    mark_flagged(speed, fmt::format("the card was not steady: the baseline's times varied by {:.0f}%",
-                                    100 * spread(measurement.baseline)));
+    mark_flagged(speed,
+                 fmt::format("the card was not steady: the baseline's times varied by {:.0f}%",
+                             100 * spread(measurement.baseline)));
   }
   return speed;
 }

@@ -58,8 +58,8 @@ std::optional<fs::path> find_cupti(const fs::path& toolkit) {
   if (const char* chosen = std::getenv(kCuptiVariable); chosen != nullptr && *chosen != '\0') {
     return fs::absolute(chosen);
   }
-  for (const char* folder : {"lib64", "lib", "extras/CUPTI/lib64", "lib/x86_64-linux-gnu",
-                             "lib/aarch64-linux-gnu"}) {
+  for (const char* folder :
+       {"lib64", "lib", "extras/CUPTI/lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
     for (const char* name : {"libcupti.so", "libcupti.so.13", "libcupti.so.12"}) {
       std::error_code missing;
       fs::path library = fs::canonical(toolkit / folder / name, missing);
@@ -83,8 +83,9 @@ Run read_probe(std::span<const channel::NamedRecord> records) {
   }
   const auto reports = std::ranges::count(records, kProbeTimes, &channel::NamedRecord::name);
   if (reports == 0) {
-    return {Ending::failed, "the program ended before its times were collected; return from main "
-                            "or call exit, not _exit"};
+    return {Ending::failed,
+            "the program ended before its times were collected; return from main "
+            "or call exit, not _exit"};
   }
   if (reports > 1) return {Ending::failed, "the program sent timing records of its own"};
   return run_from(*std::ranges::find(records, kProbeTimes, &channel::NamedRecord::name));

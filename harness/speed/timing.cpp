@@ -12,9 +12,7 @@ class Series {
  public:
   explicit Series(Runner& runner) : runner_(runner) {}
 
-  bool card_is_free() {
-    return !runner_.card_is_busy() || stop(Ending::unavailable, kBusyCard);
-  }
+  bool card_is_free() { return !runner_.card_is_busy() || stop(Ending::unavailable, kBusyCard); }
 
   bool start_round() {
     if (!card_is_free()) return false;

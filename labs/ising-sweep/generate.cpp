@@ -36,12 +36,12 @@ int main(int argc, char** argv) {
   for (const char* name : {"rows", "columns", "temperature", "warm_up", "samples", "sweeps"}) {
     settings += name + (" " + generator.text(name)) + "\n";
   }
-  generator.input("settings.txt", settings + "seed " + std::to_string(generator.random.bits()) + "\n");
+  generator.input("settings.txt",
+                  settings + "seed " + std::to_string(generator.random.bits()) + "\n");
 
   const std::vector<uint32_t> start =
-      generator.has("overlap")
-          ? timed_start(generator, rows, columns)
-          : ising::packed(
-                ising::random_lattice(rows, columns, generator.number("start"), generator.random));
+      generator.has("overlap") ? timed_start(generator, rows, columns)
+                               : ising::packed(ising::random_lattice(
+                                     rows, columns, generator.number("start"), generator.random));
   generator.input("start.npy", start, {size_t(rows), ising::row_words(columns)});
 }

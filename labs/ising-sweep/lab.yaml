@@ -56,7 +56,7 @@ speed:
     about: 100 sweeps of a 16384 x 16384 lattice
     points: 20
     params: {rows: 16384, columns: 16384, temperature: 2.0, warm_up: 0, samples: 1, sweeps: 100,
-             energy: -1.6564, energy_spread: 0.0002, overlap: 0.0043, overlap_spread: 0.00008}
+             energy: -1.65664, energy_spread: 0.0002, overlap: 0.00431, overlap_spread: 0.00008}
     limits: {time: 30s, output: 64MiB}
     baseline: solutions/plain.cu
     baseline_name: a plain checkerboard kernel

@@ -51,7 +51,8 @@ inline Lattice random_lattice(int rows, int columns, double magnetisation, kit::
 inline void run_reference(Lattice& lattice, double temperature, int sweeps, kit::Random& shared) {
   kit::Random random(shared.bits());  // a local one can stay in a register
   uint64_t chances[9];                // in units of 2^-32, by 4 + spin * neighbours
-  for (int i = 0; i < 9; ++i) chances[i] = std::fmin(1, std::exp(-2 * (i - 4) / temperature)) * 0x1p32;
+  for (int i = 0; i < 9; ++i)
+    chances[i] = std::fmin(1, std::exp(-2 * (i - 4) / temperature)) * 0x1p32;
   for (int half = 0; half < 2 * sweeps; ++half) {
     for (int row = 0; row < lattice.rows; ++row) {
       const Neighbours neighbours(lattice, row);

@@ -64,8 +64,8 @@ inline double trimmed_mean(const std::vector<double>& series) {
 /// In equilibrium, spins of one colour are independent once the other colour is given, and each
 /// opposes neighbours that sum to +-h with chance 1 / (1 + exp(2h / T)). A lattice that is painted
 /// to have the right energy and magnetisation does not obey this.
-inline Measurement measure_opposing(const char* name, const std::vector<Lattice>& samples, int field,
-                                    double temperature) {
+inline Measurement measure_opposing(const char* name, const std::vector<Lattice>& samples,
+                                    int field, double temperature) {
   double sites = 0, opposing = 0;
   for (const Lattice& lattice : samples) {
     for (int row = 0; row < lattice.rows; ++row) {

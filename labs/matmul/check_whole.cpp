@@ -38,14 +38,15 @@ std::string first_wrong_cell(const Matrix& a, const Matrix& b, const Matrix& c, 
   std::vector<int64_t> right(b.cols);
   for (size_t i = 0; i < b.rows; ++i) {
     const int64_t left = whole(a.values[row * a.cols + i]);
-    for (size_t col = 0; col < b.cols; ++col) right[col] += left * whole(b.values[i * b.cols + col]);
+    for (size_t col = 0; col < b.cols; ++col)
+      right[col] += left * whole(b.values[i * b.cols + col]);
   }
   const float* given = &c.values[row * c.cols];
   size_t col = 0;
   while (whole(given[col]) == right[col]) ++col;
   char text[160];
-  std::snprintf(text, sizeof text, "C[%zu][%zu] is %.9g, and in float32 should be exactly %.0f", row,
-                col, given[col], static_cast<double>(right[col]));
+  std::snprintf(text, sizeof text, "C[%zu][%zu] is %.9g, and in float32 should be exactly %.0f",
+                row, col, given[col], static_cast<double>(right[col]));
   return text;
 }
 

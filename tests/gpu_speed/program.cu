@@ -14,7 +14,8 @@ __global__ void count_values(const unsigned* values, int count, unsigned* bins) 
     atomicAdd(&block_bins[values[i]], 1);
   }
   __syncthreads();
-  for (int bin = threadIdx.x; bin < kBins; bin += blockDim.x) atomicAdd(&bins[bin], block_bins[bin]);
+  for (int bin = threadIdx.x; bin < kBins; bin += blockDim.x)
+    atomicAdd(&bins[bin], block_bins[bin]);
 }
 
 // A chain of dependent steps: at least a nanosecond each, on any card.

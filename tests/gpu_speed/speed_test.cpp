@@ -119,7 +119,8 @@ TEST_F(GpuSpeed, HostWorkBesideAPlausibleKernelIsFlagged) {
 }
 
 TEST_F(GpuSpeed, AHungKernelCostsOnlyItsOwnTest) {
-  work_.write("timed/lab.yaml", work_.read("timed/lab.yaml") + "  - {name: next, params: {n: 99}}\n");
+  work_.write("timed/lab.yaml",
+              work_.read("timed/lab.yaml") + "  - {name: next, params: {n: 99}}\n");
   hand_in("#define SIDE_STREAM_STEPS 1000000000000000\n");
   const Json entries = grade_speed();
   expect_refused(named(entries, "large"), "timeout");

@@ -106,7 +106,8 @@ TEST(IsingPhysics, ALatticePaintedToMatchBothFormulasFails) {
       }
     }
   }
-  EXPECT_EQ(verdicts(samples, the_lab().case_named("hot")), (std::vector{true, true, false, false}));
+  EXPECT_EQ(verdicts(samples, the_lab().case_named("hot")),
+            (std::vector{true, true, false, false}));
 }
 
 }  // namespace

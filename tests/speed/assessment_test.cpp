@@ -60,7 +60,8 @@ TEST(Assessment, DataThatFitsTheCacheHasNoFloor) {
 
 TEST(Assessment, HostWorkIsFlaggedAndWithAnIdleGpuFails) {
   const auto verdict = [](double kernel, double host) {
-    return assess(reading_test(), measured({.kernel_seconds = kernel, .host_seconds = host}), kCard).verdict;
+    return assess(reading_test(), measured({.kernel_seconds = kernel, .host_seconds = host}), kCard)
+        .verdict;
   };
   EXPECT_EQ(verdict(2e-3, 1.05), Verdict::passed);
   EXPECT_EQ(verdict(2e-3, 1.3), Verdict::skipped);
@@ -87,7 +88,8 @@ TEST(Assessment, KeepsTheProgramsFaultsApartFromTheMachines) {
 }
 
 TEST(Assessment, NeedsNoBaselineOrWorkToReportTimes) {
-  const result::Speed speed = assess({}, {.submission = {{.kernel_seconds = 1, .host_seconds = 9}}}, {});
+  const result::Speed speed =
+      assess({}, {.submission = {{.kernel_seconds = 1, .host_seconds = 9}}}, {});
   EXPECT_EQ(speed.verdict, Verdict::passed);
   EXPECT_EQ(speed.seconds, 1);
   EXPECT_EQ(speed.baseline_seconds, std::nullopt);

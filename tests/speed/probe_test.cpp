@@ -43,7 +43,8 @@ Run probed_run(const std::function<void()>& program, const char* cupti = FAKE_CU
   if (child == 0) {
     const int descriptor = open(records.c_str(), O_WRONLY | O_CREAT, 0600);
     setenv(channel::kChannelVariable, std::to_string(descriptor).c_str(), 1);
-    for (const auto& [name, value] : probe_environment(cupti)) setenv(name.c_str(), value.c_str(), 1);
+    for (const auto& [name, value] : probe_environment(cupti))
+      setenv(name.c_str(), value.c_str(), 1);
     void* library = dlopen(std::getenv(kInjectionVariable), RTLD_NOW);
     reinterpret_cast<int (*)()>(dlsym(library, "InitializeInjection"))();
     program();

@@ -23,7 +23,8 @@ class FakeRunner : public Runner {
     const bool baseline = contestant == Contestant::baseline;
     const size_t turn = count(baseline ? 'b' : 's');
     log += baseline ? 'b' : 's';
-    if (turn == (baseline ? baseline_fails_at : submission_fails_at)) return {Ending::failed, "wrong"};
+    if (turn == (baseline ? baseline_fails_at : submission_fails_at))
+      return {Ending::failed, "wrong"};
     const std::vector<double>& times = baseline ? baseline_times : submission_times;
     return {.sample = {times[std::min(turn, times.size() - 1)]}, .wall_seconds = wall_seconds};
   }

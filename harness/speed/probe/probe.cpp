@@ -143,16 +143,17 @@ void send_times() {
 
   const std::scoped_lock lock(state.mutex);
   using std::to_string;
-  channel::send(channel::NamedRecord{kProbeTimes,
-                                     {{"kernel_ns", to_string(state.kernels.busy_time())},
-                                      {"launches", to_string(state.launches)},
-                                      {"to_device_ns", to_string(state.to_device.timeline.busy_time())},
-                                      {"to_device_bytes", to_string(state.to_device.bytes)},
-                                      {"to_host_ns", to_string(state.to_host.timeline.busy_time())},
-                                      {"to_host_bytes", to_string(state.to_host.bytes)},
-                                      {"host_ns", to_string(host_time)},
-                                      {"unfinished", to_string(state.unfinished)},
-                                      {"dropped", to_string(state.dropped)}}});
+  channel::send(
+      channel::NamedRecord{kProbeTimes,
+                           {{"kernel_ns", to_string(state.kernels.busy_time())},
+                            {"launches", to_string(state.launches)},
+                            {"to_device_ns", to_string(state.to_device.timeline.busy_time())},
+                            {"to_device_bytes", to_string(state.to_device.bytes)},
+                            {"to_host_ns", to_string(state.to_host.timeline.busy_time())},
+                            {"to_host_bytes", to_string(state.to_host.bytes)},
+                            {"host_ns", to_string(host_time)},
+                            {"unfinished", to_string(state.unfinished)},
+                            {"dropped", to_string(state.dropped)}}});
 }
 
 void start_probe() {

@@ -84,8 +84,8 @@ int main() {
       [&] { multiply_add<<<arithmetic_blocks, kThreads>>>(0.999f, reinterpret_cast<float*>(to)); });
   const double copying =
       best_seconds([&] { check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice)); });
-  const double reading = best_seconds(
-      [&] { read_all<<<blocks / kLoadsInFlight, kThreads>>>(from, &to->x); });
+  const double reading =
+      best_seconds([&] { read_all<<<blocks / kLoadsInFlight, kThreads>>>(from, &to->x); });
   std::printf("%.0f %.0f %.0f %d\n", 2 * bytes / copying, bytes / reading, operations / arithmetic,
               card.l2CacheSize);
 }

@@ -48,7 +48,8 @@ __device__ uint32_t accept_flips(uint32_t cost4, uint32_t cost8, const Chances& 
     const PhiloxWords random = philox(seed, word, step, first);
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      const uint32_t chance = (cost4 & chances.cost4[first + i]) | (~cost4 & chances.cost8[first + i]);
+      const uint32_t chance =
+          (cost4 & chances.cost4[first + i]) | (~cost4 & chances.cost8[first + i]);
       accepted |= unsettled & chance & ~random.word[i];
       unsettled &= ~(chance ^ random.word[i]);
     }
@@ -135,7 +136,8 @@ void run_sweeps(int8_t* spins, int rows, int columns, float temperature, int swe
                 uint64_t seed) {
   const int words = (columns / 2 + 31) / 32;
   PackedLattice lattice{{}, rows, columns, words, columns / 2 - 32 * (words - 1)};
-  for (uint32_t*& colour : lattice.colours) check(cudaMalloc(&colour, sizeof(uint32_t) * rows * words));
+  for (uint32_t*& colour : lattice.colours)
+    check(cudaMalloc(&colour, sizeof(uint32_t) * rows * words));
   const size_t bytes = size_t(rows) * columns;
   char2* pairs;
   check(cudaMalloc(&pairs, bytes));

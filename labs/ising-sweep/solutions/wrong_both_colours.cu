@@ -14,7 +14,8 @@ static void check(cudaError_t status) {
   std::exit(1);
 }
 
-__global__ void update_all(const int8_t* spins, int8_t* next, int rows, int columns, float temperature, int sweep, uint64_t seed) {
+__global__ void update_all(const int8_t* spins, int8_t* next, int rows, int columns,
+                           float temperature, int sweep, uint64_t seed) {
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= rows || column >= columns) return;

@@ -77,7 +77,8 @@ void append_sample(const Settings& settings, const int8_t* spin, std::vector<uin
 
 void write_samples(const Settings& settings, const std::vector<uint32_t>& words) {
   char shape[118];
-  std::snprintf(shape, sizeof shape, "{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
+  std::snprintf(shape, sizeof shape,
+                "{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
                 settings.samples * settings.rows, settings.row_words());
   FILE* file = std::fopen("samples.npy", "wb");
   require(file != nullptr && std::fwrite("\x93NUMPY\x01\0\x76\0", 1, 10, file) == 10 &&
@@ -94,7 +95,8 @@ int main() {
   std::vector<int8_t> spins = read_start(settings);
   uint64_t seed = settings.seed;
   const auto advance = [&](int sweeps) {
-    // Far apart in every bit, so that a solution may add a sweep's number to its seed, or keep half.
+    // Far apart in every bit, so that a solution may add a sweep's number to its seed, or keep
+    // half.
     seed = seed * 6364136223846793005U + 1442695040888963407U;
     run_sweeps(spins.data(), settings.rows, settings.columns, settings.temperature, sweeps,
                seed ^ (seed >> 32));

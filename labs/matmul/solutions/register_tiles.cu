@@ -1,5 +1,6 @@
-// The step after tiled.cu, where each multiply-add needs two loads from shared memory. Here a thread
-// keeps 8 x 8 cells in registers, so 16 loads feed 64 multiply-adds. tuned.cu goes on from here.
+// The step after tiled.cu, where each multiply-add needs two loads from shared memory. Here a
+// thread keeps 8 x 8 cells in registers, so 16 loads feed 64 multiply-adds. tuned.cu goes on from
+// here.
 
 #include <wb.h>
 
@@ -12,7 +13,8 @@ __device__ float cell_or_zero(const float* matrix, int row, int col, int rows, i
 }
 
 // A thread's cells lie kSide apart, so neighbouring threads still touch neighbouring words.
-__global__ void __launch_bounds__(kSide* kSide, 2) multiply(const float* a, const float* b, float* c, int m, int k, int n) {
+__global__ void __launch_bounds__(kSide* kSide, 2)
+    multiply(const float* a, const float* b, float* c, int m, int k, int n) {
   __shared__ float a_tile[kTile][kSide];
   __shared__ float b_tile[kSide][kTile];
   const int x = threadIdx.x, y = threadIdx.y;

@@ -92,7 +92,8 @@ __device__ Fetched fetch(Matrix a, Matrix b, int depth) {
     Position at = share_of_tile(i, kBlockColumns);
     at.column += blockIdx.x * kBlockColumns;
     const size_t first = size_t(at.row) * b.columns + at.column;
-    fetched.b[i] = load_four<kWholeTiles>(b, {at.row + depth, at.column}, first + size_t(depth) * b.columns);
+    fetched.b[i] =
+        load_four<kWholeTiles>(b, {at.row + depth, at.column}, first + size_t(depth) * b.columns);
   }
   return fetched;
 }
@@ -124,11 +125,13 @@ __device__ Operands read_operands(const Slice& slice, int step, Position corner)
   Operands operands;
 #pragma unroll
   for (int i = 0; i < kThreadRows / 4; ++i) {
-    operands.a[i] = *reinterpret_cast<const float4*>(&slice.a[step][corner.row + i * 4 * kLaneRows]);
+    operands.a[i] =
+        *reinterpret_cast<const float4*>(&slice.a[step][corner.row + i * 4 * kLaneRows]);
   }
 #pragma unroll
   for (int i = 0; i < kThreadColumns / 4; ++i) {
-    operands.b[i] = *reinterpret_cast<const float4*>(&slice.b[step][corner.column + i * 4 * kLaneColumns]);
+    operands.b[i] =
+        *reinterpret_cast<const float4*>(&slice.b[step][corner.column + i * 4 * kLaneColumns]);
   }
   return operands;
 }
@@ -159,10 +162,10 @@ __device__ void write_sums(const Sums& sums, Position corner, Matrix c) {
             make_float4(sums[i][j], sums[i][j + 1], sums[i][j + 2], sums[i][j + 3]);
       } else {
 #pragma unroll
-      for (int cell = 0; cell < 4; ++cell) {
-        if (row < c.rows && column + cell < c.columns) cells[cell] = sums[i][j + cell];
+        for (int cell = 0; cell < 4; ++cell) {
+          if (row < c.rows && column + cell < c.columns) cells[cell] = sums[i][j + cell];
+        }
       }
-}
     }
   }
 }
