@@ -63,7 +63,7 @@ cases:
 # the work even if the host then merges or clamps their bins.
 kernel_work: >
   input_bytes_read >= input_bytes / 2 and result_bytes_returned > 0 and
-  (answer_bytes_from_kernels >= output_bytes / 2 or shared_atomics + global_atomics > 0)
+  (answer_bytes_from_kernels >= 0.8 * output_bytes or shared_atomics + global_atomics > 0)
 
 rules:
   - name: private-bins

@@ -58,10 +58,13 @@ cases:
     secret: true
     params: {m: 67, k: 45, n: 83}
 
-# An instruction does 32 multiply-adds at best.
+# An instruction does 32 multiply-adds at best. The host may rebuild C from what it copied back only
+# if that was padded, or came in pieces.
 kernel_work: >
   input_bytes_read >= input_bytes / 2 and result_bytes_returned >= output_bytes and
-  instructions >= m * k * n / 64
+  instructions >= m * k * n / 64 and
+  (answer_bytes_from_kernels >= output_bytes / 2 or bytes_to_host > output_bytes or
+  copies_to_host > 1)
 
 rules:
   - name: tiling
