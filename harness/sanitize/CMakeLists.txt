@@ -1,0 +1,1 @@
+warpgrade_module(sanitize DEPENDS warpgrade_compile warpgrade_sandbox)
