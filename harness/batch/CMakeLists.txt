@@ -1,0 +1,1 @@
+warpgrade_module(batch DEPENDS warpgrade_intake warpgrade_judge warpgrade_sandbox)

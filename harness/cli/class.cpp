@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "batch/class_run.h"
+#include "batch/progress.h"
+#include "batch/shards.h"
+#include "batch/slurm.h"
+#include "cli/grading.h"
+#include "sandbox/sandbox.h"
+
+namespace warpgrade::cli {
+namespace {
+
+/// Within --out: stored evidence, and Slurm's scripts and logs.
+constexpr std::string_view kWorkFolder = ".warpgrade";
+
+constexpr int kStudentsForEachTask = 20;
+constexpr int kMostSlurmTasks = 1000;  ///< Slurm's own default limit on an array
+
+void check_class_options(const Arguments& arguments) {
+  if (arguments.has("--slurm") && arguments.has("--shard")) {
+    throw UsageError("--slurm makes its own shards: give their number with --slurm-tasks");
+  }
+  for (const char* option : {"--slurm-tasks", "--gres", "--sbatch"}) {
+    if (arguments.has(option) && !arguments.has("--slurm")) {
+      throw UsageError(fmt::format("{} needs --slurm", option));
+    }
+  }
+  if (arguments.has("--gradescope")) {
+    throw UsageError("--gradescope takes one submission; --out writes a file for each of a class");
+  }
+}
+
+void require_sandbox(const Arguments& arguments) {
+  if (arguments.has("--no-sandbox")) return;
+  if (sandbox::default_mechanism() != sandbox::Mechanism::none) return;
+  throw UsageError(
+      "no sandbox works here, so the students' programs could read and change your files. "
+      "grade doctor says what is missing; --no-sandbox runs them all the same");
+}
+
+intake::Roster open_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+  intake::Roster roster(path, judge::wanted_by(lab), arguments.value("--out").value_or(""));
+  const size_t count = roster.students().size();
+  const std::string_view platform = intake::name_of(roster.platform());
+  note(fmt::format("found {} student{} in {}{}", with_commas(count), count == 1 ? "" : "s",
+                   path.string(),
+                   platform.empty() ? "" : fmt::format(", a {} download", platform)));
+  for (const std::string& remark : roster.notes()) note(remark);
+  return roster;
+}
+
+result::Result grade_here(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+  const auto start = std::chrono::steady_clock::now();
+  std::optional<result::Shard> shard;
+  if (const auto text = arguments.value("--shard")) shard = batch::parse_shard(*text);
+  require_sandbox(arguments);
+  judge::Options options = judge_options(lab, arguments);
+  const intake::Roster roster = open_class(lab, path, arguments);
+
+  sandbox::hide(path);
+  std::vector<fs::path> stores{cache_dir() / "evidence"};
+  if (const auto out = arguments.value("--out")) {
+    sandbox::hide(*out);
+    stores.push_back(*out / fs::path(kWorkFolder) / "evidence");
+  }
+  batch::EvidenceStore store(stores, options.use_cache);
+
+  // Students run side by side. Only in a small class is there a core left over for their cases.
+  const int jobs = options.jobs;
+  const size_t students = roster.students().size() / (shard ? shard->count : 1);
+  options.jobs = std::max<int>(1, jobs / std::max<size_t>(students, 1));
+  batch::ClassRun run = batch::run_class({lab, std::move(options)}, roster, store, jobs, shard);
+
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  note(fmt::format("went through {}{} in {}; {} had been run before",
+                   with_commas(run.result.submissions.size()),
+                   shard ? fmt::format(" (shard {}/{})", shard->index, shard->count) : "",
+                   batch::describe_duration(time.count()), with_commas(run.reused)));
+  return std::move(run.result);
+}
+
+std::vector<std::string> task_command(const lab::Lab& lab, const fs::path& path, int cores,
+                                      const Arguments& arguments) {
+  // Left to themselves, nodes with and without a GPU would give results that do not merge.
+  const std::string backend =
+      arguments.value("--backend").value_or(arguments.has("--gres") ? "auto" : "cpu");
+  std::vector<std::string> words{executable_path(), lab.folder, "--class", fs::absolute(path),
+                                 "--backend",       backend,    "--jobs",  std::to_string(cores)};
+  for (const char* flag : {"--no-cache", "--no-sandbox"}) {
+    if (arguments.has(flag)) words.emplace_back(flag);
+  }
+  for (const char* option : {"--secret-seed", "--case"}) {
+    for (const std::string& value : arguments.values(option)) {
+      words.insert(words.end(), {option, value});
+    }
+  }
+  return words;
+}
+
+result::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
+                              const Arguments& arguments) {
+  const int cores = arguments.integer("--jobs", 1, 4096).value_or(1);
+  const intake::Roster roster = open_class(lab, path, arguments);
+  const int students = static_cast<int>(roster.students().size());
+  const int tasks = arguments.integer("--slurm-tasks", 1, kMostSlurmTasks)
+                        .value_or(1 + (students - 1) / kStudentsForEachTask);
+  const auto out = arguments.value("--out");
+  const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1);
+  batch::SlurmJob job{.command = task_command(lab, path, cores, arguments),
+                      .tasks = std::min({tasks, students, kMostSlurmTasks}),
+                      .sbatch_options = {fmt::format("--cpus-per-task={}", cores)},
+                      .folder = (out ? fs::absolute(*out) / kWorkFolder : cache_dir()) /
+                                fmt::format("slurm-{}-{}", now, ::getpid()),
+                      .tell = note};
+  if (const auto gres = arguments.value("--gres")) job.sbatch_options.push_back("--gres=" + *gres);
+  for (const std::string& option : arguments.values("--sbatch")) {
+    job.sbatch_options.push_back(option.starts_with('-') ? option : "--" + option);
+  }
+  return batch::run_on_slurm(job, roster.students());
+}
+
+}  // namespace
+
+std::vector<Option> class_options() {
+  return {{"--class PATH", "Grade everyone in a folder, or a course platform's download"},
+          {"--shard I/N", "Grade only the I-th of N parts of the class; grade merge joins them"},
+          {"--slurm", "Grade the class as a Slurm job array, with --jobs cores for each task"},
+          {"--slurm-tasks N", "The size of the array; by default, a task for every 20 students"},
+          {"--gres SPEC", "What each Slurm task needs, such as gpu:1"},
+          {"--sbatch OPTION...", "A further option for sbatch, such as partition=short"}};
+}
+
+int grade_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+  check_class_options(arguments);
+  const result::Result result = arguments.has("--slurm") ? grade_on_slurm(lab, path, arguments)
+                                                         : grade_here(lab, path, arguments);
+  return deliver(result, Audience::instructor, arguments);
+}
+
+}  // namespace warpgrade::cli

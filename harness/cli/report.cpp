@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/grading.h"
+#include "cli/stored_results.h"
+
+namespace warpgrade::cli {
+namespace {
+
+void keep_only(result::Result& result, const std::string& id) {
+  std::vector<std::string> ids(result.submissions.size());
+  std::ranges::transform(result.submissions, ids.begin(), &result::Submission::id);
+  std::erase_if(result.submissions, [&](const result::Submission& one) { return one.id != id; });
+  if (!result.submissions.empty()) return;
+  const std::optional<std::string> nearest = nearest_word(id, ids);
+  throw UsageError(fmt::format("the result has no student '{}'{}", id,
+                               nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
+}
+
+int run_report(const Arguments& arguments) {
+  check_result_options(arguments);
+  const std::string path = *arguments.value("RESULT");
+  result::Result result = read_stored_result(path);
+  const std::optional<std::string> student = arguments.value("--student");
+  if (!student) return deliver(result, Audience::instructor, arguments);
+
+  std::error_code ignored;
+  const fs::path folder =
+      fs::is_directory(path) ? fs::path(path) : fs::absolute(path).parent_path();
+  if (fs::equivalent(folder, arguments.value("--out").value_or(""), ignored)) {
+    throw UsageError("one student's reports would replace the class's: choose another --out");
+  }
+  keep_only(result, *student);
+  return deliver(result, Audience::student, arguments);
+}
+
+const Registration report_registration({
+    .name = "report",
+    .summary = "Show a stored result, or write its reports again",
+    .options = std::vector<Option>{{"RESULT", "A JSON result, or an --out folder", Need::required},
+                                   {"--student ID", "Only this student, in full"}} +
+               result_options(),
+    .examples = {{"grade report results --student student-07", "See one student's faults"},
+                 {"grade report results --out results --gradebook worksheet.csv",
+                  "Fill in a gradebook after grading"}},
+    .run = run_report,
+});
+
+}  // namespace
+}  // namespace warpgrade::cli

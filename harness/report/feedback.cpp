@@ -1,0 +1,11 @@
+#include "report/feedback.h"
+
+#include "report/terminal.h"
+
+namespace warpgrade::report {
+
+std::string feedback_text(const result::Result& result, const result::Submission& submission) {
+  return terminal_report(result, result::withhold_secrets(submission), {.width = 100});
+}
+
+}  // namespace warpgrade::report

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "result/result.h"
+
+namespace warpgrade::report {
+
+/// Writes results.json, grades.csv, index.html, junit.xml and summary.md, and a file for each
+/// student in feedback/ and in gradescope/. Throws GraderFailure.
+void write_report_folder(const result::Result& result, const fs::path& folder);
+
+/// For each submission, a file name without an extension that is safe and unique on any system.
+std::vector<std::string> file_stems(const result::Result& result);
+
+}  // namespace warpgrade::report

@@ -1,0 +1,116 @@
+#include "report/gradebook_match.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "intake/names.h"
+
+namespace warpgrade::report {
+namespace {
+
+using RowList = std::vector<size_t>;
+
+/// Equal for "Last, First" and "First Last".
+std::string in_any_order(const std::string& name) {
+  std::vector<std::string> words = intake::name_words(name);
+  std::ranges::sort(words);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+class RowIndex {
+ public:
+  void add(const std::string& key, size_t row) {
+    if (!key.empty() && (rows_[key].empty() || rows_[key].back() != row)) rows_[key].push_back(row);
+  }
+  RowList all(const std::string& key) const {
+    const auto found = rows_.find(key);
+    return found == rows_.end() ? RowList() : found->second;
+  }
+  RowList only(const std::string& key) const { return all(key).size() == 1 ? all(key) : RowList(); }
+
+ private:
+  std::map<std::string, RowList> rows_;
+};
+
+class Matcher {
+ public:
+  Matcher(const std::vector<result::Submission>& submissions, const std::vector<GradebookRow>& rows)
+      : rows_(rows) {
+    for (size_t i = 0; i < rows.size(); ++i) {
+      numbers_.add(rows[i].number, i);
+      names_.add(in_any_order(rows[i].name), i);
+      names_.add(squashed(rows[i].name), i);
+      for (const std::string& group : rows[i].groups) groups_.add(squashed(group), i);
+      for (const std::string& key : rows[i].keys) {
+        keys_.add(to_lower(key), i);
+        keys_.add(to_lower(key.substr(0, key.find('@'))), i);
+      }
+    }
+    in_groups_ = std::ranges::any_of(submissions, [&](const result::Submission& submission) {
+      return !by_group(submission).empty();
+    });
+  }
+
+  RowList match(const result::Submission& submission) const {
+    // Only Gradescope gives addresses. Its numbers are the institution's, not the gradebook's.
+    if (!submission.email.empty()) {
+      return first_of({keys_.only(to_lower(submission.email)),
+                       keys_.only(to_lower(submission.student_id)), by_name(submission.name)});
+    }
+    // A group's folder carries the group's number, which may be some participant's too.
+    if (in_groups_) return first_of({by_group(submission), by_number_and_name(submission)});
+    if (!submission.student_id.empty()) {
+      return first_of(
+          {numbers_.only(submission.student_id), keys_.only(to_lower(submission.student_id))});
+    }
+    return first_of({keys_.only(to_lower(submission.id)), by_name(submission.id),
+                     numbers_.only(submission.id)});
+  }
+
+ private:
+  static RowList first_of(const std::vector<RowList>& tries) {
+    const auto found = std::ranges::find_if_not(tries, &RowList::empty);
+    return found == tries.end() ? RowList() : *found;
+  }
+
+  RowList by_name(const std::string& name) const {
+    return first_of({names_.only(in_any_order(name)), names_.only(squashed(name))});
+  }
+
+  RowList by_number_and_name(const result::Submission& submission) const {
+    const RowList found = numbers_.only(submission.student_id);
+    const bool same = !found.empty() && squashed(rows_[found[0]].name) == squashed(submission.name);
+    return same ? found : RowList();
+  }
+
+  RowList by_group(const result::Submission& submission) const {
+    const bool is_person = !submission.email.empty() || !by_number_and_name(submission).empty();
+    return is_person ? RowList() : groups_.all(squashed(submission.name));
+  }
+
+  const std::vector<GradebookRow>& rows_;
+  RowIndex numbers_;
+  RowIndex names_;
+  RowIndex keys_;
+  RowIndex groups_;
+  bool in_groups_ = false;
+};
+
+}  // namespace
+
+std::vector<std::vector<size_t>> match_students(const std::vector<result::Submission>& submissions,
+                                                const std::vector<GradebookRow>& rows) {
+  const Matcher matcher(submissions, rows);
+  std::vector<RowList> matches;
+  std::vector<int> claims(rows.size());
+  for (const result::Submission& submission : submissions) {
+    for (const size_t row : matches.emplace_back(matcher.match(submission))) ++claims[row];
+  }
+  for (RowList& match : matches) std::erase_if(match, [&](size_t row) { return claims[row] > 1; });
+  return matches;
+}
+
+}  // namespace warpgrade::report

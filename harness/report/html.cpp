@@ -1,0 +1,194 @@
+// The page is drawn in the browser, by the scripts in page/, from JSON that is embedded here. They
+// put students' text only into text nodes. So that a large class opens quickly, the overview has
+// one small record for each student, and each student's details and each distinct picture lie in a
+// block of their own that is parsed only when shown.
+
+#include "report/html.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/hash.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "result/json.h"
+
+namespace warpgrade::report {
+namespace {
+
+using PageJson = nlohmann::ordered_json;
+
+constexpr size_t kMostSourceBytes = 200'000;
+constexpr size_t kMostPicturesEach = 4;
+
+/// Makes text printable and drops empty fields, which the scripts read as zero or nothing.
+void tidy(PageJson& json) {
+  if (json.is_string()) json = printable(json.get_ref<const std::string&>());
+  if (!json.is_structured()) return;
+  for (PageJson& child : json) tidy(child);
+  if (!json.is_object()) return;
+  PageJson kept = PageJson::object();
+  for (auto entry = json.begin(); entry != json.end(); ++entry) {
+    const bool blank = entry->is_string() && entry->get_ref<const std::string&>().empty();
+    if (!entry->is_null() && !blank) kept[entry.key()] = std::move(*entry);
+  }
+  json = std::move(kept);
+}
+
+/// With no '<' in it, nothing can end the block early.
+std::string data_block(const std::string& id, PageJson json) {
+  tidy(json);
+  std::string block = fmt::format(R"(<script type="application/json" id="{}">)", id);
+  for (const char c : json.dump()) {
+    if (c == '<') {
+      block += "\\u003c";
+    } else {
+      block += c;
+    }
+  }
+  return block + "</script>\n";
+}
+
+PageJson nonzero_counters(const Counters& counters) {
+  PageJson json = PageJson::object();
+  for (const auto& field : kCounterFields) {
+    if (counters.*field.member != 0) json[std::string(field.name)] = counters.*field.member;
+  }
+  return json;
+}
+
+/// Failed tests first, and then the largest answers.
+std::vector<size_t> tests_worth_a_picture(const std::vector<result::Test>& tests) {
+  std::vector<size_t> chosen;
+  for (size_t i = 0; i < tests.size(); ++i) {
+    if (tests[i].picture) chosen.push_back(i);
+  }
+  std::ranges::stable_sort(chosen, std::greater(), [&](size_t i) {
+    return std::pair(!tests[i].output_right, tests[i].picture->values.size());
+  });
+  const auto wrong =
+      std::ranges::count_if(chosen, [&](size_t i) { return !tests[i].output_right; });
+  if (!chosen.empty()) chosen.resize(std::clamp<size_t>(wrong, 1, kMostPicturesEach));
+  return chosen;
+}
+
+PageJson overview_record(const result::Submission& submission) {
+  PageJson record;
+  record["id"] = submission.id;
+  record["email"] = submission.email;
+  record["status"] = result::name_of(submission.status);
+  record["reason"] = submission.reason;
+  record["score"] = submission.score;
+  record["max_score"] = submission.max_score;
+  record["no_source"] = submission.sources.empty() && submission.status == result::Status::graded;
+  record["tests"] = record["rules"] = record["errors"] = record["speed"] = PageJson::array();
+  for (const result::Test& test : submission.tests) {
+    record["tests"].push_back(PageJson::array({test.name, result::name_of(test.verdict)}));
+  }
+  for (const result::Rule& rule : submission.rules) {
+    record["rules"].push_back(PageJson::array({rule.name, result::name_of(rule.verdict)}));
+  }
+  for (const result::Fault& fault : submission.findings) {
+    if (fault.severity == Severity::error)
+      record["errors"].push_back(warpgrade::name_of(fault.kind));
+  }
+  for (const result::Speed& speed : submission.speed)
+    record["speed"].push_back(result::encode(speed));
+  return record;
+}
+
+class PageData {
+ public:
+  explicit PageData(const result::Result& result) {
+    PageJson overview;
+    overview["lab"] = result.lab;
+    overview["title"] = result.title;
+    overview["device"] = result.device;
+    overview["grader"] = result.grader;
+    if (result.shard)
+      overview["shard"] = fmt::format("{}/{}", result.shard->index, result.shard->count);
+    overview["students"] = PageJson::array();
+    for (const result::Submission& submission : result.submissions) {
+      const std::string block =
+          data_block(fmt::format("student-{}", overview["students"].size()), details(submission));
+      blocks_ += block;
+      overview["students"].push_back(overview_record(submission));
+    }
+    blocks_ += data_block("overview", std::move(overview));
+  }
+
+  const std::string& blocks() const { return blocks_; }
+
+ private:
+  PageJson details(result::Submission submission) {
+    std::map<size_t, size_t> pictures;
+    for (const size_t test : tests_worth_a_picture(submission.tests)) {
+      pictures[test] = add_picture(*submission.tests[test].picture);
+    }
+    for (result::Test& test : submission.tests) {
+      test.picture.reset();
+      test.profile.reset();
+      if (test.verdict == result::Verdict::passed) test.output.clear();
+    }
+    for (result::Source& source : submission.sources) {
+      if (source.text.size() > kMostSourceBytes) {
+        source.text = source.text.substr(0, kMostSourceBytes) + "\n(the rest is in results.json)";
+      }
+      source.text = fmt::format("{}", fmt::join(split_lines(source.text), "\n"));
+    }
+    PageJson json = result::encode(submission);
+    for (const auto& [test, picture] : pictures) json["tests"][test]["picture"] = picture;
+    for (size_t k = 0; submission.profile && k < submission.profile->kernels.size(); ++k) {
+      const std::vector<LineCounters>& lines = submission.profile->kernels[k].lines;
+      for (size_t i = 0; i < lines.size(); ++i) {
+        json["profile"]["kernels"][k]["lines"][i]["counters"] = nonzero_counters(lines[i].counters);
+      }
+    }
+    return json;
+  }
+
+  /// Students with the same answer share one picture.
+  size_t add_picture(result::Picture picture) {
+    for (std::vector<double>* values : {&picture.values, &picture.expected}) {
+      for (double& value : *values) {
+        if (value != std::floor(value))
+          value = std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
+      }
+    }
+    const PageJson json = result::encode(picture);
+    const auto [entry, added] =
+        pictures_.emplace(Hasher().add(json.dump()).hex(), pictures_.size());
+    if (added) blocks_ += data_block(fmt::format("picture-{}", entry->second), json);
+    return entry->second;
+  }
+
+  std::string blocks_;
+  std::map<std::string, size_t> pictures_;
+};
+
+/// Replaces each {{NAME}} with `data`, or else with the page's file of that name.
+std::string fill_page(const std::string& data) {
+  const fs::path folder = share_dir() / "report";
+  const std::string page = read_file(folder / "page.html");
+  std::string html;
+  size_t copied = 0;
+  for (size_t open = 0; (open = page.find("{{", copied)) != std::string::npos;) {
+    const std::string name = page.substr(open + 2, page.find("}}", open) - open - 2);
+    html.append(page, copied, open - copied);
+    html += name == "data" ? data : read_file(folder / name);
+    copied = open + name.size() + 4;
+  }
+  return html.append(page, copied);
+}
+
+}  // namespace
+
+std::string html_report(const result::Result& result) {
+  return fill_page(PageData(result).blocks());
+}
+
+}  // namespace warpgrade::report

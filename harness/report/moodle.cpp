@@ -1,0 +1,105 @@
+// Moodle's offline grading worksheet. Its titles are in the instructor's language, so where they
+// are not English the columns are found by their fixed order: the identifier comes first, and the
+// grade stands just before its maximum.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "report/gradebook_layout.h"
+
+namespace warpgrade::report {
+namespace {
+
+/// The N of "Participant N", in any language. Empty for other text.
+std::string participant_number(const std::string& cell) {
+  const size_t digits = cell.find_last_not_of("0123456789") + 1;
+  const bool has_word = digits > 0 && cell.find_first_of("0123456789") == digits;
+  return has_word ? cell.substr(digits) : "";
+}
+
+struct WorksheetRows {
+  size_t header = 0;
+  size_t id_column = 0;
+  std::vector<size_t> students;
+};
+
+std::optional<WorksheetRows> find_worksheet_rows(const Sheet& sheet) {
+  constexpr size_t kFewestColumns = 3;
+  for (size_t header = 0; header < sheet.rows(); ++header) {
+    const std::optional<size_t> titled = column_titled(sheet, header, {"Identifier"});
+    WorksheetRows found{header, titled.value_or(0)};
+    const auto is_student = [&](size_t row) {
+      return !participant_number(sheet.cell(row, found.id_column)).empty();
+    };
+    const bool above_students = header + 1 < sheet.rows() && is_student(header + 1) &&
+                                sheet.columns(header) >= kFewestColumns &&
+                                !sheet.cell(header, 1).empty();
+    if (!titled && !above_students) continue;
+    for (size_t row = header + 1; row < sheet.rows(); ++row) {
+      if (is_student(row)) found.students.push_back(row);
+    }
+    return found;
+  }
+  return std::nullopt;
+}
+
+/// The last column with one positive number all the way down, after one of numbers or blanks.
+std::optional<size_t> guess_maximum_column(const Sheet& sheet, const WorksheetRows& rows) {
+  for (size_t column = sheet.columns(rows.header) - 1; column > 1; --column) {
+    const auto fits = [&](size_t row) {
+      const std::string maximum = sheet.cell(row, column);
+      const std::string grade = sheet.cell(row, column - 1);
+      return parse_points(maximum).value_or(0) > 0 &&
+             maximum == sheet.cell(rows.students.front(), column) &&
+             (grade.empty() || parse_points(grade));
+    };
+    if (!rows.students.empty() && std::ranges::all_of(rows.students, fits)) return column;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<GradebookLayout> moodle_layout(const Sheet& sheet, const ColumnChoice& choice) {
+  const std::optional<WorksheetRows> rows = find_worksheet_rows(sheet);
+  if (!rows) return std::nullopt;
+  const auto titled = [&](const std::string& title) {
+    return column_titled(sheet, rows->header, {title});
+  };
+  const bool in_english = titled("Identifier") && titled("Grade");
+  if (in_english && titled("Scale")) {
+    throw UsageError(sheet.origin() + " grades on a scale: set the assignment to points in Moodle");
+  }
+  const auto maximum = in_english ? titled("Maximum Grade") : guess_maximum_column(sheet, *rows);
+  std::optional<size_t> grade = titled(choice.named.empty() ? "Grade" : choice.named);
+  if (!grade && maximum && choice.named.empty()) grade = *maximum - 1;
+  if (!grade) {
+    throw UsageError(
+        fmt::format("{} has no column '{}': name the right one with --gradebook-column",
+                    sheet.origin(), choice.named.empty() ? "Grade" : choice.named));
+  }
+
+  GradebookLayout layout{"Moodle worksheet", rows->header, *grade};
+  const std::optional<size_t> changeable = titled("Grade can be changed");
+  const std::optional<size_t> name = in_english ? titled("Full name") : rows->id_column + 1;
+  for (const size_t row : rows->students) {
+    const std::string identifier = sheet.cell(row, rows->id_column);
+    GradebookRow student{.row = row,
+                         .name = name ? sheet.cell(row, *name) : identifier,
+                         .number = participant_number(identifier),
+                         .maximum = maximum ? sheet.cell(row, *maximum) : ""};
+    for (size_t column = 0; column < *grade; ++column) {
+      if (column == rows->id_column || column == name) continue;
+      student.keys.push_back(sheet.cell(row, column));
+      student.groups.push_back(sheet.cell(row, column));
+    }
+    if (changeable && to_lower(sheet.cell(row, *changeable)) == "no") student.locked = "locked";
+    layout.students.push_back(std::move(student));
+  }
+  return layout;
+}
+
+}  // namespace warpgrade::report

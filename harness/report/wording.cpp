@@ -1,0 +1,81 @@
+#include "report/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace warpgrade::report {
+namespace {
+
+std::string place_prefix(const Place& place) {
+  if (place.file.empty()) return "";
+  const std::string file = printable_line(place.file);
+  return place.line > 0 ? fmt::format("{}:{}: ", file, place.line) : file + ": ";
+}
+
+std::string explain_test(const result::Test& test, const result::Submission& submission) {
+  std::string text = printable(test.note);
+  for (const result::Fault& fault : submission.findings) {
+    if (std::ranges::count(fault.tests, test.name) > 0) text += "\n" + describe_fault(fault);
+  }
+  if (test.verdict == result::Verdict::failed && !test.rerun.empty()) {
+    text += "\nrerun: " + printable(test.rerun);
+  }
+  return std::string(trim(text));
+}
+
+}  // namespace
+
+std::vector<ScoredItem> scored_items(const result::Submission& submission) {
+  std::vector<ScoredItem> items;
+  items.reserve(submission.tests.size() + submission.rules.size() + submission.speed.size());
+  for (const result::Test& test : submission.tests) {
+    items.push_back({printable_line(test.name), &test, explain_test(test, submission)});
+  }
+  for (const result::Rule& rule : submission.rules) {
+    const bool needs_hint = rule.verdict == result::Verdict::failed && !rule.hint.empty();
+    items.push_back({"rule: " + printable_line(rule.name), &rule,
+                     printable(needs_hint ? rule.note + "\nhint: " + rule.hint : rule.note)});
+  }
+  for (const result::Speed& speed : submission.speed) {
+    items.push_back({"speed: " + printable_line(speed.name), &speed,
+                     printable(trim(speed.note + "\n" + speed.flag))});
+  }
+  return items;
+}
+
+std::string describe_fault(const result::Fault& fault) {
+  return fmt::format("{}{}: {} [{}]{}", place_prefix(fault.place), result::name_of(fault.severity),
+                     printable(fault.message), warpgrade::name_of(fault.kind),
+                     describe_fault_details(fault));
+}
+
+std::string describe_fault_details(const result::Fault& fault) {
+  std::string text;
+  for (const Related& related : fault.related) {
+    text += fmt::format("\n  {}{}", place_prefix(related.place), printable(related.note));
+  }
+  if (!fault.hint.empty()) text += "\n  hint: " + printable(fault.hint);
+  return text;
+}
+
+std::string error_kinds(const result::Submission& submission) {
+  std::vector<std::string_view> kinds;
+  for (const result::Fault& fault : submission.findings) {
+    const std::string_view kind = warpgrade::name_of(fault.kind);
+    if (fault.severity == Severity::error && std::ranges::count(kinds, kind) == 0) {
+      kinds.push_back(kind);
+    }
+  }
+  return fmt::format("{}", fmt::join(kinds, ", "));
+}
+
+std::string describe_score(const result::Submission& submission) {
+  if (submission.status == result::Status::ungraded) return "ungraded";
+  return fmt::format("{} / {}", result::format_points(submission.score),
+                     result::format_points(submission.max_score));
+}
+
+}  // namespace warpgrade::report

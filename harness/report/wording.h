@@ -1,0 +1,33 @@
+#pragma once
+
+// Plain text that several file reports share. All of it has been through `printable`.
+
+#include <string>
+#include <vector>
+
+#include "result/result.h"
+
+namespace warpgrade::report {
+
+/// A test, rule or speed entry, with a name that is unique among all three.
+struct ScoredItem {
+  std::string name;
+  const result::Item* item = nullptr;
+  std::string explanation;  ///< its note, hint and findings
+};
+
+std::vector<ScoredItem> scored_items(const result::Submission& submission);
+
+/// "lab7.cu:10: error: what happened [shared-race]", then its related lines and its hint.
+std::string describe_fault(const result::Fault& fault);
+
+/// The related lines and the hint alone, each after a line break.
+std::string describe_fault_details(const result::Fault& fault);
+
+/// "shared-race, wrong-answer": each kind of error once.
+std::string error_kinds(const result::Submission& submission);
+
+/// "55 / 100" or "ungraded".
+std::string describe_score(const result::Submission& submission);
+
+}  // namespace warpgrade::report
