@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/github.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -25,7 +26,7 @@ void remark(std::string_view label, Ink ink, const std::string& text) {
   for (const std::string_view line : split_lines(text)) {
     page.put(std::exchange(indent, "  | ")).put(line).end_line();
   }
-  std::fputs(page.text().c_str(), stderr);
+  std::fputs(report::without_workflow_commands(page.text()).c_str(), stderr);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "judge/speed_meter.h"
+#include "report/github.h"
 #include "report/terminal.h"
 #include "result/json.h"
 #include "sandbox/sandbox.h"
@@ -88,6 +89,7 @@ int deliver_to(int descriptor, const result::Result& result, Audience audience,
       text += report::terminal_report(result, submission, style);
     }
   }
+  text = report::without_workflow_commands(text);
   // The files come first, since a closed pipe ends this process. Yet one that cannot be written
   // must not lose the report.
   std::exception_ptr failure;
@@ -156,6 +158,7 @@ void check_result_options(const Arguments& arguments) {
   if (const auto json = arguments.value("--json"); json && fs::is_directory(*json, ignored)) {
     throw UsageError(fmt::format("--json needs a file, and {} is a folder", *json));
   }
+  check_file_reports(arguments);
 }
 
 void warn_if_unconfined(const judge::Options& options) {

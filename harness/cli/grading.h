@@ -48,6 +48,8 @@ void warn_if_unconfined(const judge::Options& options);
 
 /// --out and the other reports that go to files.
 std::vector<Option> file_report_options();
+/// Throws UsageError now for what would otherwise fail only after the grading.
+void check_file_reports(const Arguments& arguments);
 void write_file_reports(const result::Result& result, const Arguments& arguments);
 
 // Defined in class.cpp.

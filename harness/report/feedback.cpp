@@ -1,11 +1,13 @@
 #include "report/feedback.h"
 
+#include "report/github.h"
 #include "report/terminal.h"
 
 namespace warpgrade::report {
 
 std::string feedback_text(const result::Result& result, const result::Submission& submission) {
-  return terminal_report(result, result::withhold_secrets(submission), {.width = 100});
+  return without_workflow_commands(
+      terminal_report(result, result::withhold_secrets(submission), {.width = 100}));
 }
 
 }  // namespace warpgrade::report
