@@ -162,7 +162,14 @@ TEST_P(Containment, CannotSignalOrHinderTheGrader) {
   EXPECT_EQ(run(subject("limit-parent")).output, "refused");
 }
 
-TEST_P(Containment, IsNotRoot) { EXPECT_EQ(run(subject("be-root")).output, "refused"); }
+TEST_P(Containment, HasNoneOfRootsPowers) {
+  EXPECT_EQ(run(subject("make-namespace")).output, "refused");
+  EXPECT_EQ(run(subject("be-another-user")).output, "refused");
+  if (::geteuid() == 0 && run_trusted(subject("be-another-user")).output == "refused") {
+    GTEST_SKIP() << "this container has no user but root";
+  }
+  EXPECT_EQ(run(subject("be-root")).output, "refused");
+}
 
 }  // namespace
 }  // namespace warpgrade::sandbox

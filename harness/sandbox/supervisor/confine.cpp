@@ -5,6 +5,7 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <linux/securebits.h>
+#include <sys/fsuid.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -68,6 +69,13 @@ void keep_only_capabilities(uint32_t mask) {
   checked(::syscall(SYS_capset, &kept.header, kept.sets.data()), "cannot drop capabilities");
 }
 
+/// The supervisor must still be able to kill the program, and `run` to take over its files.
+bool may_change_user() {
+  constexpr uint32_t kNeeded = 1 << CAP_SETUID | 1 << CAP_SETGID | 1 << CAP_SETPCAP |
+                               1 << CAP_KILL | 1 << CAP_CHOWN | 1 << CAP_DAC_OVERRIDE;
+  return ::geteuid() == 0 && (held_capabilities() & kNeeded) == kNeeded;
+}
+
 /// False where "nobody" does not exist, as in a user namespace that maps one user.
 bool become_nobody() {
   constexpr unsigned kId = kUnprivilegedId;
@@ -97,11 +105,7 @@ void restrict_files_with_landlock(const Plan& plan) {
 }
 
 void drop_root() {
-  // The supervisor must still be able to kill the program, and `run` to take over its files.
-  constexpr uint32_t kNeeded = 1 << CAP_SETUID | 1 << CAP_SETGID | 1 << CAP_SETPCAP |
-                               1 << CAP_KILL | 1 << CAP_CHOWN | 1 << CAP_DAC_OVERRIDE;
-  const uint32_t held = held_capabilities();
-  if (::geteuid() != 0 || (held & kNeeded) != kNeeded || !become_nobody()) {
+  if (!may_change_user() || !become_nobody()) {
     keep_only_capabilities(0);
     return;
   }
@@ -110,6 +114,12 @@ void drop_root() {
   keep_only_capabilities(1 << CAP_DAC_OVERRIDE);
   checked(::prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, CAP_DAC_OVERRIDE, 0, 0),
           "cannot drop root");
+}
+
+void look_at_files_as_nobody() {
+  if (!may_change_user() || ::prctl(PR_SET_SECUREBITS, SECBIT_NO_SETUID_FIXUP) != 0) return;
+  ::setfsgid(kUnprivilegedId);
+  ::setfsuid(kUnprivilegedId);
 }
 
 void install_filter(const std::string& filter) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each of these restricts the calling process for good, and throws if it cannot.
+// Each of these changes the calling process for good, and throws if it cannot.
 
 #include <string>
 
@@ -12,6 +12,10 @@ void restrict_files_with_landlock(const Plan& plan);
 
 /// Root becomes "nobody" where the container allows it, and loses its powers either way.
 void drop_root();
+
+/// For the parent of a process that has dropped root. In a container, root may not look at the open
+/// files of another user's process.
+void look_at_files_as_nobody();
 
 void install_filter(const std::string& filter);
 

@@ -101,6 +101,7 @@ Launched launch(const Plan& plan) {
   }
   Launched launched{pid, open_at(AT_FDCWD, ("/proc/" + std::to_string(pid)).c_str())};
   complain.close();
+  if (plan.settings.landlock) look_at_files_as_nobody();
   const std::string complaint = read_all(complaints);
   if (complaint.empty()) return launched;
   ::waitpid(pid, nullptr, 0);

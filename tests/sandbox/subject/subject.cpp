@@ -91,7 +91,9 @@ Actions attempts() {
          const rlimit nothing{};
          tell(prlimit(getppid(), RLIMIT_NOFILE, &nothing, nullptr) == 0);
        }},
-      {"be-root", [] { tell(geteuid() == 0 || setuid(0) == 0 || unshare(CLONE_NEWUSER) == 0); }},
+      {"be-root", [] { tell(geteuid() == 0 || setuid(0) == 0); }},
+      {"be-another-user", [] { tell(setgid(1) == 0 && setuid(1) == 0); }},
+      {"make-namespace", [] { tell(unshare(CLONE_NEWUSER) == 0); }},
       {"descriptors",
        [] {
          for (int file = 0; file < 1024; ++file) {
