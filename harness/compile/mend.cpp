@@ -147,6 +147,16 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   drop_extern_from_sized_shared(tokens, edits);
 }
 
+void accept_any_opencl_device(const Tokens& tokens, Edits& edits) {
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    // As an argument it asks for a device. Elsewhere it is compared with a device's own type.
+    if (is_one_of(tokens[i].text, {"CL_DEVICE_TYPE_GPU", "CL_DEVICE_TYPE_ACCELERATOR"}) &&
+        is_one_of(tokens[i - 1].text, {"(", ","}) && is_one_of(tokens[i + 1].text, {",", ")"})) {
+      edits.replace(tokens[i].text, "CL_DEVICE_TYPE_ALL");
+    }
+  }
+}
+
 std::optional<size_t> find_main(const Tokens& tokens) {
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i] == "{" && tokens.partner(i) < tokens.size() && tokens[i - 1] != "\"C\"") {

@@ -89,7 +89,8 @@ CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run, Evid
     evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
     evidence.findings_from = outside_checker_for(*programs.main);
   }
-  const auto found = check_with_outside_tool(*programs.main, quiet_command(*programs.main));
+  const auto [found, gap] = check_with_outside_tool(programs, quiet_command(*programs.main));
+  note_gap(evidence, gap);
   checked.findings.insert(checked.findings.end(), found.begin(), found.end());
   return checked;
 }

@@ -28,6 +28,15 @@ void keep_few_pictures(std::vector<CaseEvidence>& cases, const lab::Lab& lab) {
   }
 }
 
+/// Oclgrind takes seconds over a million operations. Going by size, and not by time, checks the
+/// same cases on every machine.
+bool is_small_enough_to_simulate(const PreparedCase& test) {
+  constexpr uintmax_t kMostInputBytes = 8192;
+  uintmax_t bytes = 0;
+  for (const fs::path& input : test.data.inputs) bytes += fs::file_size(input);
+  return bytes <= kMostInputBytes;
+}
+
 }  // namespace
 
 Observer::Observer(const lab::Lab& lab, const Options& options, const Plan& plan)
@@ -81,17 +90,44 @@ void Observer::add_findings(const Programs& programs, Evidence& evidence) const 
     evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
     evidence.findings_from = outside_checker_for(*programs.main);
   }
-  if (evidence.findings_from == "none") return;
-  parallel_for(unchecked.size(), options_.jobs, [&](size_t turn) {
-    CaseEvidence& test = evidence.cases[unchecked[turn]];
-    if (has_error(test, Kind::timeout)) return;
-    const PreparedCase& prepared = load(unchecked[turn]).prepared;
-    const TempDir folder;
-    const std::vector<Finding> found = check_with_outside_tool(
-        *programs.main,
-        stage_case(lab_, prepared, *programs.main, prepared.spec.limits, folder.path()));
-    test.findings.insert(test.findings.begin(), found.begin(), found.end());
+  if (evidence.findings_from != "none") add_outside_findings(programs, unchecked, evidence);
+}
+
+void Observer::add_outside_findings(const Programs& programs, Indices indices,
+                                    Evidence& evidence) const {
+  std::erase_if(indices, [&](size_t index) {
+    return has_error(evidence.cases[index], Kind::timeout) ||
+           (programs.main->target == compile::Target::opencl &&
+            !is_small_enough_to_simulate(load(index).prepared));
   });
+  std::vector<sanitize::Report> reports(indices.size());
+  parallel_for(indices.size(), options_.jobs, [&](size_t turn) {
+    const PreparedCase& prepared = load(indices[turn]).prepared;
+    const TempDir folder;
+    reports[turn] = check_with_outside_tool(
+        programs, stage_case(lab_, prepared, *programs.main, prepared.spec.limits, folder.path()));
+  });
+
+  // Kernels that were idle in every checked case are taken to be idle in the larger ones too.
+  const auto is_idle = [](const sanitize::Report& report) {
+    return !report.findings.empty() && report.findings.front().kind == Kind::no_kernel;
+  };
+  if (!reports.empty() && std::ranges::all_of(reports, is_idle)) {
+    for (CaseEvidence& test : evidence.cases) {
+      if (test.output_right) test.findings.push_back(reports.front().findings.front());
+    }
+    return;
+  }
+  std::string gap;
+  for (size_t turn = 0; turn < indices.size(); ++turn) {
+    if (is_idle(reports[turn])) continue;
+    CaseEvidence& test = evidence.cases[indices[turn]];
+    const std::vector<Finding>& found = reports[turn].findings;
+    test.findings.insert(test.findings.begin(), found.begin(), found.end());
+    // A run that failed anyway needs no word on why it was not checked.
+    if (gap.empty() && test.output_right) gap = reports[turn].gap;
+  }
+  note_gap(evidence, gap);
 }
 
 void Observer::observe(const std::vector<compile::SourceFile>& files, Evidence& evidence) const {

@@ -34,6 +34,7 @@ class Observer {
   const LoadedCase& load(size_t index) const;
   std::vector<CaseEvidence> run_on(const Launch& launch, const Indices& indices) const;
   void add_findings(const Programs& programs, Evidence& evidence) const;
+  void add_outside_findings(const Programs& programs, Indices indices, Evidence& evidence) const;
 
   const lab::Lab& lab_;
   const Options& options_;

@@ -68,6 +68,7 @@ Programs build_programs(compile::Request request, lab::Language language, const 
   if (!evidence.built) return programs;
 
   programs.main = launch_of(builds[0], request, options.backend == Backend::gpu, options);
+  if (request.target != compile::Target::cpu) programs.sources = request.files;
   if (builds.size() > 1 && builds[1].program) {
     programs.virtual_twin = launch_of(builds[1], requests[1], false, options);
   } else if (builds.size() > 1) {
@@ -109,11 +110,25 @@ void adopt_findings(CaseEvidence& on_device, CaseEvidence on_virtual_gpu) {
                             on_virtual_gpu.findings.end());
 }
 
-std::string outside_checker_for(const Launch& /*launch*/) { return "none"; }
+std::string outside_checker_for(const Launch& launch) {
+  if (launch.target == compile::Target::opencl)
+    return compile::find_oclgrind() ? "oclgrind" : "none";
+  return compile::find_compute_sanitizer() ? "compute-sanitizer" : "none";
+}
 
-std::vector<Finding> check_with_outside_tool(const Launch& /*launch*/,
-                                             const sandbox::Command& /*command*/) {
-  return {};
+sanitize::Report check_with_outside_tool(const Programs& programs,
+                                         const sandbox::Command& command) {
+  if (outside_checker_for(*programs.main) == "none") return {};
+  const auto run = [](const sandbox::Command& wrapped) { return execute(wrapped).outcome; };
+  return programs.main->target == compile::Target::opencl
+             ? sanitize::check_with_oclgrind(command, programs.sources, run)
+             : sanitize::check_with_compute_sanitizer(command, programs.sources, run);
+}
+
+void note_gap(Evidence& evidence, const std::string& gap) {
+  if (gap.empty()) return;
+  evidence.notes.push_back(
+      fmt::format("The check by {} is incomplete: {}.", evidence.findings_from, gap));
 }
 
 }  // namespace warpgrade::judge

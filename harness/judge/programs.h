@@ -8,6 +8,7 @@
 #include "judge/evidence.h"
 #include "judge/execution.h"
 #include "judge/judge.h"
+#include "sanitize/sanitize.h"
 
 namespace warpgrade::judge {
 
@@ -16,6 +17,8 @@ struct Programs {
   std::optional<Launch> main;
   /// The same source on the virtual GPU, for the findings of a program that runs on a real one.
   std::optional<Launch> virtual_twin;
+  /// For placing an outside tool's findings.
+  std::vector<compile::SourceFile> sources;
 };
 
 bool can_use_virtual_gpu();
@@ -34,7 +37,10 @@ void adopt_findings(CaseEvidence& on_device, CaseEvidence on_virtual_gpu);
 /// "compute-sanitizer" or "oclgrind" if that can check this program here, else "none".
 std::string outside_checker_for(const Launch& launch);
 
-/// What that tool finds when it runs `command`.
-std::vector<Finding> check_with_outside_tool(const Launch& launch, const sandbox::Command& command);
+/// What that tool finds when it runs `command`, which starts the main program.
+sanitize::Report check_with_outside_tool(const Programs& programs, const sandbox::Command& command);
+
+/// Says in the evidence that its tool's check was incomplete, unless `gap` is empty.
+void note_gap(Evidence& evidence, const std::string& gap);
 
 }  // namespace warpgrade::judge
