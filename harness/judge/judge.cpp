@@ -159,7 +159,7 @@ Evidence Judge::observe_cached(const intake::Submission& submission) const {
 result::Result Judge::empty_result() const {
   const lab::Lab& lab = state_->lab;
   Hasher digest;
-  add_task(digest, lab, state_->options).add(read_file(lab.folder / "lab.yaml"));
+  add_task(digest, lab, state_->options).add(lab.spec);
   return {.lab = lab.name,
           .title = lab.title,
           .lab_digest = digest.hex(),

@@ -133,6 +133,7 @@ struct Lab {
   std::string title;
   std::vector<std::string> aliases;
   fs::path folder;
+  std::string spec;   ///< its lab.yaml as it was understood: tidy, and with no comments
   fs::path datasets;  ///< holds CASE/ for each committed case; may not exist
   fs::path expected;
 

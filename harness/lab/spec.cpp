@@ -36,6 +36,7 @@ Lab read_spec(const SpecNode& root, const fs::path& folder) {
 
   Lab lab;
   lab.folder = folder;
+  lab.spec = root.dump();
   lab.name = folder.filename().string();
   lab.title = root.text_or("title", lab.name);
   UniqueNames aliases;

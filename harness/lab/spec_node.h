@@ -23,6 +23,9 @@ class SpecNode {
   static SpecNode parse(std::string_view text, const fs::path& file, size_t tab_width);
 
   [[noreturn]] void fail(std::string_view message) const;
+  /// As tidy YAML, with no comments.
+  std::string dump() const { return YAML::Dump(node_); }
+
   /// The key that it stands under.
   const std::string& key() const { return key_; }
 

@@ -1,0 +1,130 @@
+#include "author/handout.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "lab/case_data.h"
+
+namespace warpgrade::author {
+namespace {
+
+constexpr uintmax_t kLargestPackedCase = 64 << 20;
+
+/// Adds a public case's files, unless they are too large.
+bool pack_case(const lab::Lab& lab, const lab::Case& test, Handout& handout) {
+  const lab::CaseData data = lab::case_data(lab, test);
+  std::map<fs::path, fs::path> files;
+  uintmax_t bytes = 0;
+  for (const auto& [kind, paths] :
+       {std::pair("datasets", data.inputs), std::pair("expected", data.expected),
+        std::pair("expected", data.bounds)}) {
+    for (const fs::path& path : paths) {
+      if (path.empty()) continue;
+      files[fs::path(kind) / lab.name / test.name / path.filename()] = path;
+      bytes += fs::file_size(path);
+    }
+  }
+  if (bytes > kLargestPackedCase) return false;
+  for (const auto& [name, path] : files) handout.files[name] = read_file(path);
+  // A case with no file still needs its folder.
+  if (files.empty()) handout.files[fs::path("datasets") / lab.name / test.name / ".keep"];
+  return true;
+}
+
+/// A checker, and only those headers beside it that it includes.
+void pack_checker(const fs::path& source, const fs::path& into, Handout& handout) {
+  const auto [entry, added] = handout.files.emplace(into / source.filename(), read_file(source));
+  if (!added) return;
+  for (const std::string_view line : split_lines(entry->second)) {
+    const std::vector<std::string_view> parts = split(line, '"');
+    if (parts.size() < 3 || !trim(line).starts_with('#')) continue;
+    const fs::path header = source.parent_path() / parts[1];
+    if (fs::is_regular_file(header)) pack_checker(header, into, handout);
+  }
+}
+
+YAML::Node without_items(const YAML::Node& list, const auto& unwanted) {
+  YAML::Node kept(YAML::NodeType::Sequence);
+  const auto consider = [&](const YAML::Node& item) {
+    if (!unwanted(item)) kept.push_back(item);
+  };
+  // A single value stands for a list of one.
+  if (!list.IsSequence()) consider(list);
+  for (size_t i = 0; list.IsSequence() && i < list.size(); ++i) consider(list[i]);
+  return kept;
+}
+
+std::string public_spec(const lab::Lab& lab, const std::set<std::string>& packed) {
+  YAML::Node spec = YAML::Load(lab.spec);
+  for (const char* key : {"generator", "solutions", "speed"}) spec.remove(key);
+  const auto not_packed = [&](const YAML::Node& name) {
+    return !packed.contains(std::string(trim(name.Scalar())));
+  };
+  spec["cases"] = without_items(spec["cases"],
+                                [&](const YAML::Node& test) { return not_packed(test["name"]); });
+  if (!lab.rules.empty()) {
+    spec["rules"] = without_items(spec["rules"], [&](YAML::Node rule) {
+      rule["cases"] = without_items(rule["cases"], not_packed);
+      return rule["cases"].size() == 0;
+    });
+  }
+  spec["outputs"] = without_items(spec["outputs"], [](const YAML::Node&) { return false; });
+  for (size_t i = 0; i < lab.outputs.size(); ++i) {
+    const fs::path& checker = lab.outputs[i].checker;
+    if (!checker.empty()) spec["outputs"][i]["checker"] = checker.filename().string();
+  }
+  return YAML::Dump(spec) + '\n';
+}
+
+std::string handout_readme(const lab::Lab& lab) {
+  std::string file = lab.hand_in.empty() ? "FILE" : lab.hand_in.front();
+  if (!lab.starter.empty()) file = lab.starter.size() == 1 ? lab.starter[0].filename() : ".";
+  return fmt::format(
+      "{0}\n## Checking your work\n\nWith Warpgrade installed, run these in this folder:\n\n"
+      "    grade {1} {2}\n    grade show {1}\n",
+      lab.statement.empty() ? fmt::format("# {}\n", lab.title) : to_utf8(read_file(lab.statement)),
+      lab.name, file);
+}
+
+}  // namespace
+
+Handout make_handout(const lab::Lab& lab) {
+  Handout handout;
+  std::set<std::string> packed;
+  for (const lab::Case& test : lab.cases) {
+    if (test.secret) {
+      handout.left_out.push_back(fmt::format("the case {}, which is secret", test.name));
+    } else if (pack_case(lab, test, handout)) {
+      packed.insert(test.name);
+    } else {
+      handout.left_out.push_back(fmt::format("the case {}, which is over 64 MiB", test.name));
+    }
+  }
+  if (packed.empty()) throw UsageError(fmt::format("{} has no public case to hand out", lab.name));
+  handout.cases = packed.size();
+  if (!lab.speed.empty()) {
+    handout.left_out.emplace_back("the speed tests, whose baselines are solutions");
+  }
+
+  const fs::path folder = fs::path("labs") / lab.name;
+  handout.files["README.md"] = handout_readme(lab);
+  handout.files[folder / "lab.yaml"] = public_spec(lab, packed);
+  if (!lab.statement.empty()) handout.files[folder / "statement.md"] = read_file(lab.statement);
+  for (const auto& [kind, files] :
+       {std::pair("starter", lab.starter), std::pair("supplied", lab.supplied)}) {
+    for (const fs::path& file : files) {
+      handout.files[file.filename()] = handout.files[folder / kind / file.filename()] =
+          read_file(file);
+    }
+  }
+  for (const lab::Output& output : lab.outputs) {
+    if (!output.checker.empty()) pack_checker(output.checker, folder, handout);
+  }
+  return handout;
+}
+
+}  // namespace warpgrade::author

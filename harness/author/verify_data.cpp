@@ -1,0 +1,142 @@
+// The checks of a lab that run no student's program.
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "author/verify.h"
+#include "compare/compare.h"
+#include "formats/data_file.h"
+#include "judge/answer.h"
+
+namespace warpgrade::author {
+namespace {
+
+/// By value, since an editor or Git may have changed a committed file's blanks and line ends.
+std::optional<std::string> difference_between(const fs::path& generated,
+                                              const fs::path& committed) {
+  if (generated.empty() || committed.empty()) {
+    return generated == committed ? std::nullopt : std::optional("only one of them has the file");
+  }
+  const std::string wanted = read_file(generated);
+  const std::string found = read_file(committed);
+  if (wanted == found) return std::nullopt;
+  const auto format = formats::format_of(committed).value_or(formats::Format::text);
+  const bool binary = format == formats::Format::npy || format == formats::Format::image ||
+                      generated.extension() != committed.extension();
+  std::optional<compare::Difference> difference;
+  if (!binary) difference = compare::compare_text(wanted, found);
+  if (binary || (difference && format != formats::Format::text)) {
+    difference =
+        compare::compare_arrays(formats::read_array(generated), formats::read_array(committed));
+  }
+  return difference ? std::optional(difference->message) : std::nullopt;
+}
+
+std::optional<std::string> stale_file(const lab::Lab& lab, const lab::Case& test,
+                                      const lab::CaseData& committed) {
+  const TempDir scratch;
+  const lab::CaseData fresh =
+      lab::generate_case(lab, test, test.seed, scratch.path() / "in", scratch.path() / "out");
+  for (const auto files :
+       {&lab::CaseData::inputs, &lab::CaseData::expected, &lab::CaseData::bounds}) {
+    for (size_t i = 0; i < (fresh.*files).size(); ++i) {
+      const fs::path& file = (committed.*files)[i];
+      if (const auto difference = difference_between((fresh.*files)[i], file)) {
+        return fmt::format("{} is not what the generator gives ({}); --update writes it again",
+                           file.empty() ? test.name : fs::proximate(file).string(), *difference);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// The expected text with every digit a zero. Lines in any order are zero when there are none.
+std::string zero_text(const lab::Output& output, std::string text) {
+  if (output.compare == lab::Compare::lines) return {};
+  std::ranges::replace_if(text, [](unsigned char c) { return std::isdigit(c) != 0; }, '0');
+  return text;
+}
+
+/// Hands in zeros the way that a program would.
+bool zeros_pass(const lab::Lab& lab, const lab::Case& test) {
+  const judge::PreparedCase prepared = judge::prepare_case(lab, test, lab::case_data(lab, test));
+  const TempDir folder;
+  judge::Execution execution;
+  for (size_t i = 0; i < lab.outputs.size(); ++i) {
+    const lab::Output& output = lab.outputs[i];
+    const judge::Expected& expected = prepared.expected[i];
+    const formats::Array zeros(lab::element_type(output.type),
+                               expected.array ? expected.array->shape() : formats::Shape{1});
+    const bool is_text = output.type == lab::DataType::text;
+    const std::string contents = is_text
+                                     ? zero_text(output, expected.text)
+                                     : formats::serialize(zeros, *formats::format_of(output.file));
+    write_file(folder.path() / output.file, contents);
+    if (i > 0) continue;
+    execution.outcome.output = contents;
+    execution.transcript.answer = {{.type = zeros.type(), .shape = zeros.shape()},
+                                   is_text ? contents : std::string(zeros.bytes())};
+  }
+  return !judge::judge_answers(lab, prepared, execution, folder.path()).finding;
+}
+
+}  // namespace
+
+Check check_committed_data(const lab::Lab& lab) {
+  const std::string subject = "committed data";
+  int committed = 0;
+  for (const lab::Case& test : lab.cases) {
+    if (!lab::is_committed(lab, test)) continue;
+    ++committed;
+    const lab::CaseData data = lab::case_data(lab, test);
+    lab::data_sizes(lab, data);  // reads each file, and throws for a faulty one
+    if (lab.generator.empty()) continue;
+    if (const auto stale = stale_file(lab, test, data))
+      return {Check::Outcome::failed, subject, *stale};
+  }
+  if (committed == 0) return {Check::Outcome::skipped, subject, "every case is generated"};
+  return {Check::Outcome::passed, subject,
+          fmt::format("{} of {} cases, {}", committed, lab.cases.size(),
+                      lab.generator.empty() ? "all readable" : "as the generator gives them")};
+}
+
+Check check_zero_answer(const lab::Lab& lab) {
+  const std::string subject = "all-zero answer";
+  std::vector<std::string> passed;
+  size_t tried = 0;
+  for (const lab::Case& test : lab.cases) {
+    if (test.secret || test.backend == lab::Backend::gpu) continue;
+    ++tried;
+    if (zeros_pass(lab, test)) passed.push_back(test.name);
+  }
+  if (tried == 0) return {Check::Outcome::skipped, subject, "no public case runs without a GPU"};
+  if (passed.empty()) return {Check::Outcome::passed, subject, "fails every case"};
+  const std::string names = fmt::format("{}", fmt::join(passed, ", "));
+  if (2 * passed.size() > tried) {
+    return {Check::Outcome::failed, subject,
+            fmt::format("passes {}: tighten the tolerance, or use larger values", names)};
+  }
+  return {Check::Outcome::passed, subject, "fails every case but " + names};
+}
+
+int regenerate_committed_data(const lab::Lab& lab) {
+  int count = 0;
+  for (const lab::Case& test : lab.cases) {
+    if (lab.generator.empty() || !lab::is_committed(lab, test)) continue;
+    // Into a scratch folder first, so that a generator that fails spoils nothing.
+    const TempDir scratch;
+    const lab::CaseData fresh =
+        lab::generate_case(lab, test, test.seed, scratch.path() / "in", scratch.path() / "out");
+    for (const auto& [from, to] : {std::pair(fresh.input_folder, lab.datasets / test.name),
+                                   std::pair(fresh.expected_folder, lab.expected / test.name)}) {
+      for (const fs::directory_entry& file : fs::directory_iterator(from)) {
+        write_file(to / file.path().filename(), read_file(file.path()));
+      }
+    }
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace warpgrade::author

@@ -1,0 +1,40 @@
+#include "author/handout.h"
+
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "lab/catalog.h"
+
+namespace warpgrade::cli {
+namespace {
+
+int run_handout(const Arguments& arguments) {
+  const lab::Lab lab = lab::find_lab(*arguments.value("LAB"));
+  const fs::path target = arguments.value("--out").value_or(lab.name + "-handout.zip");
+  const author::Handout handout = author::make_handout(lab);
+  author::write_handout(handout, target);
+
+  report::terminal::Page page = output_page();
+  page.put("Wrote ").put(target.string(), report::terminal::Ink::bold);
+  page.put(
+      fmt::format(", with {}. Left out:", report::terminal::counted(handout.cases, "public case")));
+  page.end_line().put("  the solutions and the generator").end_line();
+  for (const std::string& item : handout.left_out) page.put("  " + item).end_line();
+  print(page.text());
+  return kExitPassed;
+}
+
+const Registration handout_registration({
+    .name = "handout",
+    .summary = "Pack what students need, with no solution or secret",
+    .options = {{"LAB", "A lab's name, alias or path", Need::required},
+                {"--out PATH", "A .zip, a .tar.gz or a new folder; LAB-handout.zip by default"}},
+    .examples = {{"grade handout saxpy", "Write saxpy-handout.zip"},
+                 {"grade handout saxpy --out template",
+                  "Write a folder, for a template repository"}},
+    .run = run_handout,
+});
+
+}  // namespace
+}  // namespace warpgrade::cli

@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "author/new_lab.h"
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+namespace warpgrade::cli {
+namespace {
+
+int run_new(const Arguments& arguments) {
+  using report::terminal::Ink;
+  const std::string name = *arguments.value("NAME");
+  if (name == "help" ||
+      (!name.empty() && std::ranges::count(commands(), name, &Command::name) > 0)) {
+    throw UsageError(fmt::format("'{}' is a command, so it cannot name a lab", name));
+  }
+  author::make_new_lab(fs::current_path(), name);
+  report::terminal::Page page = output_page();
+  page.put(fmt::format("Wrote the lab {}, which adds two vectors. To make it yours, edit:", name));
+  const auto row = [&](std::string_view file, std::string use) -> report::terminal::Row {
+    return {{fmt::format("labs/{}/{}", name, file), Ink::bold}, {std::move(use)}};
+  };
+  page.gap().table({row("statement.md", "the task"),
+                    row("lab.yaml", "files, cases, points and rules"),
+                    row("generate.cpp", "the inputs, and the CPU reference"),
+                    row("starter/", "what students begin with"),
+                    row("solutions/", "examples, right and wrong")});
+  page.gap()
+      .put("Then test it with ")
+      .put(fmt::format("grade verify {} --update", name), Ink::cyan);
+  print(page.end_line().text());
+  return kExitPassed;
+}
+
+const Registration new_registration({
+    .name = "new",
+    .summary = "Write a small working lab into this folder, to be edited",
+    .options = {{"NAME", "The lab's name", Need::required}},
+    .examples = {{"grade new saxpy", "Write labs/saxpy/, datasets/saxpy/ and expected/saxpy/"}},
+    .run = run_new,
+});
+
+}  // namespace
+}  // namespace warpgrade::cli
