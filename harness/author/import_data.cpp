@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "author/import_parts.h"
+#include "base/text.h"
+#include "formats/data_file.h"
+#include "formats/number.h"
+
+namespace warpgrade::author::importing {
+namespace {
+
+using formats::Format;
+
+struct ReadFile {
+  formats::Array values;
+  std::optional<std::string> text;  ///< where the values are written as digits
+  std::string size_line;            ///< one that had to be added
+};
+
+/// The size line that a raw file lacks. A first word that cannot be a size proves that it does.
+std::string missing_size_line(const fs::path& file, std::string_view text) {
+  const std::vector<std::string_view> words = split_words(text);
+  const std::optional<double> first =
+      words.empty() ? std::nullopt : formats::parse_number(words[0]);
+  if (!first || (*first >= 0 && *first == std::floor(*first))) return {};
+  const size_t width = split_words(split_lines(trim(text))[0]).size();
+  if (width > 1 && width < words.size()) return fmt::format("{} {}\n", words.size() / width, width);
+  const auto side = static_cast<size_t>(std::lround(std::sqrt(words.size())));
+  const bool square_mask = to_lower(file.stem().string()) == "mask" && side * side == words.size();
+  return square_mask ? fmt::format("{} {}\n", side, side) : fmt::format("{}\n", words.size());
+}
+
+ReadFile read_course_file(const fs::path& file) {
+  const Format format = formats::format_of(file).value_or(Format::text);
+  const std::string contents = read_file(file);
+  if (format == Format::text || format == Format::image || format == Format::npy) {
+    return {.values = formats::parse_array(contents, format, file.native())};
+  }
+  ReadFile read{.text = to_utf8(contents)};
+  try {
+    read.values = formats::parse_array(*read.text, format, file.native());
+  } catch (const formats::DataError&) {
+    if (format == Format::raw) read.size_line = missing_size_line(file, *read.text);
+    if (read.size_line.empty()) throw;
+    read.values = formats::parse_array(read.size_line + *read.text, format, file.native());
+  }
+  return read;
+}
+
+/// The last file is the expected one.
+uint64_t estimate_work(const std::vector<ReadFile>& files) {
+  // A thread for each bin that reads every value, or a 3D stencil, costs hundreds for each value.
+  constexpr uint64_t kWorkForEachValue = 200;
+  uint64_t values = 0;
+  for (const ReadFile& file : files) values += file.values.size();
+  const formats::Shape& first = files.front().values.shape();
+  const formats::Array& answer = files.back().values;
+  const bool like_a_product = files.size() == 3 && first.size() == 2 && answer.shape().size() == 2;
+  return kWorkForEachValue * values +
+         (like_a_product ? answer.size() * std::max(first[0], first[1]) : 0);
+}
+
+void measure_case(const FoundCase& found, const std::vector<std::string>& names, Measured& measured,
+                  ImportReport& report) {
+  std::vector<fs::path> paths;
+  std::vector<ReadFile> files;
+  for (const std::string& name : names) {
+    if (!found.files.contains(name)) throw formats::DataError("it has no " + name);
+    files.push_back(read_course_file(paths.emplace_back(found.files.at(name))));
+  }
+  UsableCase usable{.name = found.name,
+                    .inputs = {paths.begin(), paths.end() - 1},
+                    .expected = paths.back(),
+                    .work = estimate_work(files)};
+  for (size_t i = 0; i < files.size(); ++i) {
+    compare::Digits& digits = i < measured.inputs.size() ? measured.inputs[i] : measured.expected;
+    digits.add(files[i].values, files[i].text);
+    if (files[i].size_line.empty()) continue;
+    usable.size_lines[paths[i]] = files[i].size_line;
+    report.warnings.push_back(fmt::format("{} has no size line; its copy starts with '{}'",
+                                          paths[i].string(), trim(files[i].size_line)));
+  }
+  measured.matrix |= files.back().values.shape().size() == 2;
+  measured.cases.push_back(std::move(usable));
+}
+
+}  // namespace
+
+Measured measure_cases(const Layout& layout, const std::vector<std::string>& inputs,
+                       ImportReport& report) {
+  Measured measured{.inputs = std::vector<compare::Digits>(inputs.size())};
+  std::vector<std::string> names = inputs;
+  names.push_back(layout.expected);
+  std::string first_problem;
+  for (const FoundCase& found : layout.cases) {
+    // Other folders may lie among the cases.
+    if (std::ranges::none_of(names,
+                             [&](const std::string& name) { return found.files.contains(name); }))
+      continue;
+    try {
+      measure_case(found, names, measured, report);
+    } catch (const formats::DataError& error) {
+      report.warnings.push_back(fmt::format("case {} is left out: {}", found.name, error.what()));
+      if (first_problem.empty())
+        first_problem = fmt::format("case {}: {}", found.name, error.what());
+    }
+  }
+  if (measured.cases.empty()) {
+    throw UsageError(
+        fmt::format("no case in {} can be used; {}", layout.folder.string(), first_problem));
+  }
+  return measured;
+}
+
+}  // namespace warpgrade::author::importing
