@@ -108,7 +108,7 @@ bool fits_shape(const AnswerInfo& info, uint64_t bytes) {
   if (info.is_image && info.shape.size() != 3) return false;
   uint64_t needed = size_of(info.type);
   for (const uint64_t size : info.shape) {
-    if (__builtin_mul_overflow(needed, size, &needed)) return false;
+    if (size > INT32_MAX || __builtin_mul_overflow(needed, size, &needed)) return false;
   }
   return needed == bytes;
 }

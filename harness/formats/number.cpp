@@ -33,8 +33,8 @@ std::optional<std::string> narrow_number(long double value, T& cell) {
     if (std::isinf(cell) && !std::isinf(value)) return too_large();
   } else {
     if (value != std::floor(value)) return "is not a whole number";
-    const long double least = sizeof(T) == 4 ? INT32_MIN : std::numeric_limits<T>::min();
-    const long double most = sizeof(T) == 4 ? UINT32_MAX : std::numeric_limits<T>::max();
+    const long double least = sizeof(T) == 4 ? INT32_MIN : 1.0L * std::numeric_limits<T>::min();
+    const long double most = sizeof(T) == 4 ? UINT32_MAX : 1.0L * std::numeric_limits<T>::max();
     if (value < least || value > most) return too_large();
     cell = value < 0 ? static_cast<T>(static_cast<int64_t>(value))
                      : static_cast<T>(static_cast<uint64_t>(value));

@@ -18,6 +18,7 @@ target_include_directories(wb_static INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/inclu
 add_library(wb_shared SHARED ${objects})
 set_target_properties(wb_shared PROPERTIES OUTPUT_NAME warpgrade_wb
   LIBRARY_OUTPUT_DIRECTORY ${WARPGRADE_LIB_DIR})
+target_include_directories(wb_shared INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_link_options(wb_shared PRIVATE LINKER:-Bsymbolic-functions)
 
 install(TARGETS wb_static wb_shared DESTINATION lib/warpgrade)

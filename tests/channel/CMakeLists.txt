@@ -1,0 +1,2 @@
+warpgrade_tests(channel DEPENDS warpgrade_compare warpgrade_channel)
+target_include_directories(channel_tests PRIVATE ${PROJECT_SOURCE_DIR})

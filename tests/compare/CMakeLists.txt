@@ -1,0 +1,1 @@
+warpgrade_tests(compare DEPENDS warpgrade_compare)
