@@ -23,6 +23,9 @@ void mend_dialect(const Tokens& tokens, Edits& edits);
 /// CUDA template invites. Destructors then run earlier, so it is only for code that was refused.
 void mend_jumps(const Tokens& tokens, Edits& edits);
 
+/// Suits a program that was written for a patched or home-made wb.h to ours.
+void mend_wb_calls(const Tokens& tokens, Edits& edits);
+
 /// Lets an OpenCL program that asks for a GPU take whichever device the driver has.
 void accept_any_opencl_device(const Tokens& tokens, Edits& edits);
 

@@ -36,6 +36,24 @@ TEST(Tokens, KnowLinesAndDirectives) {
   EXPECT_EQ(tokens[9].line, 6);
 }
 
+TEST(Mend, ImportsIntegersWhereAProgramCastsToThem) {
+  EXPECT_EQ(mended("a = (unsigned int *)wbImport(f(0), &n);", mend_wb_calls),
+            "a = (unsigned int *)wbImportInts(f(0), &n);");
+  EXPECT_EQ(mended("a = static_cast<int*>(wbImport(f, &n));", mend_wb_calls),
+            "a = static_cast<int*>(wbImportInts(f, &n));");
+  for (const char* source : {"a = (float*)wbImport(f, &n);", "a = (int*)wbImport(f, &n, \"Real\");",
+                             "a = (int*)wbImport(f, &n); a[0] = ((float*)a)[0];"}) {
+    EXPECT_EQ(mended(source, mend_wb_calls), source);
+  }
+}
+
+TEST(Mend, SetsAsideAHomeMadeWbSolutionButNotAWrapper) {
+  EXPECT_EQ(mended("float* wbImport(char* f) {} void wbSolution(int a) {}", mend_wb_calls),
+            "float* wbImport_unused(char* f) {} void wbSolution_unused(int a) {}");
+  const char* wrapper = "void wbSolution(Matrix m) { wbSolution(args, m.data, m.size); }";
+  EXPECT_EQ(mended(wrapper, mend_wb_calls), wrapper);
+}
+
 TEST(Mend, JoinsSpacedChevrons) {
   EXPECT_EQ(mended("k << <a, b >> > (x);"), "k <<< a, b >>>  (x);");
   EXPECT_EQ(mended("k<T> << <(n >> 1), f<g<2> >::x >> >(x);"),

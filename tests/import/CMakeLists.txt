@@ -1,0 +1,1 @@
+warpgrade_tests(import DEPENDS warpgrade_author)
