@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "base/error.h"
+#include "compile/toolchain.h"
+#include "compile/workshop.h"
+#include "e2e_compile/untidy_program.h"
+#include "sandbox/sandbox.h"
+#include "support/grade.h"
+
+namespace warpgrade::compile {
+namespace {
+
+using testing::HasSubstr;
+
+class Building : public testing::Test {
+ protected:
+  Building() { ::setenv("WARPGRADE_CACHE", test::shared_cache().c_str(), 1); }
+
+  /// nvcc's second opinion takes seconds, so only one test asks for it.
+  static void hide_nvcc() { ::setenv("WARPGRADE_NVCC", "none", 1); }
+
+  static std::string output_of(const Request& request) {
+    const Build built = build(request);
+    if (!built.program) return built.findings.front().message + "\n" + built.log;
+    const TempDir folder;
+    sandbox::Command command{.arguments = {built.program->executable},
+                             .folder = folder.path(),
+                             .readable = built.program->read_only,
+                             .gpu = request.target == Target::gpu};
+    for (const std::string& setting : built.program->environment) {
+      command.environment[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
+    }
+    const sandbox::Outcome outcome = sandbox::run(command);
+    EXPECT_TRUE(outcome.succeeded()) << outcome.errors;
+    return outcome.output;
+  }
+
+  static Finding refusal_of(const Request& request) {
+    const Build built = build(request);
+    EXPECT_FALSE(built.program);
+    return built.findings.empty() ? Finding() : built.findings.front();
+  }
+
+  static Request one_file(const std::string& source) { return {.files = {{"a.cu", source}}}; }
+};
+
+TEST_F(Building, TakesAnUntidyProgramForTheVirtualGpu) {
+  EXPECT_EQ(output_of({.files = test::untidy_program()}), test::kUntidyOutput);
+}
+
+TEST_F(Building, TakesTheSameProgramWithNvcc) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  const Request request{.target = Target::gpu, .files = test::untidy_program()};
+  if (!missing_for(Target::gpu)) {
+    EXPECT_EQ(output_of(request), test::kUntidyOutput);
+    return;
+  }
+  const Sources sources(request);
+  const BuildCache cache = BuildCache::standard();
+  const Progress progress =
+      build_for_gpu(Workshop(request, sources, Target::gpu, {}, cache), {"-arch=sm_80"});
+  EXPECT_FALSE(progress.failed) << progress.log;
+}
+
+TEST_F(Building, RetriesForVisualStudiosLiberties) {
+  EXPECT_EQ(output_of(one_file(R"(
+    int main() {
+      __int64 total = 5;
+      if (total < 0) goto Error;
+      dim3 grid(2);
+      int* kept = new int(grid.x);
+      total += grid.x;
+    Error:
+      char text[8];
+      sprintf_s(text, "%lld %d", total, *kept);
+      puts(text);
+    })")),
+            "7 2\n");
+}
+
+TEST_F(Building, KeepsPrecompiledHeadersOutOfTheStudentsWay) {
+  EXPECT_EQ(output_of(one_file("int vector = 1, wbLog = 2; int main() { printf(\"%d\", vector + wbLog); }")),
+            "3");
+  EXPECT_EQ(output_of(one_file("#define NDEBUG\n#include <assert.h>\n"
+                               "int main() { assert(false); printf(\"on\"); }")),
+            "on");
+}
+
+TEST_F(Building, LinksACDriverWithAFunctionThatLacksExternC) {
+  EXPECT_EQ(output_of({.files = {{"mine.cu", "int square(int x) { return x * x; }\nint main() {}"}},
+                       .supplied = {{"driver.c",
+                                     "#include <stdio.h>\nint square(int);\n"
+                                     "int main(void) { printf(\"%d\", square(7)); }"}}}),
+            "49");
+}
+
+TEST_F(Building, ReusesAProgramUntilItsSourceChanges) {
+  Request request{.files = {{"a.c", "int main(void) { return 0; }"}}, .rebuild = true};
+  EXPECT_FALSE(build(request).from_cache);
+  request.rebuild = false;
+  EXPECT_TRUE(build(request).from_cache);
+  request.files[0].bytes += fmt::format("// {}", TempDir().path().string());
+  EXPECT_FALSE(build(request).from_cache);
+}
+
+TEST_F(Building, PlacesErrorsAtTheStudentsLines) {
+  hide_nvcc();
+  const Finding error = refusal_of({.files = {{"main.cu", "#include \"my kernel.cuh\"\nint main() {}"},
+                                              {"my kernel.cuh", "\r\n__global__ void k() { oops(); }"}}});
+  EXPECT_EQ(error.kind, Kind::compile_error);
+  EXPECT_EQ(error.place, (Place{"my kernel.cuh", 2, 23}));
+
+  const Finding unlinked = refusal_of(one_file("\n__global__ void k();\nint main() { k<<<1, 1>>>(); }"));
+  EXPECT_EQ(unlinked.kind, Kind::compile_error);
+  EXPECT_EQ(unlinked.message, "'k' is used but never defined");
+}
+
+TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
+  hide_nvcc();
+  for (const auto& [source, name] : std::map<std::string, std::string>{
+           {"#include <thrust/device_vector.h>\nthrust::device_vector<int> v;", "Thrust"},
+           {"cudaGraph_t graph;", "CUDA graphs"},
+           {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }", "dynamic parallelism"}}) {
+    const Finding lack = refusal_of(one_file(source + "\nint main() {}"));
+    EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
+    EXPECT_THAT(lack.message, HasSubstr(name));
+  }
+  EXPECT_TRUE(build(one_file("#include <thrust/sort.h>\nint main() {}")).program);
+}
+
+TEST_F(Building, LeavesUngradedWhatOnlyNvccAccepts) {
+  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
+  const Finding finding = refusal_of(one_file(R"(
+    __global__ void k(int* p) { switch (*p) { case 0: int x = 1; *p = x; case 1: break; } }
+    int main() {})"));
+  EXPECT_EQ(finding.kind, Kind::unsupported);
+  EXPECT_THAT(finding.message, HasSubstr("nvcc accepts this program, but clang does not"));
+}
+
+TEST_F(Building, EndsAnEndlessCompile) {
+  Request request{.files = {{"a.c",
+                             "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#include __FILE__\n#endif"}},
+                  .step_seconds = 0.5};
+  const Finding finding = refusal_of(request);
+  EXPECT_EQ(finding.kind, Kind::timeout);
+  EXPECT_THAT(finding.message, testing::StartsWith("the compiler "));
+}
+
+TEST_F(Building, BlamesNoStudentForACompilerThatCrashes) {
+  EXPECT_THROW(build({.files = {{"a.c", "#pragma clang __debug crash\n"}}}), GraderFailure);
+}
+
+}  // namespace
+}  // namespace warpgrade::compile
