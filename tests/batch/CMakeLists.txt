@@ -1,0 +1,1 @@
+warpgrade_tests(batch DEPENDS warpgrade_batch)

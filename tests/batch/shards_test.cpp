@@ -1,0 +1,78 @@
+#include "batch/shards.h"
+
+#include <gmock/gmock.h>
+
+#include "base/error.h"
+#include "report/sample_class.h"
+
+namespace warpgrade::batch {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+/// The shards of a class of twelve.
+std::vector<Part> shards(int count) {
+  std::vector<intake::Student> everyone(12);
+  for (size_t i = 0; i < everyone.size(); ++i) everyone[i].id = "student-" + std::to_string(i + 1);
+  std::vector<Part> parts;
+  for (int index = 1; index <= count; ++index) {
+    Part& part = parts.emplace_back(Part{std::to_string(index) + ".json", test::class_of({})});
+    part.result.shard = {index, count, class_digest(everyone)};
+    for (const intake::Student* one : students_of(*part.result.shard, everyone)) {
+      part.result.submissions.push_back(test::student(one->id, 50));
+    }
+  }
+  return parts;
+}
+
+void expect_refused(const std::vector<Part>& parts, const char* message) {
+  EXPECT_THAT([&] { merge(parts); }, ThrowsMessage<UsageError>(HasSubstr(message)));
+}
+
+TEST(Shards, AnyDivisionMergesIntoTheWholeClass) {
+  result::Result whole = shards(1).front().result;
+  whole.shard.reset();
+  for (const int count : {2, 5, 20}) {
+    std::vector<Part> parts = shards(count);
+    std::ranges::reverse(parts);
+    EXPECT_EQ(merge(parts), whole) << count;
+  }
+}
+
+TEST(Shards, NamesThoseMissingOrGivenTwice) {
+  const std::vector<Part> parts = shards(4);
+  expect_refused({parts[0], parts[2]}, "missing shards 2/4, 4/4");
+  expect_refused({parts[0], parts[0]}, "shard 1/4 is given twice");
+  expect_refused({parts[0], shards(2)[1]}, "one of 4 shards, but 2.json is one of 2 shards");
+}
+
+TEST(Shards, RefusesDifferentGradings) {
+  const auto with = [](const auto& change) {
+    std::vector<Part> parts = shards(2);
+    change(parts[1].result);
+    return parts;
+  };
+  using result::Result;
+  expect_refused(with([](Result& r) { r.lab = "matmul"; }), "histogram, but 2.json is matmul");
+  expect_refused(with([](Result& r) { r.lab_digest = "x"; }), "different versions of the lab");
+  expect_refused(with([](Result& r) { r.backend = "gpu"; }), "different back ends");
+  expect_refused(with([](Result& r) { r.shard->class_digest = "x"; }), "lists of students");
+}
+
+TEST(Shards, WholeResultsJoinUnlessTheyShareAStudent) {
+  const Part a{"a.json", test::class_of({test::student("a", 1)})};
+  const Part b{"b.json", test::class_of({test::student("b", 1)})};
+  EXPECT_EQ(merge({b, a}).submissions.size(), 2);
+  expect_refused({a, b, a}, "'a' is in both");
+}
+
+TEST(Shards, ParsesOnlyAnIndexWithinItsCount) {
+  EXPECT_EQ(parse_shard("2/4"), (result::Shard{2, 4}));
+  for (const char* text : {"0/4", "5/4", "4", "", "1/2/3", "1/x", "-1/2", "1/99999999999"}) {
+    EXPECT_THROW(parse_shard(text), UsageError) << text;
+  }
+}
+
+}  // namespace
+}  // namespace warpgrade::batch
