@@ -2,15 +2,10 @@
 
 // The points beside the tests: rules about the counters, and speed.
 
-#include <cmath>
-
 #include "judge/evidence.h"
 #include "judge/plan.h"
 
 namespace warpgrade::judge {
-
-/// To a millionth, so that thirds add up to a whole and every report prints the same total.
-inline double rounded_points(double points) { return std::round(points * 1e6) / 1e6; }
 
 /// Null if the case did not run.
 const CaseEvidence* find_case(const Evidence& evidence, const std::string& name);

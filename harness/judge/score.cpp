@@ -15,6 +15,9 @@ namespace {
 
 using result::Verdict;
 
+/// To a millionth, so that thirds add up to a whole and every report prints the same total.
+double rounded_points(double points) { return std::round(points * 1e6) / 1e6; }
+
 bool is_error(const Finding& finding) { return finding.severity == Severity::error; }
 
 bool is_about_the_answer(Kind kind) {
@@ -90,7 +93,7 @@ void grade_test(const lab::Lab& lab, const CaseEvidence& seen, std::vector<Findi
   }
   lead_with_causes(findings);
   test.verdict = Verdict::passed;
-  test.score = rounded_points(test.max_score * (1 - lost));
+  test.score = lost == 0 ? test.max_score : rounded_points(test.max_score * (1 - lost));
   if (findings.empty() || !is_error(findings.front())) return;
   test.verdict = findings.front().kind == Kind::unsupported ? Verdict::ungraded : Verdict::failed;
   if (test.verdict == Verdict::ungraded) test.score = 0;
@@ -156,15 +159,17 @@ std::string reason_ungraded(const result::Submission& submission) {
 void add_up(result::Submission& submission) {
   const auto add = [&](const auto& items) {
     for (const result::Item& item : items) {
-      submission.score = rounded_points(submission.score + item.score);
-      submission.max_score = rounded_points(submission.max_score + item.max_score);
-      submission.unmeasured_points =
-          rounded_points(submission.unmeasured_points + item.unmeasured_points);
+      submission.score += item.score;
+      submission.max_score += item.max_score;
+      submission.unmeasured_points += item.unmeasured_points;
     }
   };
   add(submission.tests);
   add(submission.rules);
   add(submission.speed);
+  for (double* total : {&submission.score, &submission.max_score, &submission.unmeasured_points}) {
+    *total = rounded_points(*total);
+  }
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+warpgrade_tests(judge DEPENDS warpgrade_judge)

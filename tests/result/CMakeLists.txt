@@ -1,0 +1,1 @@
+warpgrade_tests(result DEPENDS warpgrade_result)

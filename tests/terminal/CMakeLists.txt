@@ -1,0 +1,1 @@
+warpgrade_tests(terminal DEPENDS warpgrade_report)
