@@ -1,0 +1,33 @@
+#pragma once
+
+// What the runtime learns from the student's executable file.
+
+#include <span>
+#include <string>
+
+#include "base/finding.h"
+
+namespace warpgrade::vgpu {
+
+/// The contents of a file beside the executable. Throws GraderFailure.
+std::string read_beside_executable(const std::string& name);
+
+/// The innermost of the student's lines in this thread's stack. Works in a signal handler too.
+Place student_place();
+
+/// Likewise, in a stack that AddressSanitizer recorded.
+Place student_place(std::span<void* const> stack);
+
+/// While it lives, student_place() gives this thread `place`.
+class PlaceOverride {
+ public:
+  explicit PlaceOverride(const Place& place);
+  ~PlaceOverride();
+  PlaceOverride(const PlaceOverride&) = delete;
+  PlaceOverride& operator=(const PlaceOverride&) = delete;
+};
+
+/// Whether this is the host's copy of a __managed__ variable.
+bool is_managed_variable(const void* address);
+
+}  // namespace warpgrade::vgpu

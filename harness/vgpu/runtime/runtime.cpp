@@ -1,0 +1,265 @@
+#include "vgpu/runtime/runtime.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "channel/writer.h"
+#include "vgpu/runtime/executable.h"
+#include "vgpu/runtime/host_time.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+DeviceOptions options_from_environment() {
+  DeviceOptions options;
+  if (const char* budget = std::getenv("WARPGRADE_BUDGET")) {
+    options.instruction_budget = std::strtoull(budget, nullptr, 10);
+  }
+  return options;
+}
+
+void announce(const Finding& finding) {
+  if (channel::is_open()) return channel::send(finding);
+  std::fprintf(stderr, "%s:%d: %s: %s [%s]\n", finding.place.file.c_str(), finding.place.line,
+               finding.severity == Severity::error ? "error" : "warning", finding.message.c_str(),
+               std::string(name_of(finding.kind)).c_str());
+}
+
+std::string how_to_free(BufferKind kind) {
+  return kind == BufferKind::pinned ? "cudaFreeHost" : "cudaFree";
+}
+
+}  // namespace
+
+void refuse(cudaError_t code, std::string reason, std::string hint) {
+  throw Refusal{
+      code,
+      Finding{.kind = Kind::api_error, .message = std::move(reason), .hint = std::move(hint)}};
+}
+
+void require(bool holds, const char* reason) {
+  if (!holds)
+    refuse(cudaErrorInvalidValue, reason, "Check this call's arguments, and test what it returns.");
+}
+
+std::string bytes_text(uint64_t count) {
+  return std::to_string(count) + (count == 1 ? " byte" : " bytes");
+}
+
+uint64_t count_kernel_written(const uint8_t* state, uint64_t size) {
+  return std::count_if(state, state + size,
+                       [](uint8_t byte) { return (byte & kByteKernelWritten) != 0; });
+}
+
+Runtime::Runtime() : log(announce), device(log, options_from_environment()) {}
+
+Runtime& runtime() {
+  static auto* const instance = new Runtime;
+  return *instance;
+}
+
+Entry::Entry() {
+  ++entry_depth;
+  runtime().mutex.lock();
+  runtime().lift_watches();
+}
+
+Entry::~Entry() {
+  if (entry_depth == 1) runtime().lay_watches();
+  runtime().mutex.unlock();
+  --entry_depth;
+}
+
+void begin_call(bool needs_device) {
+  stop_if_host_time_is_up();
+  if (needs_device && runtime().sticky_error != cudaSuccess) throw Refusal{runtime().sticky_error};
+}
+
+cudaError_t handle_failure(const char* call) {
+  Finding fatal{.kind = Kind::unsupported};
+  try {
+    throw;
+  } catch (Refusal& refusal) {
+    if (!refusal.finding) return refusal.code;
+    Finding& finding = *refusal.finding;
+    finding.place = student_place();
+    finding.message = std::string(call) + " failed with " + cudaGetErrorName(refusal.code) + ": " +
+                      finding.message;
+    runtime().log.add(std::move(finding));
+    return refusal.code;
+  } catch (const Unsupported& unsupported) {
+    fatal.message = unsupported.what();
+  } catch (const std::bad_alloc&) {
+    fatal = {.kind = Kind::memory_limit,
+             .message = std::string(call) + " ran out of memory",
+             .hint = "Check the sizes that the program allocates."};
+  } catch (const std::exception& failure) {
+    fatal.message = std::string("the virtual GPU failed: ") + failure.what();
+  }
+  fatal.place = student_place();
+  runtime().log.add(std::move(fatal));
+  runtime().stop();
+}
+
+Stream& Runtime::stream(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return timeline.default_stream();
+  if (handle == cudaStreamPerThread) {
+    thread_local const uint64_t own = timeline.create_stream(true).id;
+    return *timeline.find_stream(own);
+  }
+  Stream* found = timeline.find_stream(address_of(handle));
+  if (found == nullptr) {
+    refuse(
+        cudaErrorInvalidResourceHandle, "the stream was never created, or has been destroyed",
+        "Call cudaStreamCreate before a stream's first use, and cudaStreamDestroy after its last.");
+  }
+  return *found;
+}
+
+void Runtime::wait_for(const StreamClock& point) {
+  timeline.host_waits(point);
+  after_wait();
+}
+
+void Runtime::wait_for_device() {
+  timeline.host_waits_for_all();
+  after_wait();
+}
+
+void Runtime::after_wait() {
+  print_kernel_output();
+  sticky_error = kernel_fault;
+  if (sticky_error != cudaSuccess) throw Refusal{sticky_error};
+}
+
+void Runtime::print_kernel_output() {
+  std::fwrite(printed.data(), 1, printed.size(), stdout);
+  std::fwrite(assertions.data(), 1, assertions.size(), stderr);
+  printed.clear();
+  assertions.clear();
+}
+
+Buffer* Runtime::buffer_at(uint64_t address) {
+  Buffer* buffer = device.memory().nearest(address);
+  return buffer != nullptr && !buffer->freed() && buffer->holds(address, 1) ? buffer : nullptr;
+}
+
+void Runtime::release(Buffer& buffer, const Place& place) {
+  const uint64_t address = buffer.address;
+  if (is_on_host(buffer)) {
+    transfers.result_bytes_returned += count_kernel_written(buffer.state, buffer.size);
+    timeline.unwatch({address, address + buffer.size});
+  }
+  device.memory().release(buffer, place);
+  kernel_written.erase(address);
+  const auto host = host_allocations.extract(address);
+  if (host && host.mapped().owned) std::free(reinterpret_cast<void*>(address));
+}
+
+void Runtime::reset(const Place& place) {
+  print_kernel_output();
+  timeline.host_waits_for_all();
+  std::vector<Buffer*> live;
+  for (const auto& [address, buffer] : device.memory().buffers()) {
+    const bool allocated = buffer->kind == BufferKind::device || buffer->kind == BufferKind::heap ||
+                           host_allocations.contains(address);
+    if (allocated && !buffer->freed()) live.push_back(buffer.get());
+  }
+  for (Buffer* buffer : live) release(*buffer, place);
+  program.reset();
+  settings = {};
+  kernel_fault = sticky_error = cudaSuccess;
+}
+
+bool Runtime::check_host_access(Range range, bool writes, const Place& place) {
+  if (const PendingTouch* work = timeline.clash_with_host(range, writes)) {
+    const uint64_t first = std::max(range.begin, work->range.begin);
+    const Buffer* buffer = buffer_at(first);
+    const uint8_t used =
+        work->mode == Touch::read ? kByteInputRead | kByteKernelWritten : kByteKernelWritten;
+    const bool sure =
+        work->dense || (buffer != nullptr && (buffer->state[first - buffer->address] & used) != 0);
+    log.add({.kind = Kind::missing_sync,
+             .severity = sure ? Severity::error : Severity::warning,
+             .place = place,
+             .message = std::string("the host ") + (writes ? "writes" : "reads") + " memory that " +
+                        work->work + " may still be " +
+                        (work->mode == Touch::read ? "reading" : "writing"),
+             .hint = "Launches and asynchronous copies return before their work is done. Call "
+                     "cudaDeviceSynchronize or cudaStreamSynchronize before this line.",
+             .related = {{work->place, "started here"}},
+             .buffer = buffer != nullptr ? std::optional(buffer->describe()) : std::nullopt});
+  }
+  // One look at each piece of work is enough, and a sanitizer report for every access is slow.
+  const bool pending = timeline.unwatch(range);
+  return returned.host_touches(range, writes) || pending;
+}
+
+void Runtime::lift_watches() {
+  for (const Range& range : laid_) unpoison(range);
+  laid_.clear();
+}
+
+void Runtime::lay_watches() {
+  laid_ = timeline.watched();
+  std::ranges::copy(returned.watched(), std::back_inserter(laid_));
+  for (const Range& range : laid_) poison(range);
+}
+
+void Runtime::send_summary() {
+  Profile profile{device.kernel_profiles(), transfers};
+  profile.transfers.input_bytes_read = device.input_bytes_read();
+  for (const auto& [address, buffer] : device.memory().buffers()) {
+    if (is_on_host(*buffer))
+      profile.transfers.result_bytes_returned += count_kernel_written(buffer->state, buffer->size);
+  }
+  channel::send(profile);
+  for (const Finding& finding : log.findings()) {
+    if (finding.count > 1) channel::send(finding);
+  }
+}
+
+void Runtime::report_leaks() {
+  for (const auto& [address, buffer] : device.memory().buffers()) {
+    const auto host = host_allocations.find(address);
+    const bool owned = buffer->kind == BufferKind::device ||
+                       (host != host_allocations.end() && host->second.owned);
+    if (!owned || buffer->freed()) continue;
+    log.add(
+        {.kind = Kind::leak,
+         .severity = Severity::warning,
+         .place = buffer->allocated_at,
+         .message = "the memory allocated here (" + bytes_text(buffer->size) + ") is never freed",
+         .hint = "Call " + how_to_free(buffer->kind) + " when you have finished with it.",
+         .buffer = buffer->describe()});
+  }
+}
+
+void Runtime::finish() {
+  if (!printed.empty()) {
+    log.add(
+        {.kind = Kind::missing_sync,
+         .severity = Severity::warning,
+         .place = printed_at,
+         .message =
+             "the program ends without waiting for this kernel, so a GPU may lose what it prints",
+         .hint = "Call cudaDeviceSynchronize after the launch."});
+  }
+  print_kernel_output();
+  // After a kernel's fault cudaFree fails, so the program could not have freed anything.
+  if (kernel_fault == cudaSuccess) report_leaks();
+  send_summary();
+}
+
+void Runtime::stop() {
+  send_summary();
+  print_kernel_output();
+  std::fflush(stdout);
+  ::_exit(EXIT_FAILURE);
+}
+
+}  // namespace warpgrade::vgpu
