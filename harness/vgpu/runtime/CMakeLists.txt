@@ -10,3 +10,4 @@ set_target_properties(warpgrade_vgpu PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${WARPGRADE_LIB_DIR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS warpgrade_vgpu LIBRARY DESTINATION lib/warpgrade)
+warpgrade_share(../include cuda)

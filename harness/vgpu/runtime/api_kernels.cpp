@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/error.h"
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/host_time.h"
 #include "vgpu/runtime/properties.h"
@@ -10,6 +9,10 @@
 
 namespace warpgrade::vgpu {
 namespace {
+
+/// An H100's. The engine can hold this many multiprocessors' blocks at once, so a grid that was
+/// sized for a real card is not refused.
+constexpr uint64_t kMostMultiprocessors = 132;
 
 /// What clang passes to __cudaRegisterFatBinary. Our "binary" is the name of a PTX file.
 struct FatBinaryWrapper {
@@ -107,8 +110,10 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   }
   const uint64_t resident = resident_blocks(static_cast<int>(threads),
                                             launch.shared_bytes + kernel.info->static_shared_bytes);
-  if (cooperative && count_of(launch.grid) > resident * device.multiProcessorCount) {
-    throw Unsupported("a cooperative launch of more blocks than the virtual GPU holds at once");
+  if (cooperative && count_of(launch.grid) > resident * kMostMultiprocessors) {
+    refuse_launch(cudaErrorCooperativeLaunchTooLarge, "has more blocks than a GPU holds at once",
+                  "Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
+                  "of multiprocessors.");
   }
 }
 

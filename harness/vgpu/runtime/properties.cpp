@@ -1,6 +1,7 @@
 #include "vgpu/runtime/properties.h"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace warpgrade::vgpu {
 
@@ -19,7 +20,7 @@ const cudaDeviceProp& device_properties() {
     p.maxThreadsPerMultiProcessor = 2048;
     p.maxBlocksPerMultiProcessor = 32;
     p.regsPerBlock = p.regsPerMultiprocessor = 65536;
-    p.totalGlobalMem = size_t{8} << 30;
+    p.totalGlobalMem = UINT32_MAX;  // the engine's offsets have 32 bits
     p.totalConstMem = 64 << 10;
     p.memPitch = INT_MAX;
     p.sharedMemPerBlock = 48 << 10;

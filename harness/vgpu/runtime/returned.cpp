@@ -87,17 +87,17 @@ uint64_t ReturnedData::trace_answer(Range answer, const Place& place, FindingLog
 
 void ReturnedData::report_unset(const Copy& copy, uint64_t first, uint64_t count,
                                 const Place& place, FindingLog& log) {
-  log.add(
-      {.kind = Kind::uninitialized_read,
-       .place = copy.place,
-       .message = "this copy brings back device memory that nothing has written, and " +
-                  std::to_string(count) +
-                  " such bytes are handed in as the answer, the first at byte " +
-                  std::to_string(first),
-       .hint = "New device memory holds whatever was there before, often zeros by luck. Check that "
+  log.add({.kind = Kind::uninitialized_read,
+           .place = copy.place,
+           .message = "this copy brings back device memory that nothing has written, and " +
+                      std::to_string(count) +
+                      " such bytes are handed in as the answer, the first at byte " +
+                      std::to_string(first),
+           .hint =
+               "New device memory holds whatever was there before, often zeros by luck. Check that "
                "the launch covers every output element, or clear the buffer with cudaMemset first.",
-       .related = {{place, "handed in here"}},
-       .buffer = copy.buffer});
+           .related = {{place, "handed in here"}},
+           .buffer = copy.buffer});
 }
 
 std::vector<Range> ReturnedData::watched() const {

@@ -7,8 +7,8 @@
 #include <map>
 #include <vector>
 
-#include "vgpu/engine/finding_log.h"
-#include "vgpu/engine/memory.h"
+#include "vgpu/core/finding_log.h"
+#include "vgpu/core/memory.h"
 #include "vgpu/runtime/host_memory.h"
 
 namespace warpgrade::vgpu {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "vgpu/engine/finding_log.h"
+#include "vgpu/core/finding_log.h"
 #include "vgpu/runtime/host_memory.h"
 
 namespace warpgrade::vgpu {

@@ -1,1 +1,0 @@
-warpgrade_share(. cuda)
