@@ -5,4 +5,4 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define CUDA_VERSION 12040
+#define CUDA_VERSION 13000

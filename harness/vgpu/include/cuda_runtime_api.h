@@ -3,7 +3,7 @@
 
 #include "driver_types.h"
 
-#define CUDART_VERSION 12040
+#define CUDART_VERSION 13000
 /* NVIDIA's helper headers and some course code test these to see whether the API is declared. */
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__

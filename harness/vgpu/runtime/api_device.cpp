@@ -71,9 +71,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-  return api(__func__, [](Runtime&) {
-    refuse(cudaErrorInvalidDevice, "there is no other device",
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) { return api(__func__, [&](Runtime&) { require_device(peer); refuse(cudaErrorPeerAccessUnsupported, "there is no other device",
            "Ask cudaDeviceCanAccessPeer first.");
   });
 }

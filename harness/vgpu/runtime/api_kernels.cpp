@@ -65,8 +65,9 @@ bool exceeds(dim3 shape, const int* limits) {
   return over(shape.x, limits[0]) || over(shape.y, limits[1]) || over(shape.z, limits[2]);
 }
 
+/// Before CUDA 13, a bad shape gave cudaErrorInvalidConfiguration.
 void check_shape(const Kernel& kernel, const Configuration& launch, bool cooperative) {
-  const auto refuse_launch = [&](cudaError_t code, const std::string& reason, const char* hint) {
+  const auto refuse_launch = [&](const std::string& reason, const char* hint, cudaError_t code = cudaErrorInvalidValue) {
     throw Refusal{code, Finding{.kind = Kind::bad_launch,
                                 .message = "kernel '" + kernel.info->name + "' " + reason,
                                 .hint = hint}};
@@ -74,7 +75,7 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   const cudaDeviceProp& device = device_properties();
   const uint64_t threads = count_of(launch.block);
   if (threads == 0 || count_of(launch.grid) == 0) {
-    refuse_launch(cudaErrorInvalidConfiguration,
+    refuse_launch(
                   "has no threads, with a grid of " + shape_text(launch.grid) + " and blocks of " +
                       shape_text(launch.block),
                   "Every dimension must be at least 1. Integer division rounds down: write (n + "
@@ -83,26 +84,24 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   if (exceeds(launch.block, device.maxThreadsDim) ||
       threads > static_cast<uint64_t>(device.maxThreadsPerBlock)) {
     refuse_launch(
-        cudaErrorInvalidConfiguration,
         "has blocks of " + shape_text(launch.block) +
             ", but a block holds at most 1024 threads, and 64 along z",
         "Use smaller blocks and more of them. The grid comes first: <<<blocks, threads>>>.");
   }
   if (exceeds(launch.grid, device.maxGridSize)) {
     refuse_launch(
-        cudaErrorInvalidConfiguration,
         "has a grid of " + shape_text(launch.grid) + ", but the most is (2147483647, 65535, 65535)",
         "Put the long dimension along x, and check that no size is negative.");
   }
   if (threads > kernel.info->max_threads) {
-    refuse_launch(cudaErrorInvalidValue,
+    refuse_launch(
                   "has " + std::to_string(threads) +
                       " threads in a block, but its __launch_bounds__ allow " +
                       std::to_string(kernel.info->max_threads),
                   "Use smaller blocks, or raise the bound.");
   }
   if (launch.shared_bytes > dynamic_shared_limit(kernel)) {
-    refuse_launch(cudaErrorInvalidValue,
+    refuse_launch(
                   "asks for " + bytes_text(launch.shared_bytes) +
                       " of dynamic shared memory, but may have " +
                       bytes_text(dynamic_shared_limit(kernel)),
@@ -111,9 +110,9 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   const uint64_t resident = resident_blocks(static_cast<int>(threads),
                                             launch.shared_bytes + kernel.info->static_shared_bytes);
   if (cooperative && count_of(launch.grid) > resident * kMostMultiprocessors) {
-    refuse_launch(cudaErrorCooperativeLaunchTooLarge, "has more blocks than a GPU holds at once",
+    refuse_launch( "has more blocks than a GPU holds at once",
                   "Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
-                  "of multiprocessors.");
+                  "of multiprocessors.", cudaErrorCooperativeLaunchTooLarge);
   }
 }
 

@@ -55,7 +55,7 @@ struct Event {
 struct DeviceSettings {
   unsigned flags = cudaDeviceMapHost;
   cudaFuncCache cache = cudaFuncCachePreferNone;
-  std::array<size_t, 7> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};  ///< by cudaLimit
+  std::array<size_t, 8> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};  ///< by cudaLimit
 };
 
 /// Pinned or managed memory.

@@ -1,0 +1,317 @@
+// Each case is a faulty program when `faulty` is true, and its correct twin when it is false. A
+// comment of the form "severity kind: words of the message" stands before the line that it is for.
+
+#include <cassert>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+extern "C" void warpgrade_answer_handed_in(const void*, size_t, const char*, int);
+
+std::map<std::string, void (*)(bool)> cases;
+
+#define CASE(name) \
+  void name(bool); \
+  const bool name##_added = (cases[#name] = name); \
+  void name(bool faulty)
+
+constexpr int kCount = 32;
+constexpr size_t kBytes = kCount * sizeof(int);
+constexpr cudaMemcpyKind kIn = cudaMemcpyHostToDevice, kOut = cudaMemcpyDeviceToHost;
+
+int *device, *other, *pinned, *managed, *host;
+cudaStream_t first, second;
+volatile int sink;
+
+__constant__ int table[4];
+
+__global__ void fill(int* out) { out[threadIdx.x] = threadIdx.x; }
+__global__ void fill_every_other(int* out) { out[2 * threadIdx.x] = 1; }
+__global__ void speak() { printf("from the kernel\n"); }
+
+// Refused calls
+
+CASE(ignored_error) {
+  // error api-error: cudaSetDevice failed with cudaErrorInvalidDevice: there is no device 1
+  cudaSetDevice(faulty);
+}
+
+CASE(error_in_a_host_thread) {
+  // error api-error: there is no device 1
+  std::thread([&] { cudaSetDevice(faulty); }).join();
+  assert(cudaGetLastError() == cudaSuccess);
+}
+
+CASE(wrong_direction) {
+  // error api-error: the destination is not device memory, but the direction is cudaMemcpyHostToDevice
+  cudaMemcpy(host, device, kBytes, faulty ? kIn : kOut);
+}
+
+CASE(wrong_direction_that_works) {
+  // warning api-error: the source is device memory
+  cudaMemcpy(other, device, kBytes, faulty ? kIn : cudaMemcpyDeviceToDevice);
+}
+
+CASE(address_of_a_symbol) {
+  // error api-error: Symbol failed with cudaErrorInvalidSymbol
+  faulty ? cudaMemcpyToSymbol(&table, host, 4) : cudaMemcpyToSymbol(table, host, 4);
+}
+
+CASE(destroyed_stream) {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  if (faulty) cudaStreamDestroy(stream);
+  // error api-error: the stream was never created, or has been destroyed
+  fill<<<1, kCount, 0, stream>>>(device);
+}
+
+CASE(block_too_large) {
+  // error bad-launch: kernel 'fill' has blocks of (2048, 1, 1)
+  fill<<<1, faulty ? 2048 : kCount>>>(device);
+}
+
+CASE(empty_grid) {
+  // error bad-launch: has no threads
+  fill<<<faulty ? 0 : 1, kCount>>>(device);
+}
+
+// Bounds and lifetimes
+
+CASE(copy_past_device_buffer) {
+  int large[2 * kCount] = {};
+  // error out-of-bounds: it writes 132 bytes at offset 0 of a buffer that has only 128 bytes
+  cudaMemcpy(device, large, kBytes + 4 * faulty, kIn);
+}
+
+CASE(memset_past_device_buffer) {
+  // error out-of-bounds: it writes 128 bytes at offset 4
+  cudaMemset(device + faulty, 0, kBytes);
+}
+
+CASE(copy_past_host_buffer) {
+  int* one = new int(1);
+  // error out-of-bounds: cudaMemcpy reads 128 bytes at offset 0 of a host buffer, which has only 4 bytes
+  assert(cudaMemcpy(device, one, faulty ? kBytes : 4, kIn) == cudaSuccess);
+  delete one;
+}
+
+CASE(copy_past_local_array) {
+  int few[4];
+  // error out-of-bounds: cudaMemcpy writes 20 bytes at offset 0 of host variable 'few'
+  cudaMemcpy(few, device, faulty ? 20 : 16, kOut);
+}
+
+CASE(copy_from_freed_buffer) {
+  int* buffer;
+  cudaMalloc(&buffer, kBytes);
+  if (faulty) cudaFree(buffer);
+  // error use-after-free: the source has been freed
+  cudaMemcpy(host, buffer, kBytes, kOut);
+  if (!faulty) cudaFree(buffer);
+}
+
+CASE(device_buffer_freed_twice) {
+  int* buffer;
+  cudaMalloc(&buffer, kBytes);
+  cudaFree(buffer);
+  // error use-after-free: freed already
+  cudaFree(faulty ? buffer : nullptr);
+}
+
+CASE(leak) {
+  int* buffer;
+  // warning leak: (128 bytes) is never freed
+  cudaMalloc(&buffer, kBytes);
+  if (!faulty) cudaFree(buffer);
+}
+
+// Host code
+
+CASE(host_follows_device_pointer) {
+  // error device-pointer-on-host: host code uses a pointer to device memory
+  sink = *(faulty ? device : host);
+}
+
+CASE(free_of_device_pointer) {
+  // error device-pointer-on-host: pointer to device memory
+  free(faulty ? device : nullptr);
+}
+
+CASE(free_of_pinned_memory) {
+  int* buffer;
+  cudaMallocHost(&buffer, kBytes);
+  // error crash: memory that CUDA allocated
+  faulty ? free(buffer) : void(cudaFreeHost(buffer));
+}
+
+CASE(host_overflow) {
+  // error out-of-bounds: host code writes at offset 128 of a host buffer
+  for (int i = 0; i < kCount + faulty; ++i) host[i] = i;
+}
+
+CASE(host_library_overflow) {
+  int large[2 * kCount] = {};
+  // error out-of-bounds: host code reads at offset 128 of a host buffer
+  memcpy(large, host, kBytes + 8 * faulty);
+}
+
+CASE(host_use_after_free) {
+  int* values = new int[100000]();
+  if (faulty) delete[] values;
+  // error use-after-free: host code reads a host buffer that has been freed
+  for (int i = 0; i < 100000; ++i) sink = values[i];
+  if (!faulty) delete[] values;
+}
+
+CASE(host_double_free) {
+  void* block = malloc(8);
+  free(block);
+  // error use-after-free: frees the same memory twice
+  free(faulty ? block : nullptr);
+}
+
+CASE(null_pointer) {
+  // error crash: segmentation fault
+  sink = *(faulty ? nullptr : host);
+}
+
+CASE(division_by_zero) {
+  // error crash: divides an integer by zero
+  sink = (sink + 5) / int(!faulty);
+}
+
+// error crash: stack overflowed
+int descend(int depth) { return depth == 0 ? 0 : 1 + descend(depth - 1); }
+CASE(stack_overflow) { sink = descend(faulty ? -1 : 9); }
+
+CASE(failed_assert) {
+  // error crash: an assert failed
+  assert(!faulty);
+}
+
+CASE(uncaught_exception) {
+  // error crash: nothing catches the exception thrown here: no input
+  if (faulty) throw std::runtime_error("no input");
+}
+
+// Waiting
+
+CASE(managed_result_read_early) {
+  fill<<<1, kCount>>>(managed);
+  if (!faulty) cudaDeviceSynchronize();
+  // error missing-sync: the host reads memory that kernel 'fill' may still be writing
+  for (int i = 0; i < kCount; ++i) sink = managed[i];
+}
+
+CASE(async_result_read_early) {
+  cudaMemcpyAsync(pinned, device, kBytes, kOut, first);
+  cudaStreamSynchronize(faulty ? second : first);
+  // error missing-sync: the host reads memory that cudaMemcpyAsync may still be writing
+  sink = pinned[3];
+}
+
+CASE(async_source_overwritten) {
+  cudaMemcpyAsync(device, pinned, kBytes, kIn, first);
+  // error missing-sync: the host writes memory that cudaMemcpyAsync may still be reading
+  faulty ? pinned[0] = 1 : sink = pinned[0];
+}
+
+CASE(streams_not_ordered) {
+  cudaEvent_t filled;
+  cudaEventCreate(&filled);
+  fill<<<1, kCount, 0, first>>>(device);
+  cudaEventRecord(filled, first);
+  if (!faulty) cudaStreamWaitEvent(second, filled);
+  // error missing-sync: reads memory that kernel 'fill' writes in another stream
+  cudaMemcpyAsync(pinned, device, kBytes, kOut, second);
+}
+
+CASE(default_stream_orders_only_blocking_streams) {
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, faulty ? cudaStreamNonBlocking : cudaStreamDefault);
+  fill<<<1, kCount, 0, stream>>>(device);
+  // error missing-sync: in another stream
+  cudaMemcpy(host, device, kBytes, kOut);
+}
+
+CASE(interleaved_kernels_may_not_meet) {
+  fill_every_other<<<1, 8, 0, first>>>(device);
+  // warning missing-sync: in another stream
+  fill_every_other<<<1, 8, 0, second>>>(device + (faulty ? 1 : 16));
+}
+
+CASE(time_read_early) {
+  cudaEvent_t event;
+  float time;
+  cudaEventCreate(&event);
+  fill<<<1, kCount>>>(device);
+  cudaEventRecord(event);
+  if (!faulty) cudaEventSynchronize(event);
+  // warning missing-sync: may not have finished
+  cudaEventElapsedTime(&time, event, event);
+}
+
+CASE(printf_never_waited_for) {
+  cudaDeviceReset();
+  // warning missing-sync: may lose what it prints
+  speak<<<1, 1>>>();
+  if (!faulty) cudaDeviceSynchronize();
+  exit(0);
+}
+
+// Unset memory
+
+CASE(unset_cells_handed_in) {
+  fill<<<1, faulty ? kCount - 2 : kCount>>>(other);
+  // error uninitialized-read: 8 such bytes are handed in as the answer, the first at byte 120
+  cudaMemcpy(host, other, kBytes, kOut);
+  warpgrade_answer_handed_in(host, kBytes, __FILE__, __LINE__);
+}
+
+CASE(unset_cell_that_the_host_sets) {
+  fill<<<1, kCount - 1>>>(other);
+  // error uninitialized-read: 4 such bytes
+  cudaMemcpy(host, other, kBytes, kOut);
+  faulty ? sink = host[kCount - 1] : host[kCount - 1] = 0;
+  warpgrade_answer_handed_in(host, kBytes, __FILE__, __LINE__);
+}
+
+// error uninitialized-read:
+__global__ void add_one(int* values) { atomicAdd(&values[values[threadIdx.x] & 1], 0); }
+CASE(unwritten_host_memory_sent) {
+  int* fresh = static_cast<int*>(faulty ? malloc(kBytes) : calloc(kBytes, 1));
+  cudaMemcpy(device, fresh, kBytes, kIn);
+  add_one<<<1, 1>>>(device);
+  free(fresh);
+}
+
+// error host-pointer-on-device:
+__global__ void store(int* out) { *out = 1; }
+CASE(host_pointer_beside_pinned_memory) {
+  int* neighbour = static_cast<int*>(aligned_alloc(512, 512));
+  int* buffer;
+  cudaMallocHost(&buffer, 512);
+  store<<<1, 1>>>(faulty ? neighbour : buffer);
+  cudaFreeHost(buffer);
+}
+
+// error out-of-bounds:
+__global__ void store_at(int* out, int index) { out[index] = 1; }
+CASE(kernel_past_managed_buffer) { store_at<<<1, 1>>>(managed, kCount - 1 + faulty); }
+
+int main(int, char** argv) {
+  host = static_cast<int*>(calloc(kBytes, 1));
+  cudaMalloc(&device, kBytes);
+  cudaMemset(device, 0, kBytes);
+  cudaMalloc(&other, kBytes);
+  cudaMallocHost(&pinned, kBytes);
+  cudaMallocManaged(&managed, kBytes);
+  cudaStreamCreate(&first);
+  cudaStreamCreate(&second);
+  cases.at(argv[1])(argv[2] == std::string("faulty"));
+  cudaFree(device);
+  cudaFree(other);
+  cudaFree(managed);
+  cudaFreeHost(pinned);
+}
