@@ -1,3 +1,8 @@
+warpgrade_share(../include cuda)
+if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../engine/CMakeLists.txt)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpgrade_vgpu SHARED ${sources})
 warpgrade_common_settings(warpgrade_vgpu)
@@ -10,4 +15,3 @@ set_target_properties(warpgrade_vgpu PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${WARPGRADE_LIB_DIR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS warpgrade_vgpu LIBRARY DESTINATION lib/warpgrade)
-warpgrade_share(../include cuda)

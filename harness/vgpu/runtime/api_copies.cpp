@@ -32,7 +32,8 @@ void require_pitch(cudaError_t code, size_t pitch, size_t width) {
 
 cudaError_t copy_2d(const TransferCall& call, Layout to, Layout from, cudaMemcpyKind kind) {
   return api(call.name, [&](Runtime& state) {
-    require_pitch(call.extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue, std::min(to.pitch, from.pitch), call.extent.width);
+    require_pitch(call.extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                  std::min(to.pitch, from.pitch), call.extent.width);
     copy_memory(state, call, to, from, kind);
   });
 }

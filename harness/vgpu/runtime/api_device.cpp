@@ -71,7 +71,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) { return api(__func__, [&](Runtime&) { require_device(peer); refuse(cudaErrorPeerAccessUnsupported, "there is no other device",
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  return api(__func__, [&](Runtime&) {
+    require_device(peer);
+    refuse(cudaErrorPeerAccessUnsupported, "there is no other device",
            "Ask cudaDeviceCanAccessPeer first.");
   });
 }

@@ -67,7 +67,8 @@ bool exceeds(dim3 shape, const int* limits) {
 
 /// Before CUDA 13, a bad shape gave cudaErrorInvalidConfiguration.
 void check_shape(const Kernel& kernel, const Configuration& launch, bool cooperative) {
-  const auto refuse_launch = [&](const std::string& reason, const char* hint, cudaError_t code = cudaErrorInvalidValue) {
+  const auto refuse_launch = [&](const std::string& reason, const char* hint,
+                                 cudaError_t code = cudaErrorInvalidValue) {
     throw Refusal{code, Finding{.kind = Kind::bad_launch,
                                 .message = "kernel '" + kernel.info->name + "' " + reason,
                                 .hint = hint}};
@@ -75,8 +76,7 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   const cudaDeviceProp& device = device_properties();
   const uint64_t threads = count_of(launch.block);
   if (threads == 0 || count_of(launch.grid) == 0) {
-    refuse_launch(
-                  "has no threads, with a grid of " + shape_text(launch.grid) + " and blocks of " +
+    refuse_launch("has no threads, with a grid of " + shape_text(launch.grid) + " and blocks of " +
                       shape_text(launch.block),
                   "Every dimension must be at least 1. Integer division rounds down: write (n + "
                   "size - 1) / size.");
@@ -94,15 +94,13 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
         "Put the long dimension along x, and check that no size is negative.");
   }
   if (threads > kernel.info->max_threads) {
-    refuse_launch(
-                  "has " + std::to_string(threads) +
+    refuse_launch("has " + std::to_string(threads) +
                       " threads in a block, but its __launch_bounds__ allow " +
                       std::to_string(kernel.info->max_threads),
                   "Use smaller blocks, or raise the bound.");
   }
   if (launch.shared_bytes > dynamic_shared_limit(kernel)) {
-    refuse_launch(
-                  "asks for " + bytes_text(launch.shared_bytes) +
+    refuse_launch("asks for " + bytes_text(launch.shared_bytes) +
                       " of dynamic shared memory, but may have " +
                       bytes_text(dynamic_shared_limit(kernel)),
                   "The third launch parameter is the bytes for one block, not for the whole grid.");
@@ -110,9 +108,10 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
   const uint64_t resident = resident_blocks(static_cast<int>(threads),
                                             launch.shared_bytes + kernel.info->static_shared_bytes);
   if (cooperative && count_of(launch.grid) > resident * kMostMultiprocessors) {
-    refuse_launch( "has more blocks than a GPU holds at once",
+    refuse_launch("has more blocks than a GPU holds at once",
                   "Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
-                  "of multiprocessors.", cudaErrorCooperativeLaunchTooLarge);
+                  "of multiprocessors.",
+                  cudaErrorCooperativeLaunchTooLarge);
   }
 }
 

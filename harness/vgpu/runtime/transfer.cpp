@@ -105,12 +105,17 @@ void check_direction(Runtime& state, const Side& to, const Side& from, cudaMemcp
     require_on_device(state, from, because);
   const bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
   const bool to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
-  const Side* misnamed = from_host && !from.host_can_reach() ? &from : to_host && !to.host_can_reach() ? &to : nullptr;
+  const Side* misnamed = from_host && !from.host_can_reach() ? &from
+                         : to_host && !to.host_can_reach()   ? &to
+                                                             : nullptr;
   if (misnamed == nullptr) return;
   // CUDA calls this undefined, but today's drivers go by the pointers, and the copy works.
-  state.log.add({.kind = Kind::api_error, .severity = Severity::warning, .place = student_place(),
-                 .message = "the " + misnamed->role() + " is device memory" + because,
-                 .hint = "Name the direction that matches the pointers, or use cudaMemcpyDefault."});
+  state.log.add(
+      {.kind = Kind::api_error,
+       .severity = Severity::warning,
+       .place = student_place(),
+       .message = "the " + misnamed->role() + " is device memory" + because,
+       .hint = "Name the direction that matches the pointers, or use cudaMemcpyDefault."});
 }
 
 /// Real CUDA cannot see this fault and carries on, so the copy does too, as far as it safely can.
