@@ -27,6 +27,8 @@ add_custom_target(product)
 warpgrade_targets_below(harness product_targets)
 add_dependencies(product ${product_targets})
 
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
+
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 

@@ -29,7 +29,8 @@ class Building : public testing::Test {
                              .readable = built.program->read_only,
                              .gpu = request.target == Target::gpu};
     for (const std::string& setting : built.program->environment) {
-      command.environment[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
+      command.environment[setting.substr(0, setting.find('='))] =
+          setting.substr(setting.find('=') + 1);
     }
     const sandbox::Outcome outcome = sandbox::run(command);
     EXPECT_TRUE(outcome.succeeded()) << outcome.errors;
@@ -80,7 +81,8 @@ TEST_F(Building, RetriesForVisualStudiosLiberties) {
 }
 
 TEST_F(Building, KeepsPrecompiledHeadersOutOfTheStudentsWay) {
-  EXPECT_EQ(output_of(one_file("int vector = 1, wbLog = 2; int main() { printf(\"%d\", vector + wbLog); }")),
+  EXPECT_EQ(output_of(one_file(
+                "int vector = 1, wbLog = 2; int main() { printf(\"%d\", vector + wbLog); }")),
             "3");
   EXPECT_EQ(output_of(one_file("#define NDEBUG\n#include <assert.h>\n"
                                "int main() { assert(false); printf(\"on\"); }")),
@@ -106,12 +108,14 @@ TEST_F(Building, ReusesAProgramUntilItsSourceChanges) {
 
 TEST_F(Building, PlacesErrorsAtTheStudentsLines) {
   hide_nvcc();
-  const Finding error = refusal_of({.files = {{"main.cu", "#include \"my kernel.cuh\"\nint main() {}"},
-                                              {"my kernel.cuh", "\r\n__global__ void k() { oops(); }"}}});
+  const Finding error =
+      refusal_of({.files = {{"main.cu", "#include \"my kernel.cuh\"\nint main() {}"},
+                            {"my kernel.cuh", "\r\n__global__ void k() { oops(); }"}}});
   EXPECT_EQ(error.kind, Kind::compile_error);
   EXPECT_EQ(error.place, (Place{"my kernel.cuh", 2, 23}));
 
-  const Finding unlinked = refusal_of(one_file("\n__global__ void k();\nint main() { k<<<1, 1>>>(); }"));
+  const Finding unlinked =
+      refusal_of(one_file("\n__global__ void k();\nint main() { k<<<1, 1>>>(); }"));
   EXPECT_EQ(unlinked.kind, Kind::compile_error);
   EXPECT_EQ(unlinked.message, "'k' is used but never defined");
 }
@@ -121,7 +125,8 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
   for (const auto& [source, name] : std::map<std::string, std::string>{
            {"#include <thrust/device_vector.h>\nthrust::device_vector<int> v;", "Thrust"},
            {"cudaGraph_t graph;", "CUDA graphs"},
-           {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }", "dynamic parallelism"}}) {
+           {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }",
+            "dynamic parallelism"}}) {
     const Finding lack = refusal_of(one_file(source + "\nint main() {}"));
     EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
     EXPECT_THAT(lack.message, HasSubstr(name));
@@ -139,9 +144,10 @@ TEST_F(Building, LeavesUngradedWhatOnlyNvccAccepts) {
 }
 
 TEST_F(Building, EndsAnEndlessCompile) {
-  Request request{.files = {{"a.c",
-                             "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#include __FILE__\n#endif"}},
-                  .step_seconds = 0.5};
+  Request request{
+      .files = {{"a.c",
+                 "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#include __FILE__\n#endif"}},
+      .step_seconds = 0.5};
   const Finding finding = refusal_of(request);
   EXPECT_EQ(finding.kind, Kind::timeout);
   EXPECT_THAT(finding.message, testing::StartsWith("the compiler "));

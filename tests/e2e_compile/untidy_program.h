@@ -71,10 +71,12 @@ inline std::vector<compile::SourceFile> untidy_program() {
       {"lab 7: a+b/main $(1).c", std::string("\xEF\xBB\xBF") + kUntidyMain},
       {"kernels/scale.cu", as_utf16_with_crlf(kUntidyKernel)},
       {"ядро.CU",
-       "// \xF3\xE4\xE2\xEE\xE5\xED\xE8\xE5\n__device__ unsigned twice(unsigned x) { return 2 * x; }"},
+       "// \xF3\xE4\xE2\xEE\xE5\xED\xE8\xE5\n__device__ unsigned twice(unsigned x) { return 2 * x; "
+       "}"},
       {"plain.c",
        "#include <stdlib.h>\nint from_c(void) { int* new = calloc(1, 4); return abs(*new - 3); }"},
-      {"plain.cpp", "int min(int a, int b) { return a + b; }\nint from_cpp() { return min(1, 3); }"},
+      {"plain.cpp",
+       "int min(int a, int b) { return a + b; }\nint from_cpp() { return min(1, 3); }"},
       {"wb.h", "#error this copy must give way"},
       {"libwb/wbArg.cpp", "#error and so must this"},
   };
