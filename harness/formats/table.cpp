@@ -45,6 +45,20 @@ Row split_row(std::string_view line, char separator) {
   return row;
 }
 
+/// "1,5" may be two integers, but one line such as "1,05" or "-0,5" shows a column of decimals.
+bool is_one_decimal_column(const std::vector<std::string_view>& lines) {
+  bool shown = false;
+  for (const std::string_view line : lines) {
+    const Row row = split_row(line, ',');
+    if (row.empty() || !parse_number(row[0])) continue;
+    if (row.size() > 2 || line.find_first_of(". ") < trim(line).size()) return false;
+    if (row.size() < 2) continue;
+    if (row[1].find_first_not_of("0123456789") != row[1].npos) return false;
+    shown |= row[0] == "-0" || (row[1].size() > 1 && row[1][0] == '0');
+  }
+  return shown;
+}
+
 char find_separator(const std::vector<std::string_view>& lines, Format format) {
   const std::string_view first = strip_cell(lines.front());
   if (first.size() == 5 && to_lower(first).starts_with("sep=")) return first[4];
@@ -59,6 +73,7 @@ char find_separator(const std::vector<std::string_view>& lines, Format format) {
   if (has("\t") && !has(",\t") && !has("\t,")) return '\t';
   // libwb writes commas into its .tsv files, but a lone comma there is a decimal one.
   if (format == Format::tsv && std::count(line.begin(), line.end(), ',') < 2) return '\t';
+  if (is_one_decimal_column(lines)) return ';';
   return has(",") || !has(" ") ? ',' : ' ';
 }
 
@@ -112,47 +127,62 @@ bool is_numeric(std::string_view cell) {
          parse_number(plain_spelling(cell, ','));
 }
 
+/// What spreadsheets and scripts write in place of a number.
+bool is_missing_value(std::string_view cell) {
+  const std::string word = to_lower(cell);
+  return word == "n/a" || word == "na" || word == "#n/a" || word == "null" ||
+         (word.starts_with('#') && word.ends_with('!'));
+}
+
 /// A row as wide as the data that holds a number, or starts like one, is data with a mistake in it.
 bool is_heading(const Row& row, size_t data_width) {
   const size_t numbers = std::count_if(row.begin(), row.end(), is_numeric);
   const size_t empty = std::count(row.begin(), row.end(), "");
-  if (numbers + empty == row.size()) return false;
+  if (numbers + empty == row.size() || is_missing_value(row[0])) return false;
   const bool starts_like_number = row[0].find_first_of("+-.0123456789") == 0;
   if (row.size() != data_width) return numbers == 0 || !starts_like_number;
   return numbers == 0 && (data_width > 1 || !starts_like_number);
 }
 
+[[noreturn]] void fail_on_doubtful_mark(const Source& source, std::string_view cell) {
+  source.fail(cell.data(), "'" + printable_line(cell, 40) +
+                               "' may mark decimals or thousands; save the file with commas "
+                               "between cells, decimal points and no thousands separators");
+}
+
 char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char separator) {
   char mark = 0;
   std::string_view doubtful_comma;
-  bool has_points = false;
+  std::string_view doubtful_point;
+  bool has_bare_integers = false;
   for (const Row& row : rows) {
     for (const std::string_view cell : row) {
       const char proven = proven_mark(cell);
-      if (proven != 0 && !is_numeric(cell)) continue;
+      if (cell.find_first_of(".,") != cell.npos && !is_numeric(cell)) continue;
       if (proven != 0 && mark != 0 && proven != mark) {
         source.fail(cell.data(), "'" + printable_line(cell, 40) +
                                      "' has another decimal mark than the numbers before it");
       }
       if (proven != 0) mark = proven;
       if (doubtful_comma.empty() && cell.find(',') != cell.npos) doubtful_comma = cell;
-      has_points |= cell.find('.') != cell.npos;
+      if (doubtful_point.empty() && cell.find('.') != cell.npos) doubtful_point = cell;
+      has_bare_integers |= cell.find_first_of(".,") == cell.npos;
     }
   }
   if (mark != 0) return mark;
+  // Where semicolons are usual, "7;1.250" is how 7 and 1250 are written.
+  if (separator == ';' && has_bare_integers && !doubtful_point.empty())
+    fail_on_doubtful_mark(source, doubtful_point);
   if (doubtful_comma.empty()) return '.';
-  if (separator != ',' && !has_points) return ',';
-  source.fail(doubtful_comma.data(),
-              "the comma in '" + printable_line(doubtful_comma, 40) +
-                  "' may mark decimals or thousands; save the numbers without thousands separators "
-                  "and with a decimal point");
+  if (separator == ',' || !doubtful_point.empty()) fail_on_doubtful_mark(source, doubtful_comma);
+  return ',';
 }
 
 void check_width(const Source& source, const Row& row, size_t width) {
   if (row.size() == width) return;
   source.fail(row.size() > width ? row[width].data() : row.back().data() + row.back().size(),
-              "this row has " + with_commas(row.size()) + " values, but the first has " +
-                  with_commas(width));
+              "this row has " + with_commas(row.size()) + (row.size() == 1 ? " value" : " values") +
+                  ", but the first has " + with_commas(width));
 }
 
 }  // namespace

@@ -60,6 +60,20 @@ Array read_numbers(const char* file, ElementType type) {
   }
 }
 
+/// A program that asks for a vector settles whether "1,5" is one number or two.
+Array read_vector(const char* file, ElementType type) {
+  if (formats::format_of(file) == Format::csv && type == ElementType::float32) {
+    try {
+      const std::string text = "sep=;\n" + to_utf8(formats::InputFile(file).contents());
+      Array column = formats::parse_array(text, Format::csv, file, type);
+      if (column.shape()[0] > 1 && text.find('.') == text.npos) return column;
+    } catch (const DataError&) {
+      return read_numbers(file, type);
+    }
+  }
+  return read_numbers(file, type);
+}
+
 Array widen_bytes(const Array& bytes) {
   const std::span<const uint8_t> narrow = bytes.values<uint8_t>();
   return Array::of(std::vector<uint32_t>(narrow.begin(), narrow.end()));
@@ -87,8 +101,8 @@ void* wbImport(const char* file, int* rows, int* columns, const char* type) {
   const std::string_view name = type == nullptr ? "Real" : type;
   const auto read = [&] {
     if (name == "Text") return wb::read_bytes(file);
-    return wb::read_numbers(file,
-                            name == "Real" ? wb::ElementType::float32 : wb::ElementType::int32);
+    const auto element = name == "Real" ? wb::ElementType::float32 : wb::ElementType::int32;
+    return columns == nullptr ? wb::read_vector(file, element) : wb::read_numbers(file, element);
   };
   return wb::give_away(wb::read_or_stop(file, read), rows, columns);
 }

@@ -91,15 +91,18 @@ TEST(Table, SpreadsheetFormsReadAsCleanOnes) {
     EXPECT_EQ(floats(text, Format::csv), Array::of<float>({1, 2.5, -3, 4000}, {2, 2})) << text;
   }
   EXPECT_EQ(floats("1,5\n2,25\n", Format::tsv), Array::of<float>({1.5, 2.25}, {2, 1}));
+  EXPECT_EQ(floats("x\n1,0625\n2\n", Format::csv), Array::of<float>({1.0625, 2}, {2, 1}));
   EXPECT_EQ(floats("1;1,250\n", Format::csv), Array::of<float>({1, 1.25}, {1, 2}));
 }
 
 TEST(Table, MistakesAreNotTakenForHeadings) {
   EXPECT_EQ(error_of("1,2x\n3,4\n", Format::csv), "f:1:3: '2x' is not a number");
+  EXPECT_EQ(error_of("n/a\n3\n", Format::csv), "f:1:1: 'n/a' is not a number");
+  EXPECT_THAT(error_of("7;1.250\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_EQ(error_of("1x\n3\n", Format::csv), "f:1:1: '1x' is not a number");
   EXPECT_EQ(error_of("a,b,c\n1,,2\n", Format::csv), "f:2:3: this cell is empty");
   EXPECT_EQ(error_of("1,2\n3\n4,5\n", Format::csv),
-            "f:2:2: this row has 1 values, but the first has 2");
+            "f:2:2: this row has 1 value, but the first has 2");
   EXPECT_THAT(error_of("1,\"1,250\"\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_THAT(error_of("1,5;2.5\n", Format::csv),
               HasSubstr("f:1:5: '2.5' has another decimal mark"));

@@ -36,7 +36,9 @@ TEST(DataFileProperties, DecimalsRoundAsTheCLibraryRoundsThem) {
   std::vector<std::string> words{"16777217", "1.00000005960465", "-0.0"};
   while (words.size() < 50'000) {
     std::string word = std::to_string(random() >> (8 + random() % 56));
-    words.push_back(word.insert(random() % (word.size() + 1), "."));
+    word.insert(random() % (word.size() + 1), ".");
+    if (random() % 2 == 0) word += "e" + std::to_string(static_cast<int>(random() % 40) - 20);
+    words.push_back(word);
   }
   std::string text = std::to_string(words.size());
   for (const std::string& word : words) text += '\n' + word;

@@ -43,6 +43,8 @@ TEST_F(WbApi, TheTypeStringChoosesTheElements) {
 }
 
 TEST_F(WbApi, ReportsRowsAndColumns) {
+  EXPECT_THAT(taken<float>(wbImport(file("column.csv", "1,5\n2,25").c_str(), &rows_), 2),
+              ElementsAre(1.5, 2.25));
   free(wbImport(file("row.csv", "1,2,3").c_str(), &rows_));
   EXPECT_EQ(rows_, 3);
   free(wbImport(file("row.raw", "1 3\n1 2 3").c_str(), &rows_, &columns_));
