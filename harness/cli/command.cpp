@@ -59,6 +59,11 @@ Registration::Registration(Command command) { registry().push_back(std::move(com
 
 const std::vector<Command>& commands() { return registry(); }
 
+std::vector<Option> under_heading(const std::string& heading, std::vector<Option> options) {
+  for (Option& option : options) option.heading = heading;
+  return options;
+}
+
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

@@ -32,6 +32,7 @@ struct Option {
   std::string form;
   std::string help;
   Need need = Need::optional;
+  std::string heading = "Options";  ///< that it stands under in the help
 };
 
 /// What was typed, by the option's name: "LAB", "PATH", "--watch", "--out". The words after a bare
@@ -72,6 +73,8 @@ struct Registration {
 };
 
 const std::vector<Command>& commands();
+
+std::vector<Option> under_heading(const std::string& heading, std::vector<Option> options);
 
 /// Joins lists of options.
 std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);

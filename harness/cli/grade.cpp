@@ -166,7 +166,8 @@ const Registration grade_registration({
                                    {"PATH...", "Source files, a folder or an archive"},
                                    {"--case NAME...", "Run only this case, and show its output"},
                                    {"--watch", "Grade again on every save"}} +
-               judging_options() + result_options() + class_options(),
+               judging_options() + under_heading("Options for the result", result_options()) +
+               under_heading("Options for a class", class_options()),
     .examples = {{"grade lab7 histogram.cu", "Grade one file"},
                  {"grade lab7 histogram.cu --watch", "Grade it again on every save"},
                  {"grade matmul matmul.cu --profile", "See how each line uses memory"},

@@ -61,11 +61,13 @@ std::string help_for(const Command& command, const report::TerminalStyle& style)
     page.flow(command.summary + ".", 0).gap();
     page.put("Usage:", Ink::bold).put(" ").put(usage_of(command), Ink::cyan).end_line();
   }
-  std::vector<Row> options;
+  std::map<std::string, std::vector<Row>> sections;
+  std::vector<std::string> headings;
   for (const Option& option : all_options(command)) {
-    options.push_back({{option.form, Ink::cyan}, {option.help}});
+    if (!sections.contains(option.heading)) headings.push_back(option.heading);
+    sections[option.heading].push_back({{option.form, Ink::cyan}, {option.help}});
   }
-  show_section(page, command.name.empty() ? "Options of grade LAB" : "Options", options);
+  for (const std::string& heading : headings) show_section(page, heading, sections[heading]);
   if (!command.examples.empty()) page.gap().put("Examples", Ink::bold).end_line();
   for (const Example& example : command.examples) {
     page.put("  ").put(example.command, Ink::cyan).end_line();

@@ -39,7 +39,7 @@ std::string help_command(const Command& command) {
   const std::string name = word.substr(0, word.find('='));
   std::vector<std::string> valid;
   for (const Option& option : all_options(command)) {
-    if (!is_positional(option)) valid.push_back(name_of(option));
+    if (option.form.starts_with("--")) valid.push_back(name_of(option));
   }
   if (const std::optional<std::string> nearest = nearest_word(name, valid)) {
     throw UsageError(fmt::format("unknown option '{}'; did you mean '{}'?", name, *nearest));

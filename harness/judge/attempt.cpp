@@ -1,6 +1,7 @@
 #include "judge/attempt.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -82,6 +83,11 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const Launch
   const TempDir folder;
   Execution execution = execute(stage_case(lab, test, launch, limits, folder.path()));
   Judgement judgement = judge_answers(lab, test, execution, folder.path());
+
+  if (!test.spec.secret)
+    spdlog::debug("ran {} in {:.3f} s and {} MiB: the program {}", test.spec.name,
+                  execution.outcome.wall_seconds, execution.outcome.peak_memory_bytes >> 20,
+                  sandbox::describe_end(execution.outcome, execution.limits));
 
   CaseEvidence evidence{.name = test.spec.name,
                         .output_right = !judgement.finding,

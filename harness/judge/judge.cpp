@@ -1,6 +1,7 @@
 #include "judge/judge.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <chrono>
 
@@ -143,15 +144,18 @@ Evidence Judge::observe_cached(const intake::Submission& submission) const {
   // The cache only saves time, so trouble with it is no reason to fail.
   try {
     if (state_->options.use_cache && fs::exists(file)) {
+      spdlog::debug("reading an earlier run from {}", file.string());
       if (std::optional<Evidence> stored = parse_evidence(read_file(file))) return *stored;
     }
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const std::exception& error) {
+    spdlog::debug("{}", error.what());
   }
   Evidence evidence = observe(submission);
   try {
     if (is_worth_storing(evidence)) write_file(file, to_json(evidence));
     if (name.starts_with("00")) remove_old_evidence(file.parent_path());
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const std::exception& error) {
+    spdlog::debug("{}", error.what());
   }
   return evidence;
 }

@@ -1,10 +1,12 @@
 #include "judge/programs.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "compile/toolchain.h"
 #include "judge/parallel.h"
 #include "judge/schedule.h"
@@ -55,9 +57,13 @@ Programs build_programs(compile::Request request, lab::Language language, const 
   if (request.target == compile::Target::gpu && can_use_virtual_gpu()) {
     requests.emplace_back(request).target = compile::Target::cpu;
   }
+  spdlog::debug("building with {}", compile::describe_toolchain(request.target));
   std::vector<compile::Build> builds(requests.size());
   parallel_for(requests.size(), options.jobs,
                [&](size_t index) { builds[index] = compile::build(requests[index]); });
+
+  spdlog::debug("the build {}{}", builds[0].from_cache ? "was in the cache" : "is done",
+                builds[0].log.empty() ? "" : ":\n" + printable(builds[0].log));
 
   evidence.sandbox =
       sandbox::name_of(options.sandbox ? sandbox::default_mechanism() : sandbox::Mechanism::none);

@@ -1,5 +1,3 @@
 add_library(warpgrade_test_support INTERFACE)
 target_link_libraries(warpgrade_test_support INTERFACE warpgrade_base nlohmann_json::nlohmann_json)
-if(TARGET grade)
-  add_dependencies(warpgrade_test_support grade)
-endif()
+add_dependencies(warpgrade_test_support product)
