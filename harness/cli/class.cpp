@@ -12,6 +12,7 @@
 #include "batch/shards.h"
 #include "batch/slurm.h"
 #include "cli/grading.h"
+#include "judge/speed_meter.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::cli {
@@ -62,6 +63,8 @@ result::Result grade_here(const lab::Lab& lab, const fs::path& path, const Argum
   if (const auto text = arguments.value("--shard")) shard = batch::parse_shard(*text);
   require_sandbox(arguments);
   judge::Options options = judge_options(lab, arguments);
+  // The progress bar takes the place of its remarks.
+  options.speed_meter = judge::make_speed_meter(lab, options.sandbox);
   const intake::Roster roster = open_class(lab, path, arguments);
 
   sandbox::hide(path);

@@ -146,9 +146,7 @@ judge::Options judge_options(const Arguments& arguments) {
 judge::Options judge_options(const lab::Lab& lab, const Arguments& arguments) {
   judge::Options options = judge_options(arguments);
   options.secret_seed = chosen_secret(arguments);
-  // A class has its progress bar instead.
-  options.speed_meter = judge::make_speed_meter(
-      lab, options.sandbox, arguments.has("PATH") ? note : judge::SpeedProgress());
+  options.speed_meter = judge::make_speed_meter(lab, options.sandbox, note);
   return options;
 }
 

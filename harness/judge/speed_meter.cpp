@@ -90,8 +90,9 @@ class CardRunner : public speed::Runner {
 };
 
 /// `source` is a file, or a folder of them.
-compile::Program build_for_timing(const fs::path& source, const std::vector<fs::path>& supplied) {
-  compile::Request request{.target = compile::Target::gpu};
+compile::Program build_for_timing(const fs::path& source, const std::vector<fs::path>& supplied,
+                                  bool sandbox) {
+  compile::Request request{.target = compile::Target::gpu, .sandbox = sandbox};
   if (fs::is_directory(source)) {
     for (const fs::path& file : fs::recursive_directory_iterator(source)) {
       if (!fs::is_regular_file(file)) continue;
@@ -132,29 +133,24 @@ class CardMeter {
         speed::find_cupti(compile::prefix_of(*compile::find_nvcc()));
     if (!cupti) {
       throw GraderFailure(
-          "the CUDA Toolkit has no CUPTI; install it, or name libcupti.so in "
-          "WARPGRADE_CUPTI");
+          "the CUDA Toolkit has no CUPTI; install it, or name libcupti.so in WARPGRADE_CUPTI");
     }
     // Everything is compiled before the card is taken.
     progress_(fmt::format("preparing to time {}", test.name));
     const bool needs_limits = test.bytes > 0 || test.flops > 0;
-    const auto gauge = std::async(std::launch::async, [&] {
-                         return needs_limits
-                                    ? build_for_timing(share_dir() / "speed/card_limits.cu", {})
-                                    : compile::Program{};
-                       }).share();
+    const compile::Program gauge =
+        needs_limits ? build_for_timing(share_dir() / "speed/card_limits.cu", {}, sandbox_)
+                     : compile::Program{};
     const bool compared = !test.baseline.empty();
     const compile::Program baseline =
-        compared ? build_for_timing(test.baseline, lab_.supplied) : compile::Program{};
-    gauge.wait();
+        compared ? build_for_timing(test.baseline, lab_.supplied, sandbox_) : compile::Program{};
 
     progress_(fmt::format("waiting for a GPU to time {}", test.name));
     const auto lease = speed::GpuLease::exclusive(compile::find_gpus());
     const speed::Gpu& gpu = lease.gpu();
     // Limits that were measured on a busy card would be too low for every later submission.
     if (speed::is_busy(gpu)) throw GraderFailure(speed::kBusyCard);
-    const speed::CardLimits limits =
-        needs_limits ? limits_of(gpu, gauge.get()) : speed::CardLimits{};
+    const speed::CardLimits limits = needs_limits ? limits_of(gpu, gauge) : speed::CardLimits{};
 
     CardRunner runner(lab_, test, gpu, probed(launch_on(gpu, program), *cupti),
                       probed(launch_on(gpu, baseline), *cupti), progress_);
