@@ -89,8 +89,14 @@ GradebookLayout read_canvas_rows(const Sheet& sheet, size_t header, const Column
       student.name = trim(under(row, "LastName") + " " + under(row, "FirstName"));
     }
     const std::string grade = sheet.cell(row, layout.grade_column);
-    if (squashed(student.name) == "pointspossible") maximum = grade;
+    // The row of maxima has no ID and stands above the students, whatever its language.
+    const bool is_maximum =
+        student.number.empty() && layout.students.empty() && parse_points(grade);
+    if (is_maximum || squashed(student.name) == "pointspossible") maximum = grade;
     if (student.number.empty()) continue;
+    // A spreadsheet may have saved the ID as "101.0".
+    const size_t last = student.number.find_last_not_of('0');
+    if (last != std::string::npos && student.number[last] == '.') student.number.erase(last);
     student.keys = {under(row, "SIS User ID"), under(row, "SIS Login ID")};
     if (to_lower(grade) == "ex") student.locked = "excused";
     layout.students.push_back(std::move(student));

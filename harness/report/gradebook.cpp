@@ -13,6 +13,16 @@
 namespace warpgrade::report {
 namespace {
 
+void check_maximum(const Sheet& sheet, const GradebookRow& student) {
+  const std::string& text = student.maximum;
+  const bool is_number = parse_points(text).value_or(-1) >= 0;
+  const bool may_be_thousands = text.size() == 5 && text.find_first_of(".,") == 1;
+  if (is_number && !may_be_thousands) return;
+  throw UsageError(fmt::format(
+      "{}:{}: the maximum grade '{}' {}", sheet.origin(), sheet.line_of(student.row), text,
+      is_number ? "may be in thousands: write it with two decimals" : "is not a number"));
+}
+
 GradebookLayout layout_of(const Sheet& sheet, const ColumnChoice& choice) {
   std::optional<GradebookLayout> layout = canvas_layout(sheet, choice);
   if (!layout) layout = moodle_layout(sheet, choice);
@@ -22,10 +32,10 @@ GradebookLayout layout_of(const Sheet& sheet, const ColumnChoice& choice) {
         "gradebook (with Student and ID columns)",
         sheet.origin()));
   }
+  const bool has_maxima =
+      !std::ranges::all_of(layout->students, &std::string::empty, &GradebookRow::maximum);
   for (const GradebookRow& student : layout->students) {
-    if (student.maximum.empty() || parse_points(student.maximum).value_or(-1) >= 0) continue;
-    throw UsageError(fmt::format("{}:{}: the maximum grade '{}' is not a number", sheet.origin(),
-                                 sheet.line_of(student.row), student.maximum));
+    if (has_maxima) check_maximum(sheet, student);
   }
   return *layout;
 }
@@ -76,7 +86,9 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
       if (!earlier.empty() && earlier != "-" && parse_points(earlier) != parse_points(grade)) {
         remarks["an earlier grade was replaced"].push_back(student.name);
       }
-      if (submission.unmeasured_points > 0) {
+      if (parse_points(student.maximum).value_or(0) == 0) {
+        remarks["not scaled, as the gradebook gives no maximum"].push_back(student.name);
+      } else if (submission.unmeasured_points > 0) {
         remarks["scaled from the points that could be measured"].push_back(student.name);
       }
       sheet.set(student.row, layout_.grade_column, grade);

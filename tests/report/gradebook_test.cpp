@@ -98,6 +98,13 @@ TEST(Canvas, GradescopesNumbersAreTheInstitutions) {
   expect_filled(kCanvas, class_of({submission}), {"2"}, "", "5");
 }
 
+TEST(Canvas, ReadsATranslatedOrResavedFileAndWarnsOfNoMaximum) {
+  const result::Result result = class_of({student("a", 50, "100")});
+  expect_filled("Student,ID,Section,Lab (1)\nPuntos,,,8\nA,100.0,S,{}\n", result, {}, "4");
+  EXPECT_THAT(expect_filled("Student,ID,Section,Lab (1)\nA,100,S,{}\n", result, {}, "50"),
+              ElementsAre("not scaled, as the gradebook gives no maximum: 'A'"));
+}
+
 TEST(Gradebook, ErrorsNameTheirCause) {
   const auto fails_with = [](std::string_view text, const char* message) {
     EXPECT_THAT([&] { Gradebook(text, "book.csv", {}).fill(class_of({student("a", 1, "1")})); },
@@ -106,6 +113,8 @@ TEST(Gradebook, ErrorsNameTheirCause) {
   fails_with(kCanvas, "--gradebook-column TITLE or ID:\n  Lab 70 (1)\n  Lab 7: Bins (2)");
   fails_with(kWorksheet, "no submission belongs to a student in book.csv");
   fails_with("a,b\n1,2\n", "neither a Moodle");
+  fails_with("Identifier;Grade;Maximum Grade\nParticipant 1;;1,500\n", "may be in thousands");
+  fails_with("Identifier,Grade,Maximum Grade\nP 1,,\nP 2,,5\n", "book.csv:2: the maximum grade ''");
   fails_with("", "neither a Moodle");
   fails_with("PK\3\4", "give the CSV file");
   fails_with("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "grades on a scale");
