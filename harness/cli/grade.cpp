@@ -128,7 +128,9 @@ int grade_without_path(const lab::Lab& lab, const Arguments& arguments) {
     return grade_examples(lab, judge.options(), arguments);
   }
   note(fmt::format("no path given, so grading {} in the current folder",
-                   found.program.empty() ? "the source" : found.program));
+                   !found.program.empty() ? found.program
+                   : found.files.empty()  ? "the source"
+                                          : found.files.front().name));
   return grade_one(judge, read, {}, arguments);
 }
 

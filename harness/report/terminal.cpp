@@ -72,7 +72,11 @@ std::string describe_speed(const result::Speed& speed) {
 void show_items(Page& page, const result::Submission& submission) {
   std::vector<Row> rows;
   for (const result::Test& test : submission.tests) {
-    rows.push_back(item_row(test, test.secret ? test.name + " (secret)" : test.name, test.note));
+    rows.push_back(item_row(test,
+                            test.secret && test.name.find("secret") == std::string::npos
+                                ? test.name + " (secret)"
+                                : test.name,
+                            test.note));
   }
   for (const result::Rule& rule : submission.rules) {
     rows.push_back(item_row(rule, "rule: " + rule.name, rule.note));
