@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/finding.h"
+#include "vgpu/core/pages.h"
 
 namespace warpgrade::vgpu {
 
@@ -46,6 +47,7 @@ struct Buffer {
   std::string name;            ///< of a variable
   Place allocated_at;
   Place freed_at;
+  Pages storage;  ///< owns `state`, and `bytes` unless they are the host's
 
   bool freed() const { return bytes == nullptr; }
   bool holds(uint64_t first, uint64_t count) const {
@@ -57,12 +59,8 @@ struct Buffer {
 /// Every buffer of the run. A freed device buffer stays listed, so that later use can be named.
 class Memory {
  public:
-  Memory() = default;
-  ~Memory();
-  Memory(const Memory&) = delete;
-  Memory& operator=(const Memory&) = delete;
-
-  /// A buffer at a device address, zero-filled but unset. Null if the machine has no room.
+  /// A buffer at a device address, zero-filled but unset. Null if the machine has no room,
+  /// or from 4 GiB up.
   Buffer* allocate(BufferKind kind, uint64_t size, Place where);
 
   /// Opens the caller's host memory to kernels. Host writes cannot be seen, so all of it counts as
@@ -86,6 +84,7 @@ class Memory {
 
   std::map<uint64_t, std::unique_ptr<Buffer>> buffers_;
   uint64_t next_address_ = kDeviceRangeBegin;
+  uint64_t allocations_ = 0;
   uint64_t bytes_in_use_ = 0;
 };
 

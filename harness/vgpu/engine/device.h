@@ -29,6 +29,7 @@ class Device {
   int load(std::string_view ptx);
 
   /// Null if the unit has no such symbol. Call these only after every unit is loaded.
+  /// Throws Unsupported.
   const KernelInfo* find_kernel(int unit, std::string_view symbol);
   Buffer* find_variable(int unit, std::string_view symbol);
 

@@ -8,7 +8,9 @@ std::vector<std::string> front_end_flags() {
           // The driver drops device line tables when it optimises, unless asked to keep them.
           "-gline-tables-only", "--cuda-noopt-device-debug",
           // An endless loop must stay endless, and type punning must act as it does on a GPU.
-          "-fno-finite-loops", "-fno-strict-aliasing"};
+          "-fno-finite-loops", "-fno-strict-aliasing",
+          // nvcc only warns of a missing return; clang would drop the whole function.
+          "-fno-strict-return"};
 }
 
 std::vector<std::string> back_end_flags() {

@@ -16,6 +16,6 @@ std::vector<std::string> front_end_flags();
 std::vector<std::string> back_end_flags();
 
 /// Rewrites unoptimised LLVM IR so that the optimiser cannot hide a fault.
-std::string instrument_ir(std::string_view ir);
+std::string instrument_ir(std::string_view text);
 
 }  // namespace warpgrade::vgpu

@@ -1,0 +1,1 @@
+warpgrade_module(vgpu_check HOT DEPENDS warpgrade_vgpu_core)

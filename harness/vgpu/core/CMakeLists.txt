@@ -1,0 +1,3 @@
+warpgrade_module(vgpu_core HOT DEPENDS fmt::fmt)
+# Register rows and device memory are viewed as whatever type an instruction names.
+target_compile_options(warpgrade_vgpu_core PUBLIC -fno-strict-aliasing)

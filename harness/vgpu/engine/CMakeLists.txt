@@ -1,0 +1,1 @@
+warpgrade_module(vgpu_engine HOT DEPENDS warpgrade_vgpu_program warpgrade_vgpu_check)

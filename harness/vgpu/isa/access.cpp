@@ -1,0 +1,210 @@
+#include "vgpu/isa/access.h"
+
+#include "vgpu/isa/families.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+/// GPUs map memory in large pages, so a small overrun does not fault. Beyond these, one would.
+constexpr int64_t kSilentGlobalOverrun = 2 << 20;
+constexpr int64_t kSilentOnChipOverrun = 48 << 10;
+
+struct Bounds {
+  uint64_t shift;  ///< turns a lane's address into its offset
+  uint64_t limit;  ///< the first offset at which the access no longer fits
+  uint32_t low_address_bits;
+  uint32_t alignment_mask;
+  uint32_t fallback;  ///< the offset that idle lanes get
+};
+
+/// Returns the lanes whose access is aligned and in bounds.
+[[gnu::always_inline]] inline Mask find_offsets(const uint64_t* __restrict addresses, Bounds bounds,
+                                                Mask lanes, uint32_t* __restrict offsets) {
+  // In 32-bit halves, which every vector instruction set can compare.
+  const auto limit = static_cast<uint32_t>(bounds.limit);
+  Mask inside = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const uint64_t offset = addresses[lane] + bounds.shift;
+    const auto low = static_cast<uint32_t>(offset);
+    const uint32_t stray = static_cast<uint32_t>(offset >> 32) |
+                           ((low + bounds.low_address_bits) & bounds.alignment_mask) |
+                           (~lanes & kLaneBits[lane]);
+    const uint32_t fits = (stray == 0) & (low < limit) ? kAllLanes : 0;
+    offsets[lane] = (low & fits) | (bounds.fallback & ~fits);
+    inside |= kLaneBits[lane] & fits;
+  }
+  return inside;
+}
+
+Location locate_shared(const Context& context, uint32_t address) {
+  const uint32_t id = shared_array_id(address);
+  const std::vector<int>& indices = context.launch.shared_index_of_id;
+  if (id >= indices.size() || indices[id] < 0) return {{.space = Space::shared}, 0};
+  const PlacedArray& array = context.launch.shared_arrays[indices[id]];
+  return {{Space::shared, array.size, static_cast<uint32_t>(indices[id]),
+           context.block->shared.data() + array.offset},
+          int64_t{address} - shared_array_address(id)};
+}
+
+Location locate_global(Launch& launch, uint64_t address, SiteId site) {
+  Buffer*& buffer = launch.recent_buffers[site % launch.recent_buffers.size()];
+  if (buffer == nullptr || address - buffer->address >= buffer->size) {
+    buffer = launch.memory.nearest(address);
+  }
+  if (buffer == nullptr) return {};
+  return {{Space::global, static_cast<uint32_t>(buffer->size), 0, buffer->bytes, buffer},
+          static_cast<int64_t>(address - buffer->address)};
+}
+
+bool is_read_only(const Region& region) {
+  return region.space == Space::parameter ||
+         (region.buffer != nullptr && region.buffer->kind == BufferKind::constant);
+}
+
+BadAccess::Problem problem_with(const Location& at, uint64_t address, uint32_t size) {
+  const Region& region = at.region;
+  const bool inside = at.offset >= 0 && at.offset <= int64_t{region.size} - size;
+  if (!inside) return BadAccess::Problem::outside;
+  if (region.bytes == nullptr) return BadAccess::Problem::freed;
+  return address % size != 0 ? BadAccess::Problem::misaligned : BadAccess::Problem::read_only;
+}
+
+[[gnu::noinline]] void reject_access(const Instruction& instruction, int lane, uint64_t address,
+                                     const Location& at, Context& context) {
+  const uint32_t size = instruction.element_bytes * instruction.elements;
+  const BadAccess::Problem problem = problem_with(at, address, size);
+  context.observer.on_bad_access(
+      context, {&instruction, problem, lane, address, size, at.region, at.offset});
+  if (problem == BadAccess::Problem::misaligned) {
+    throw Stop{LaunchStatus::misaligned_address, instruction.site, lane};
+  }
+  const int64_t reach = at.region.buffer != nullptr ? kSilentGlobalOverrun : kSilentOnChipOverrun;
+  const bool is_mapped = (at.region.bytes != nullptr || at.region.buffer != nullptr) &&
+                         at.offset > -reach && at.offset < at.region.size + reach;
+  if (!is_mapped || problem == BadAccess::Problem::read_only) {
+    throw Stop{LaunchStatus::illegal_address, instruction.site, lane};
+  }
+}
+
+}  // namespace
+
+Space take_space(Decoding& d) {
+  if (d.take("global") || d.take("const")) return Space::global;
+  if (d.take("shared") || d.take("shared::cta")) return Space::shared;
+  if (d.take("local")) return Space::local;
+  if (d.take("param")) return d.draft().is_kernel ? Space::parameter : Space::local;
+  return Space::generic;
+}
+
+void take_ordering(Decoding& d) {
+  // .volatile alone says nothing: instrument_ir adds it to every access of the source.
+  d.take_one_of({"volatile", "weak"});
+  const bool block_only = d.take_one_of({"cta", "gpu", "sys"}) == 0;
+  const std::optional<int> order = d.take_one_of({"relaxed", "acquire", "release", "acq_rel"});
+  if (order) d.site().is_volatile = true;
+  if (order >= 2) emit_fence(d, block_only);
+  d.take("nc");
+  d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  d.take_all_starting("L1::");
+  d.take_all_starting("L2::");
+}
+
+Instruction access_instruction(Decoding& d, Action action, Space space, size_t index, Type type) {
+  const ptx::Operand& address = d.operand(index);
+  d.require(address.kind == ptx::Operand::Kind::address && !type.is_predicate());
+  d.site().action = action;
+  Instruction instruction{.dependence = Dependence::memory,
+                          .source_count = 1,
+                          .offset = static_cast<int64_t>(address.bits),
+                          .site = d.add_site(),
+                          .space = space,
+                          .element_bytes = type.bytes};
+  const std::optional<Binding> binding = d.find(address.name);
+  if (address.name.empty()) {
+    instruction.sources[0] = d.draft().constant(Width::wide, 0);
+  } else if (binding && binding->kind == Binding::Kind::stack) {
+    instruction.sources[0] = kFrameAddressSlot;
+    instruction.offset = static_cast<int64_t>(address.bits + binding->value);
+    instruction.space = Space::local;
+  } else {
+    instruction.sources[0] = d.source(ptx::Operand{.name = address.name}, kWideType);
+    if (binding && binding->kind == Binding::Kind::address) instruction.space = binding->space;
+  }
+  return instruction;
+}
+
+Location locate(Context& context, Space space, uint64_t address, SiteId site) {
+  if (space == Space::generic) {
+    space = space_of(address);
+    address -= window_of(space);
+  }
+  // Only global addresses have more than 32 bits.
+  const auto low = static_cast<uint32_t>(address);
+  if (space == Space::shared) return locate_shared(context, low);
+  if (space == Space::global) return locate_global(context.launch, address, site);
+  const int64_t offset = int64_t{low} - kStackOrigin;
+  if (space == Space::parameter) {
+    std::vector<std::byte>& parameters = context.launch.parameters;
+    return {{space, static_cast<uint32_t>(parameters.size()), 0, parameters.data()}, offset};
+  }
+  const Function& function = *context.frame->function;
+  const uint32_t top = context.frame->stack_offset + function.frame_bytes + function.argument_bytes;
+  return {{space, top, 0, context.warp->stack}, offset};
+}
+
+bool next_access(const Instruction& instruction, Row* rows, Mask& lanes, Context& context,
+                 Access& access) {
+  static const auto find = best_version<&find_offsets>();
+  const uint64_t* bases = wides(rows, instruction.sources[0]);
+  const int first = first_lane(lanes);
+  const uint64_t address = bases[first] + instruction.offset;
+  const uint32_t size = instruction.element_bytes * instruction.elements;
+  const Location at = locate(context, instruction.space, address, instruction.site);
+  const Action action = context.site(instruction.site).action;
+  const auto offset = static_cast<uint64_t>(at.offset);
+  const bool usable = at.region.bytes != nullptr && at.region.size >= size &&
+                      (action == Action::load || !is_read_only(at.region));
+  const Bounds bounds{offset - bases[first], usable ? at.region.size - size + 1 : 0,
+                      static_cast<uint32_t>(address - offset), size - 1,
+                      static_cast<uint32_t>(offset)};
+  const Mask inside = find(bases, bounds, lanes, access.offsets.data());
+  if (!has_lane(inside, first)) {
+    reject_access(instruction, first, address, at, context);
+    lanes &= ~lane_bit(first);
+    return false;
+  }
+  if (at.region.space == Space::local) {
+    const uint32_t stride = context.launch.kernel.stack_bytes;
+    for (int lane = 0; lane < kWarpSize; ++lane) access.offsets[lane] += lane * stride;
+  }
+  access.instruction = &instruction;
+  access.region = at.region;
+  access.lanes = inside;
+  access.size = size;
+  access.action = action;
+  context.observer.on_access(context, access);
+  lanes &= ~inside;
+  return true;
+}
+
+void note_poll(const Access& access, Context& context) {
+  const SiteId site = access.instruction->site;
+  uint64_t digest = uint64_t{site} << 32 | access.lanes;
+  for (const int lane : EachLane{access.lanes}) {
+    uint64_t value = 0;
+    std::memcpy(&value, access.region.bytes + access.offsets[lane], std::min(access.size, 8U));
+    digest =
+        (std::rotl(digest, 23) ^ value ^ uint64_t{access.offsets[lane]} << 32) * 0x9e3779b97f4a7c15;
+  }
+  Warp& warp = *context.warp;
+  uint64_t& recent = warp.recent_polls[site % warp.recent_polls.size()];
+  warp.repeated_polls = recent == digest ? warp.repeated_polls + 1 : 0;
+  recent = digest;
+  // A value that no branch tests may still reach one through memory, but that is far less likely.
+  if (warp.repeated_polls >= (context.site(site).is_tested ? 1 : 64)) {
+    warp.spinning = true;
+    warp.spin_site = site;
+  }
+}
+
+}  // namespace warpgrade::vgpu

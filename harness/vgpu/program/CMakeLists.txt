@@ -1,0 +1,1 @@
+warpgrade_module(vgpu_program HOT DEPENDS warpgrade_vgpu_isa)

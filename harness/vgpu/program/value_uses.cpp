@@ -1,0 +1,55 @@
+#include "vgpu/program/value_uses.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+using Writers = std::vector<std::vector<const Instruction*>>;
+
+/// Calls `mark` on each load or atomic whose result can flow into one of `registers`.
+template <class Mark>
+void trace_back(std::vector<Slot> registers, const Writers& writers, Mark mark) {
+  std::vector<bool> seen(writers.size());
+  while (!registers.empty()) {
+    const Slot slot = registers.back();
+    registers.pop_back();
+    if (seen[slot]) continue;
+    seen[slot] = true;
+    for (const Instruction* writer : writers[slot]) {
+      if (writer->dependence == Dependence::memory) {
+        mark(*writer);
+      } else {
+        registers.insert(registers.end(), writer->sources.begin(),
+                         writer->sources.begin() + writer->source_count);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void note_value_uses(const Draft& draft, Code& code) {
+  Writers writers(draft.registers.size());
+  std::vector<Slot> conditions;
+  std::vector<Slot> expected_by_swaps;
+  std::vector<bool> is_swap_address(draft.registers.size());
+  for (const std::vector<Instruction>& block : draft.blocks) {
+    for (const Instruction& instruction : block) {
+      for (int i = 0; i < instruction.result_count; ++i) {
+        writers[instruction.results[i]].push_back(&instruction);
+      }
+      if (instruction.flow == Flow::branch) conditions.push_back(instruction.sources[0]);
+      if (!code.sites[instruction.site].is_swap || instruction.source_count < 2) continue;
+      is_swap_address[instruction.sources[0]] = true;
+      expected_by_swaps.push_back(instruction.sources[1]);
+    }
+  }
+  trace_back(conditions, writers, [&](const Instruction& load) {
+    code.sites[load.site].is_tested = true;
+    // A look at the cell to see whether a swap is worth trying.
+    if (is_swap_address[load.sources[0]]) code.sites[load.site].seeds_swap = true;
+  });
+  trace_back(expected_by_swaps, writers,
+             [&](const Instruction& load) { code.sites[load.site].seeds_swap = true; });
+}
+
+}  // namespace warpgrade::vgpu

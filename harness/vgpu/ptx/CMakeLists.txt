@@ -1,0 +1,1 @@
+warpgrade_module(vgpu_ptx HOT DEPENDS fmt::fmt)
