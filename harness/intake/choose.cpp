@@ -94,6 +94,7 @@ class Chooser {
     if (candidates.empty()) return units_.empty() ? no_source() : without_entry();
 
     Candidate& chosen = candidates.front();
+    if (chosen.rivals.empty()) chosen.rivals = set_.rivals_within(chosen.files);
     if (!chosen.rivals.empty()) return ambiguous(chosen.rivals);
     for (const size_t unit : units_) {
       if (std::ranges::count(named, name(unit)) > 0 && !is_standalone(unit)) {

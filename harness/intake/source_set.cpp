@@ -47,13 +47,34 @@ std::optional<size_t> SourceSet::resolve(size_t includer, const std::string& wri
 
   const auto alike = by_loose_name_.find(loose_name(written));
   if (alike == by_loose_name_.end()) return std::nullopt;
-  std::vector<size_t> choices = alike->second;
-  std::erase(choices, includer);
+  const std::string wanted = to_lower(file_name(written));
+  const auto choices_where = [&](const auto& fits) {
+    std::vector<size_t> choices = alike->second;
+    std::erase_if(choices,
+                  [&](size_t i) { return i == includer || !fits(to_lower(files_[i].name)); });
+    return nearest(choices, includer);
+  };
+  std::vector<size_t> choices = choices_where(
+      [&](const std::string& name) { return name.ends_with('/' + to_lower(written)); });
+  if (choices.empty()) {
+    choices = choices_where([&](const std::string& name) { return file_name(name) == wanted; });
+  }
+  const bool renamed = choices.empty();
+  if (renamed) {
+    choices = choices_where([&](const std::string& name) { return loose_name(name) == wanted; });
+  }
   if (choices.empty()) return std::nullopt;
-  const size_t found = nearest(choices, includer).back();
-  const std::string& name = files_[found].name;
-  included_as_[found] = join_path(folder_of(name), file_name(written));
+  const size_t found = choices.front();
+  if (renamed) included_as_[found] = join_path(folder_of(files_[found].name), file_name(written));
+  if (fingerprint(Group(choices.begin(), choices.end())).size() > 1) rivals_[includer] = choices;
   return found;
+}
+
+std::vector<size_t> SourceSet::rivals_within(const Group& group) const {
+  for (const auto& [includer, rivals] : rivals_) {
+    if (group.contains(includer)) return rivals;
+  }
+  return {};
 }
 
 SourceSet::Group SourceSet::with_includes(size_t index) const {

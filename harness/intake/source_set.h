@@ -26,8 +26,11 @@ class SourceSet {
   Group with_includes(size_t index) const;
 
   /// The name under which an #include finds the file. It differs from the file's own name where a
-  /// platform added a counter, an editor added ".txt", or the case differs.
+  /// platform added a counter, or an editor ".txt".
   const std::string& included_as(size_t index) const { return included_as_[index]; }
+
+  /// Different files that one #include of the group could each mean, if there are any.
+  std::vector<size_t> rivals_within(const Group& group) const;
 
   /// Equal for groups of files that differ only in names, encodings and white space.
   std::set<std::string> fingerprint(const Group& group) const;
@@ -43,6 +46,7 @@ class SourceSet {
   std::vector<Outline> outlines_;
   std::vector<std::vector<size_t>> includes_;
   std::vector<std::string> included_as_;
+  std::map<size_t, std::vector<size_t>> rivals_;  ///< by includer
   std::map<std::string, size_t> by_path_;
   std::map<std::string, std::vector<size_t>> by_loose_name_;
 };

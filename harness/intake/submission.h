@@ -24,8 +24,6 @@ struct Wanted {
   /// The function that marks a file as the program. Behind a lab's driver it is not `main`.
   /// Empty if any source file may be the program.
   std::string entry = "main";
-  /// Names that the lab uses for the student's files. Other names are accepted too.
-  std::vector<std::string> file_names;
   /// Files that the lab supplies, such as its driver. The student's copies are left out.
   std::vector<std::string> supplied_names;
   /// The contents of the starter files: an untouched starter gives way to any other program.

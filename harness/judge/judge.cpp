@@ -62,7 +62,7 @@ void remove_old_evidence(const fs::path& folder) {
 }  // namespace
 
 intake::Wanted wanted_by(const lab::Lab& lab) {
-  intake::Wanted wanted{.file_names = lab.hand_in, .lab_names = lab.aliases};
+  intake::Wanted wanted{.lab_names = lab.aliases};
   if (lab.run == lab::RunMode::function) wanted.entry = lab.function;
   wanted.lab_names.insert(wanted.lab_names.begin(), lab.name);
   for (const fs::path& file : lab.supplied) wanted.supplied_names.push_back(file.filename());

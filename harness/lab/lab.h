@@ -145,7 +145,7 @@ struct Lab {
 
   Language language = Language::cuda;
   RunMode run = RunMode::wb;
-  std::vector<std::string> hand_in;  ///< the usual file names, to choose among several sources
+  std::vector<std::string> hand_in;  ///< the usual file names, for instructions
   std::string function;              ///< for RunMode::function, the one that the student writes
   std::vector<Input> inputs;
   std::vector<Output> outputs;

@@ -73,11 +73,20 @@ TEST_F(Choose, TwoVersionsOfAKernelFileAreAmbiguous) {
 
 TEST_F(Choose, RestoresNamesThatWereChangedOnTheWay) {
   const std::string includer = "#include \"kernel.cu\"\nint main() {}";
-  for (const char* name : {"kernel-1.cu", "kernel (2).cu", "KERNEL.CU", "kernel.cu.txt"}) {
+  for (const char* name : {"kernel-1.cu", "kernel (2).cu", "kernel.cu.txt"}) {
     EXPECT_THAT(names_in(read({{"main.cu", includer}, {name, kDefinesLaunch}})),
                 ElementsAre("kernel.cu", "main.cu"));
   }
   EXPECT_EQ(read({{"lab7.cu.txt", program()}, {"input.txt", "1 2 3"}}).program, "lab7.cu");
+}
+
+TEST_F(Choose, AnIncludeFindsItsOwnFileOrIsAmbiguous) {
+  const std::string steps = "#include <step-1.h>\n#include \"STEP-2.H\"\nint main() {}";
+  EXPECT_THAT(names_in(read({{"a.cu", steps}, {"i/step-1.h", "1"}, {"i/step-2.h", "2"}})),
+              ElementsAre("a.cu", "i/step-1.h", "i/step-2.h"));
+  const Submission got =
+      read({{"a.cu", "#include \"k.h\"\nint main() {}"}, {"k (1).h", "1"}, {"k (2).h", "2"}});
+  EXPECT_THAT(got.explanation, HasSubstr("k (1).h and k (2).h"));
 }
 
 TEST_F(Choose, ReadsUtf16Source) {
