@@ -171,6 +171,8 @@ class CardMeter {
 
   static Launch probed(Launch launch, const fs::path& cupti) {
     launch.environment.merge(speed::probe_environment(cupti));
+    // Loading a gigabyte into small pages takes far longer than any kernel that we time.
+    launch.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
     launch.readable.push_back(cupti.parent_path());
     return launch;
   }

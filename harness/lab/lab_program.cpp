@@ -54,6 +54,8 @@ std::string run_lab_program(const fs::path& source, std::vector<std::string> arg
   command.arguments = std::move(arguments);
   command.arguments.insert(command.arguments.begin(), program.executable.string());
   for (const auto& [name, value] : test.params) command.arguments.push_back(name + "=" + value);
+  // With small pages, most of the time for a large case goes on page faults.
+  command.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
   command.limits = sandbox::Limits::none();
   command.limits.cpu_seconds = 1200;
   command.limits.idle_seconds = 120;

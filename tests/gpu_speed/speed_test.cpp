@@ -10,6 +10,7 @@
 #include "compile/toolchain.h"
 #include "formats/data_file.h"
 #include "lab/case_data.h"
+#include "lab/catalog.h"
 #include "speed/gpus.h"
 #include "speed/probe/protocol.h"
 #include "support/grade.h"
@@ -26,6 +27,8 @@ class GpuSpeed : public testing::Test {
  protected:
   void SetUp() override {
     if (const auto missing = compile::missing_for(compile::Target::gpu)) GTEST_SKIP() << *missing;
+    // Its many short runs would each queue behind another test's timing.
+    work_.environment["WARPGRADE_COMPUTE_SANITIZER"] = "none";
     work_.write("timed/lab.yaml", read_file(here_ / "lab.yaml"));
     work_.write("timed/generate.cpp", read_file(source_dir() / "labs/histogram/generate.cpp"));
     work_.write("timed/baseline.cu", read_file(here_ / "program.cu"));
@@ -57,6 +60,20 @@ class GpuSpeed : public testing::Test {
   const fs::path here_ = source_dir() / "tests/gpu_speed";
   Workspace work_;
 };
+
+TEST_F(GpuSpeed, EveryLabsBaselineCompiles) {
+  for (const fs::path& folder : lab::lab_folders({source_dir() / "labs"})) {
+    const lab::Lab lab = lab::load_lab(folder);
+    for (const lab::SpeedTest& test : lab.speed) {
+      if (test.baseline.empty()) continue;
+      compile::Request request{compile::Target::gpu, {{"baseline.cu", read_file(test.baseline)}}};
+      for (const fs::path& file : lab.supplied)
+        request.supplied.push_back({file.filename(), read_file(file)});
+      const compile::Build build = compile::build(request);
+      EXPECT_TRUE(build.program) << test.baseline << '\n' << build.log;
+    }
+  }
+}
 
 TEST_F(GpuSpeed, TenGradingsAtOnceAgreeWithinThreePercent) {
   hand_in("");

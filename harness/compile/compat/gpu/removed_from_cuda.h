@@ -69,7 +69,8 @@ inline cudaError_t cudaGetDeviceProperties(warpgrade_device_properties* properti
 #endif
 
 // Warp functions without a mask ended with Volta. They acted on the lanes that were running.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+// Defined only for programs that name one: CUB and Thrust use some of these names for other things.
+#if defined(WARPGRADE_MASKLESS_WARP_FUNCTIONS) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
