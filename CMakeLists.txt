@@ -37,3 +37,7 @@ if(WARPGRADE_TESTS)
   add_custom_target(unit_tests)
   warpgrade_add_subdirectories(tests)
 endif()
+
+if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
+  add_subdirectory(fuzz)
+endif()

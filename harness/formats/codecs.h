@@ -11,8 +11,8 @@ struct Source {
   std::string_view name;
   std::string_view contents;
 
-  /// Throws DataError with the line and column of `at`, which points into `contents`.
-  [[noreturn]] void fail(const char* at, const std::string& message) const;
+  /// Throws DataError with the line and column where `at`, a part of `contents`, starts.
+  [[noreturn]] void fail(std::string_view at, const std::string& message) const;
   [[noreturn]] void fail(const std::string& message) const;
 
   /// The number of cells. Fails past kMaxCells.

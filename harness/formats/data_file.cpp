@@ -39,10 +39,10 @@ bool starts_as_ascii(std::string_view contents) {
 
 }  // namespace
 
-void Source::fail(const char* at, const std::string& message) const {
+void Source::fail(std::string_view at, const std::string& message) const {
   size_t line = 1;
   size_t column = 1;
-  for (const char* c = contents.data(); c != at; ++c) {
+  for (const char* c = contents.data(); c != at.data(); ++c) {
     const bool lone_cr = *c == '\r' && (c + 1 == contents.data() + contents.size() || c[1] != '\n');
     if (*c == '\n' || lone_cr) {
       ++line;
@@ -62,7 +62,8 @@ void Source::fail(const std::string& message) const {
 uint64_t Source::cells_of(const Shape& shape) const {
   uint64_t cells = 1;
   for (const uint64_t size : shape) {
-    if (size > kMaxCells || (cells *= size) > kMaxCells) {
+    cells *= std::min(size, kMaxCells + 1);
+    if (size > kMaxCells || cells > kMaxCells) {
       fail(describe(shape) + " values are more than the limit of " + with_commas(kMaxCells));
     }
   }

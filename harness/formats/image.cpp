@@ -27,8 +27,8 @@ class ImageScanner {
     uint64_t value = 0;
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (error != std::errc{} || value < least || value > most) {
-      source_.fail(rest_.data(), std::string("expected ") + what + ", from " + with_commas(least) +
-                                     " to " + with_commas(most));
+      source_.fail(rest_, std::string("expected ") + what + ", from " + with_commas(least) +
+                              " to " + with_commas(most));
     }
     skip_to(end - rest_.data());
     return value;
@@ -68,7 +68,7 @@ std::optional<std::string> undo_text_mode(std::string_view samples, uint64_t nee
                                                       : nullptr;
   if (actual != nullptr)
     source.fail(std::string("this is ") + actual + " image; convert it to PPM");
-  source.fail(start.data(), "an image must start with P2, P3, P5, P6 or S6");
+  source.fail(start, "an image must start with P2, P3, P5, P6 or S6");
 }
 
 }  // namespace

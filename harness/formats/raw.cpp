@@ -63,9 +63,8 @@ size_t count_sizes(const Source& source) {
     if (cells == static_cast<double>(words - sizes)) return sizes;
   }
   if (on_line <= kMaxSizes) return on_line;
-  source.fail(line.data(),
-              "the first line must give the count, or the rows and columns, but holds " +
-                  with_commas(on_line) + " values");
+  source.fail(line, "the first line must give the count, or the rows and columns, but holds " +
+                        with_commas(on_line) + " values");
 }
 
 /// Points at the first row of the wrong length, if the file has one row to a line.
@@ -79,7 +78,7 @@ void fail_on_ragged_row(const Source& source, std::string_view body, const Shape
     if (count == shape[1]) continue;
     for (uint64_t i = 0; i < std::min(count, shape[1]); ++i) take_word(row);
     source.fail(
-        count < shape[1] ? row.data() : skip_blanks(row).data(),
+        count < shape[1] ? row : skip_blanks(row),
         problem + "; this row has " + with_commas(count) + ", not " + with_commas(shape[1]));
   }
 }
@@ -91,7 +90,7 @@ void fail_on_ragged_row(const Source& source, std::string_view body, const Shape
                               " values, but the file holds " + with_commas(found);
   fail_on_ragged_row(source, body, shape, problem);
   for (uint64_t i = 0; i < std::min(found, promised); ++i) take_word(body);
-  source.fail(found < promised ? body.data() : skip_blanks(body).data(), problem);
+  source.fail(found < promised ? body : skip_blanks(body), problem);
 }
 
 template <class T>
@@ -108,7 +107,8 @@ void read_values(const Source& source, std::string_view body, Array& array) {
       continue;
     }
     after = std::find_if(at, end, is_blank);
-    if (const auto problem = store_number({at, after}, array, i)) source.fail(at, *problem);
+    if (const auto problem = store_number({at, after}, array, i))
+      source.fail({at, after}, *problem);
     at = after;
   }
   if (!skip_blanks({at, end}).empty()) fail_on_count(source, body, array.shape());
@@ -124,9 +124,8 @@ Array parse_raw(const Source& source, ElementType type) {
     const std::string_view word = take_word(body);
     const std::optional<uint64_t> size = as_size(word);
     if (!size) {
-      source.fail(word.data(),
-                  "the first line must give the count, or the rows and columns, but '" +
-                      printable_line(word, 40) + "' is not a size");
+      source.fail(word, "the first line must give the count, or the rows and columns, but '" +
+                            printable_line(word, 40) + "' is not a size");
     }
     shape.push_back(*size);
   }

@@ -145,9 +145,9 @@ bool is_heading(const Row& row, size_t data_width) {
 }
 
 [[noreturn]] void fail_on_doubtful_mark(const Source& source, std::string_view cell) {
-  source.fail(cell.data(), "'" + printable_line(cell, 40) +
-                               "' may mark decimals or thousands; save the file with commas "
-                               "between cells, decimal points and no thousands separators");
+  source.fail(cell, "'" + printable_line(cell, 40) +
+                        "' may mark decimals or thousands; save the file with commas "
+                        "between cells, decimal points and no thousands separators");
 }
 
 char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char separator) {
@@ -160,8 +160,8 @@ char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char 
       const char proven = proven_mark(cell);
       if (cell.find_first_of(".,") != cell.npos && !is_numeric(cell)) continue;
       if (proven != 0 && mark != 0 && proven != mark) {
-        source.fail(cell.data(), "'" + printable_line(cell, 40) +
-                                     "' has another decimal mark than the numbers before it");
+        source.fail(cell, "'" + printable_line(cell, 40) +
+                              "' has another decimal mark than the numbers before it");
       }
       if (proven != 0) mark = proven;
       if (doubtful_comma.empty() && cell.find(',') != cell.npos) doubtful_comma = cell;
@@ -180,7 +180,7 @@ char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char 
 
 void check_width(const Source& source, const Row& row, size_t width) {
   if (row.size() == width) return;
-  source.fail(row.size() > width ? row[width].data() : row.back().data() + row.back().size(),
+  source.fail(row.size() > width ? row[width] : row.back().substr(row.back().size()),
               "this row has " + with_commas(row.size()) + (row.size() == 1 ? " value" : " values") +
                   ", but the first has " + with_commas(width));
 }
@@ -209,11 +209,11 @@ Array parse_table(const Source& source, Format format, ElementType type) {
   size_t index = 0;
   for (const Row& row : rows) {
     for (const std::string_view cell : row) {
-      if (cell.empty()) source.fail(cell.data(), "this cell is empty");
+      if (cell.empty()) source.fail(cell, "this cell is empty");
       const bool stored = decimal_mark == '.' && !store_number(cell, array, index);
       if (!stored) {
         const auto problem = store_number(plain_spelling(cell, decimal_mark), array, index);
-        if (problem) source.fail(cell.data(), *problem);
+        if (problem) source.fail(cell, *problem);
       }
       ++index;
     }

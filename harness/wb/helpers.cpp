@@ -20,7 +20,8 @@ void CSRToJDS(int dim, const int* csrRowPtr, const int* csrColIdx, const float* 
   const auto length = [&](int row) { return csrRowPtr[row + 1] - csrRowPtr[row]; };
   std::vector<int> order(dim);
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return length(a) > length(b); });
+  std::sort(order.begin(), order.end(),
+            [&](int a, int b) { return std::pair(-length(a), a) < std::pair(-length(b), b); });
   std::vector<int> lengths(dim);
   std::transform(order.begin(), order.end(), lengths.begin(), length);
 

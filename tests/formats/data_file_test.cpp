@@ -84,10 +84,7 @@ TEST(Table, SpreadsheetFormsReadAsCleanOnes) {
   for (const char* text :
        {"1,2.5\n-3,4000\n", "\xEF\xBB\xBFx,y\r\n1, 2.5,\r\n,,\r\n-3,4e3,\r\n\r\n",
         "Results, 2024, run 1\n\na;b\n1;2,5\n-3;4000", "sep=;\n1;2,5\n-3;4.000,0\n",
-        "\"1\",\"2,5\"\n\"-3\",\"4 000\"\n",
-        "1\t2.5\n\xE2\x88\x92"
-        "3\t4,000.0\n",
-        "1  2.5\n-3 4000\n"}) {
+        "\"1\",\"2,5\"\n\"-3\",\"4 000\"\n", "1\t2.5\n−3\t4,000.0\n", "1  2.5\n-3 4000\n"}) {
     EXPECT_EQ(floats(text, Format::csv), Array::of<float>({1, 2.5, -3, 4000}, {2, 2})) << text;
   }
   EXPECT_EQ(floats("1,5\n2,25\n", Format::tsv), Array::of<float>({1.5, 2.25}, {2, 1}));
