@@ -77,24 +77,24 @@ std::optional<std::string> lack_of_name(const Finding& error, std::string_view n
   return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
 }
 
-/// Valid for nvcc, as is known without one being installed.
-std::optional<std::string> lack_in_clang(std::string_view message) {
-  const bool in_device_code =
-      says_any(message, {"in __global__ function", "in __device__ function"});
-  if (says_any(message, {"kernel launch from __device__ or __global__"}) ||
-      (in_device_code &&
-       says_any(message, {"reference to __global__ function", "__host__ function 'cuda",
-                          "__host__ function '__cuda"})) ||
-      says_any(message, {"call to '__cudaPushCallConfiguration'", "call to global function"})) {
-    if (!contains(message, "not configured")) {
-      return "the virtual GPU lacks dynamic parallelism (CUDA calls and launches inside a kernel)";
-    }
+bool is_dynamic_parallelism(std::string_view message) {
+  return says_any(message, {"in __global__ function", "in __device__ function"}) &&
+         says_any(message, {"reference to __global__ function", "__host__ function 'cuda",
+                            "__host__ function '__cuda"});
+}
+
+/// What nvcc is known to accept, at least on Windows, without one being installed to ask.
+bool only_clang_refuses(const Finding& error, const Sources& sources) {
+  // nvcc skips a shared variable's constructor, but refuses an initialiser too.
+  if (contains(error.message, "initialization is not supported for __shared__")) {
+    return !sources.line_has(error.place, [](std::string_view text) { return text == "="; });
   }
-  if (says_any(message, {"cannot jump from this goto", "jump to label", "through variadic function",
-                         "character too large for enclosing"})) {
-    return fmt::format("this compiler refuses what nvcc on Windows accepts: {}", message);
-  }
-  return std::nullopt;
+  return says_any(
+      error.message,
+      {"cannot jump from this goto", "jump to label", "through variadic function",
+       "to variadic function", "character too large for enclosing",
+       "variable-sized object may not be initialized", "cast from pointer to smaller type",
+       "in __host__ __device__ function", "missing 'typename' prior to"});
 }
 
 std::optional<std::string> lack_behind(const Finding& error, const Sources& sources,
@@ -102,7 +102,13 @@ std::optional<std::string> lack_behind(const Finding& error, const Sources& sour
   if (const auto header = missing_header(error.message)) return lack_of_header(*header, target);
   if (const auto name = unknown_name(error.message))
     return lack_of_name(error, *name, sources, target);
-  return lack_in_clang(error.message);
+  if (is_dynamic_parallelism(error.message)) {
+    return "the virtual GPU lacks dynamic parallelism (CUDA calls and launches inside a kernel)";
+  }
+  if (only_clang_refuses(error, sources)) {
+    return "nvcc can accept this, but the compiler used here does not: " + error.message;
+  }
+  return std::nullopt;
 }
 
 std::string hint_for(std::string_view message) {

@@ -60,14 +60,7 @@ Lenience widened(const Attempt& failed, const Sources& sources) {
       const File& file = sources.files()[unit.file];
       return unit.language == Language::c && !file.supplied;
     };
-    const auto is_microsofts_line = [&](const File& file) {
-      return file.name == error.place.file &&
-             std::ranges::any_of(file.tokens, [&](const Token& token) {
-               return token.line == error.place.line && token.kind == TokenKind::word &&
-                      is_microsoft_name(token.text);
-             });
-    };
-    if (std::ranges::any_of(sources.files(), is_microsofts_line)) {
+    if (sources.line_has(error.place, is_microsoft_name)) {
       lenience.microsoft_c = true;
     } else if (contains(message, "jump")) {
       lenience.mend_jumps = true;

@@ -5,7 +5,8 @@
 namespace warpgrade::compile {
 namespace {
 
-/// Visual Studio's formatter turns `<<<a, b>>>` into `<< <a, b >> >`.
+/// Visual Studio's formatter turns `<<<a, b>>>` into `<< <a, b >> >`. Only nvcc takes bare
+/// braces for a launch's sizes.
 void join_chevrons(const Tokens& tokens, Edits& edits) {
   bool in_launch = false;
   const auto join = [&](size_t first, const char* chevrons) {
@@ -20,6 +21,9 @@ void join_chevrons(const Tokens& tokens, Edits& edits) {
       join(i, "<<<");
       in_launch = true;
     } else if (in_launch && tokens[i] == "(") {
+      i = tokens.partner(i);
+    } else if (in_launch && tokens[i] == "{" && is_one_of(tokens[i - 1].text, {"<", ","})) {
+      edits.insert_before(tokens[i], "dim3");
       i = tokens.partner(i);
     } else if (in_launch && tokens.spell(i, {">", ">", ">"}) && tokens[i + 3] != ">") {
       join(i, ">>>");
@@ -105,15 +109,18 @@ void drop_harmful_directives(const Tokens& tokens, Edits& edits) {
   }
 }
 
-/// nvcc takes `extern __shared__ int a[256];` for a static array.
-void drop_extern_from_sized_shared(const Tokens& tokens, Edits& edits) {
+/// nvcc ignores `__device__` beside `__shared__`, and `extern` on all but an array with no size.
+void simplify_shared_declarations(const Tokens& tokens, Edits& edits) {
   for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i] != "extern" || (tokens[i + 1] != "__shared__" && tokens[i - 1] != "__shared__")) {
-      continue;
+    if (tokens[i + 1] != "__shared__" && tokens[i - 1] != "__shared__") continue;
+    bool is_idle = tokens[i] == "__device__" && !tokens[i].in_directive;
+    if (tokens[i] == "extern") {
+      size_t next = i + 1;
+      while (tokens[next].kind == TokenKind::word || tokens[next] == "*") ++next;
+      is_idle = (tokens[next] == "[" && tokens[next + 1] != "]") ||
+                (tokens[next] == ";" && !tokens[i].in_directive);
     }
-    size_t next = i + 1;
-    while (tokens[next].kind == TokenKind::word || tokens[next] == "*") ++next;
-    if (tokens[next] == "[" && tokens[next + 1] != "]") edits.replace(tokens[i].text, "      ");
+    if (is_idle) edits.replace(tokens[i].text, std::string(tokens[i].text.size(), ' '));
   }
 }
 
@@ -144,7 +151,7 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   give_main_a_result(tokens, edits);
   bracket_long_casts(tokens, edits);
   drop_harmful_directives(tokens, edits);
-  drop_extern_from_sized_shared(tokens, edits);
+  simplify_shared_declarations(tokens, edits);
 }
 
 void accept_any_opencl_device(const Tokens& tokens, Edits& edits) {

@@ -16,7 +16,7 @@ namespace warpgrade::compile {
 std::string plain_source(std::string_view bytes);
 
 /// The mends that cannot harm a valid program: `<< <`, `void main`, `unsigned int(x)`, a
-/// hand-defined __CUDACC__, a stray `#pragma unroll`, and `extern __shared__` with a size.
+/// hand-defined __CUDACC__, a stray `#pragma unroll`, and idle words beside `__shared__`.
 void mend_dialect(const Tokens& tokens, Edits& edits);
 
 /// Ends the scope of variables before a label that a `goto` reaches past them, as Visual Studio's

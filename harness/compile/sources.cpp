@@ -207,6 +207,13 @@ bool Sources::mentions(std::string_view word) const {
   return std::ranges::any_of(files_, [&](const File& file) { return file.words.contains(word); });
 }
 
+bool Sources::line_has(const Place& place, bool (*test)(std::string_view)) const {
+  const auto file = std::ranges::find(files_, place.file, &File::name);
+  return file != files_.end() && std::ranges::any_of(file->tokens, [&](const Token& token) {
+           return token.line == place.line && test(token.text);
+         });
+}
+
 bool Sources::replaced_header_mentions(std::string_view word) const {
   return std::ranges::any_of(Tokens(replaced_headers_),
                              [&](const Token& token) { return token == word; });

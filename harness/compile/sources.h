@@ -69,6 +69,9 @@ class Sources {
   const std::set<std::string>& headers() const { return headers_; }
   bool mentions(std::string_view word) const;
 
+  /// Whether a token on this line passes the test.
+  bool line_has(const Place& place, bool (*test)(std::string_view)) const;
+
   /// Whether the student's own copy of wb.h, which ours replaced, has this word.
   bool replaced_header_mentions(std::string_view word) const;
 

@@ -181,8 +181,7 @@ Arguments lenient_flags(Language language) {
           "-Wno-dynamic-exception-spec",
           "-Wno-increment-bool",
           "-Wno-invalid-constexpr",
-          "-Wno-enum-constexpr-conversion",
-          "-Wno-invalid-token-paste"};
+          "-Wno-enum-constexpr-conversion"};
 }
 
 }  // namespace warpgrade::compile

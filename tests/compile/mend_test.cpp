@@ -87,6 +87,8 @@ TEST(Mend, AcceptsWhatOnlyNvccDoes) {
             "#ifndef __CUDACC__\n\n#endif\n");
   EXPECT_EQ(mended("x = unsigned int(y);"), "x = (unsigned int)(y);");
   EXPECT_EQ(mended("#pragma unroll\nint i;\n#pragma unroll 0\nfor"), "\nint i;\n\nfor");
+  EXPECT_EQ(mended("k<<<{1, 2}, dim3{3, 4}>>>();"), "k<<<dim3{1, 2}, dim3{3, 4}>>>();");
+  EXPECT_EQ(mended("__device__ __shared__ int a;"), "           __shared__ int a;");
   EXPECT_EQ(mended("extern __shared__ int a[8];"), "       __shared__ int a[8];");
 }
 
