@@ -1,5 +1,7 @@
 #include "judge/faults.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace warpgrade::judge {
@@ -9,12 +11,15 @@ bool is_bare(const Finding& finding, Kind kind) {
   return finding.kind == kind && finding.place.line == 0;
 }
 
-int rank_of(const Finding& finding) {
-  if (finding.severity == Severity::warning) return 5;
-  if (finding.kind == Kind::unsupported) return 0;
-  if (finding.kind == Kind::wrong_answer) return 4;
-  if (finding.kind == Kind::no_output) return 3;
-  return finding.place.line == 0 ? 2 : 1;
+/// In the order in which findings are listed.
+enum class Rank { unsupported, located_error, other_error, no_output, wrong_answer, warning };
+
+Rank rank_of(const Finding& finding) {
+  if (finding.severity == Severity::warning) return Rank::warning;
+  if (finding.kind == Kind::unsupported) return Rank::unsupported;
+  if (finding.kind == Kind::wrong_answer) return Rank::wrong_answer;
+  if (finding.kind == Kind::no_output) return Rank::no_output;
+  return finding.place.line == 0 ? Rank::other_error : Rank::located_error;
 }
 
 /// Races and unset values spoil an answer, but they do not stop a program.
@@ -74,6 +79,12 @@ void lead_with_causes(std::vector<Finding>& findings) {
     return std::ranges::any_of(all, [&](const Finding& cause) { return explains(cause, effect); });
   });
   std::ranges::stable_sort(findings, {}, rank_of);
+  if (findings.empty() || rank_of(findings.front()) != Rank::located_error) return;
+  // A guess from the pattern of wrong values would lead away from a fault that is known.
+  const auto answer = std::ranges::find(findings, Kind::wrong_answer, &Finding::kind);
+  if (answer == findings.end()) return;
+  answer->hint = fmt::format("This may follow from the {} error at line {}, so mend that first.",
+                             name_of(findings.front().kind), findings.front().place.line);
 }
 
 void FaultList::add(const Finding& finding, const std::string& test, bool secret) {

@@ -27,6 +27,7 @@ bool host_did_the_work(const result::Submission& submission, const std::string& 
 struct RuleOutcome {
   Verdict verdict;
   std::string note;
+  bool condition_unmet = false;
 };
 
 RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
@@ -36,7 +37,7 @@ RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
   for (const result::Test* test : tests) {
     if (!test->output_right || host_did_the_work(submission, test->name)) {
       return {Verdict::failed,
-              fmt::format("needs the right output from kernels in {}", test->name)};
+              fmt::format("needs kernels that give the right output in '{}'", test->name)};
     }
   }
   for (const result::Test* test : tests) {
@@ -44,11 +45,9 @@ RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
     if (!seen.profile) return {Verdict::skipped, "the virtual GPU could not count this program"};
     const lab::ConditionOutcome outcome =
         rule.require.check(lab::run_values(lab.case_named(test->name), seen.sizes, *seen.profile));
-    if (!outcome.met) {
-      return {Verdict::failed, test->secret
-                                   ? "not met in a secret test"
-                                   : fmt::format("in {}, {}", test->name, outcome.explanation)};
-    }
+    if (outcome.met) continue;
+    if (test->secret) return {Verdict::failed, "not met in a secret test", true};
+    return {Verdict::failed, fmt::format("in '{}', {}", test->name, outcome.explanation), true};
   }
   return {Verdict::passed, {}};
 }
@@ -104,11 +103,11 @@ std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
     result::Rule& rule = rules.emplace_back();
     rule.name = spec.name;
     rule.description = spec.about;
-    rule.hint = spec.hint;
     RuleOutcome outcome{Verdict::skipped, "its cases did not run on the virtual GPU"};
     if (plan.measures_counters && !tests.empty()) {
       outcome = judge_rule(lab, spec, tests, evidence, submission);
     }
+    if (outcome.condition_unmet) rule.hint = spec.hint;
     settle(rule, outcome.verdict, spec.points, std::move(outcome.note));
   }
   return rules;

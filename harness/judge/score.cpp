@@ -69,12 +69,15 @@ Finding no_kernel_finding(const std::string& why) {
               "you copy back."};
 }
 
-std::string note_for(const Finding& leading, const CaseEvidence& seen) {
+std::string note_for(const std::vector<Finding>& findings, const CaseEvidence& seen) {
+  const Finding& leading = findings.front();
   std::string note(name_of(leading.kind));
   if (leading.kind == Kind::wrong_answer) return printable_line(leading.message);
   if (leading.place.line != 0) note += fmt::format(" at line {}", leading.place.line);
   if (seen.cut_short) note += ", stopped early since no case ends";
-  return seen.output_right ? "right output, but " + note : note;
+  if (seen.output_right) return "right output, but " + note;
+  const bool wrong = std::ranges::count(findings, Kind::wrong_answer, &Finding::kind) > 0;
+  return wrong ? "wrong output, and " + note : note;
 }
 
 /// Sets the verdict and points of a test that ran, and leaves in `findings` what is worth showing.
@@ -97,7 +100,7 @@ void grade_test(const lab::Lab& lab, const CaseEvidence& seen, std::vector<Findi
   if (findings.empty() || !is_error(findings.front())) return;
   test.verdict = findings.front().kind == Kind::unsupported ? Verdict::ungraded : Verdict::failed;
   if (test.verdict == Verdict::ungraded) test.score = 0;
-  test.note = note_for(findings.front(), seen);
+  test.note = note_for(findings, seen);
 }
 
 void copy_observations(const CaseEvidence& seen, result::Test& test) {

@@ -87,15 +87,11 @@ void show_items(Page& page, const result::Submission& submission) {
   page.gap().table(rows);
 }
 
-/// Advice on style would only distract from a program that does not work yet.
 void show_missed_rules(Page& page, const result::Submission& submission) {
-  if (std::ranges::none_of(submission.tests, &result::Test::output_right)) return;
   for (const result::Rule& rule : submission.rules) {
-    if (rule.verdict != Verdict::failed || (rule.description.empty() && rule.hint.empty()))
-      continue;
+    if (rule.verdict != Verdict::failed || rule.hint.empty()) continue;
     page.gap().put(fmt::format("missed[{}]:", rule.name), Ink::yellow).put(" ");
     page.flow(rule.description, 4, Ink::bold).end_line();
-    if (rule.hint.empty()) continue;
     page.put("      =", Ink::blue).put(" hint:", Ink::cyan).put(" ").flow(rule.hint, 14).end_line();
   }
 }

@@ -84,7 +84,7 @@ struct Test : Item {
 
 /// A rubric rule, judged from the virtual GPU's counters.
 struct Rule : Item {
-  std::string hint;  ///< how to earn it
+  std::string hint;  ///< how to earn it; only when its condition was checked and not met
 
   bool operator==(const Rule&) const = default;
 };
