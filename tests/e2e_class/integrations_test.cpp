@@ -1,0 +1,42 @@
+#include "e2e_class/class_fixture.h"
+
+namespace warpgrade::test {
+namespace {
+
+using Integrations = ClassTest;
+
+TEST_F(Integrations, OneSubmissionInGithubActions) {
+  make_class(7);
+  write("week7/lab.cu", read("class/student-07.cu"));
+  environment["GITHUB_WORKSPACE"] = path();
+  environment["GITHUB_STEP_SUMMARY"] = write("summary.md", "an earlier step\n");
+  const Outcome outcome = grade(
+      {"doubling", "week7", "--backend", "cpu", "--github", "--out", "out", "--fail-under", "50"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("::error file=week7/lab.cu,line=11,title=out-of-bounds::"));
+  EXPECT_THAT(read("summary.md"), ::testing::StartsWith("an earlier step\n## Doubling"));
+  for (const char* file : {"results.json", "grades.csv", "index.html", "junit.xml", "summary.md",
+                           "feedback/week7.txt", "gradescope/week7.json"}) {
+    EXPECT_TRUE(fs::exists(path() / "out" / file)) << file;
+  }
+}
+
+TEST_F(Integrations, TheGradescopePackageGradesASubmission) {
+  make_class(2);
+  const Outcome packed = run({source_dir() / "integrations/gradescope/pack", "doubling", "a.zip"});
+  ASSERT_EQ(packed.status, 0) << packed;
+  fs::create_directories(path() / "autograder/source");
+  ASSERT_EQ(run({"sh", "-c", "cd autograder/source && cmake -E tar xf ../../a.zip"}).status, 0);
+  // In place of the build that setup.sh makes.
+  fs::create_directory_symlink(grade_path().parent_path(),
+                               path() / "autograder/source/warpgrade/build");
+  write("autograder/submission/lab.cu", read("class/student-02.cu"));
+
+  environment["AUTOGRADER"] = path() / "autograder";
+  const Outcome outcome = run({"autograder/source/run_autograder"});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_EQ(Json::parse(read("autograder/results/results.json")).at("score"), 40);
+}
+
+}  // namespace
+}  // namespace warpgrade::test

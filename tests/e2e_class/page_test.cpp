@@ -1,0 +1,79 @@
+#include "e2e_class/class_fixture.h"
+#include "report/sample_class.h"
+#include "result/json.h"
+
+namespace warpgrade::test {
+namespace {
+
+result::Submission student_with_pictures() {
+  using Type = result::Picture::Type;
+  result::Submission submission = student("student-01", 50);
+  for (const Type type : {Type::error_map, Type::bars, Type::grid}) {
+    result::Test& test = submission.tests.emplace_back(submission.tests.front());
+    test.picture = {type, 1, 2, 1, 2, {0, 1}, {1, 1}};
+  }
+  const Counters strided{
+      .global_loads = 32, .global_load_sectors = 32, .global_load_sectors_needed = 4};
+  submission.profile = {{{.name = "k", .lines = {{{"lab.cu", 3}, strided}}}}};
+  return submission;
+}
+
+result::Result class_for_the_page() {
+  result::Result result =
+      class_of({student_with_pictures(), hostile_student(), ungraded_student("x")});
+  for (int i = 0; i < 117; ++i) {
+    result.submissions.push_back(student("right-" + std::to_string(i), 100));
+  }
+  const result::Item timed{.name = "large", .verdict = result::Verdict::passed};
+  result.submissions[3].speed = {{timed, 0.004, 0.001}};
+  result.submissions[4].speed = {{timed, 0.002, 0.001}};
+  result.submissions[5].speed = {{timed, 0.000001, 0.001}};
+  result.submissions[5].speed[0].flag = "faster than the card";
+  return result;
+}
+
+class Reports : public ClassTest {
+ protected:
+  Reports() {
+    write("stored.json", result::to_json(class_for_the_page()));
+    grade({"report", "stored.json", "--out", "out"});
+  }
+};
+
+TEST_F(Reports, ThePageWorksInChromium) {
+  if (!is_installed("chromium")) GTEST_SKIP() << "chromium is not installed";
+  const std::string script = read_file(source_dir() / "tests/e2e_class/use_page.js");
+  const fs::path page =
+      write("page.html", read("out/index.html") + "<script>" + script + "</script>");
+  // Chromium's own sandbox does not start as root. No name resolves, so the page is offline.
+  const Outcome outcome =
+      run({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile",
+           "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking",
+           "--virtual-time-budget=5000", "--dump-dom", "file://" + page.string()});
+  const size_t begin = outcome.out.find("<body>SEEN");
+  ASSERT_NE(begin, std::string::npos) << outcome.err;
+  const Json seen =
+      Json::parse(outcome.out.substr(begin + 10, outcome.out.find("</body>") - begin - 10));
+
+  ASSERT_EQ(seen.at("errors"), Json::array());
+  EXPECT_EQ(seen.at("figures").get<Words>(),
+            (Words{"120", "98.8 / 100", "100 / 100", "117 98%", "1 1%"}));
+  EXPECT_EQ(seen.at("rows"), 50);
+  EXPECT_EQ(seen.at("ranking").get<Words>(), (Words{"right-1", "right-0"}));
+  EXPECT_EQ(seen.at("lowest"), "x");
+  EXPECT_EQ(seen.at("racing").size(), 2);
+  EXPECT_EQ(seen.at("marked").get<Words>(), Words{"  b = a[1];"});
+  EXPECT_EQ(seen.at("counters").get<Words>(), Words{"32 global loads, using 4 of 32 bytes"});
+  EXPECT_EQ(seen.at("pictures"), 4);
+  EXPECT_THAT(seen.at("hostile").get<std::string>(), HasSubstr("&lt;/script&gt;&lt;img"));
+  EXPECT_EQ(seen.at("markup"), 0);
+}
+
+TEST_F(Reports, JunitIsWellFormed) {
+  if (!is_installed("xmllint")) GTEST_SKIP() << "xmllint is not installed";
+  const Outcome outcome = run({"xmllint", "--xpath", "count(//failure)", "out/junit.xml"});
+  EXPECT_EQ(outcome.out, "5\n") << outcome;
+}
+
+}  // namespace
+}  // namespace warpgrade::test
