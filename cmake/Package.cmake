@@ -14,7 +14,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, clang-19 | clang-18 | clang-17 | clang-16, bubblewrap")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-rt-19-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-opencl-dev, pocl-opencl-icd, oclgrind, slurm-client")
 
 include(CPack)
