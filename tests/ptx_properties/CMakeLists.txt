@@ -1,0 +1,2 @@
+warpgrade_tests(ptx_properties DEPENDS warpgrade_vgpu_engine warpgrade_base)
+target_include_directories(ptx_properties_tests PRIVATE ${PROJECT_SOURCE_DIR})
