@@ -48,8 +48,8 @@ int main(int argc, char** argv) {
     samples.push_back(ising::unpacked(&answer.values[i * rows * width], rows, columns));
     if (i > 0 && samples[i] == samples[i - 1]) {
       return check.wrong(
-          "a call of run_sweeps left the lattice exactly as it was: copy it back to the host, and "
-          "let the random numbers depend on the seed");
+          "a call of run_sweeps left the lattice exactly as it was: check that it is copied back, "
+          "that one colour is updated at a time, and that the random numbers depend on the seed");
     }
   }
   return judge(ising::measure_equilibrium(samples, check), "at T = " + check.text("temperature"));

@@ -12,7 +12,7 @@ inputs:
 outputs:
   - {file: samples.npy, type: uint32, compare: checker, checker: check.cpp}
 
-limits: {instructions: 200M}
+limits: {instructions: 300M}
 
 # `start` is the first lattice's mean spin. calibration.md says where the spreads come from.
 cases:

@@ -14,8 +14,7 @@
 #include "ising_sweep.h"
 #include "philox.h"
 
-constexpr int kWordsAcross = 32;  // the shape of a block
-constexpr int kRowsDown = 8;
+constexpr int kWarps = 8;  // in a block
 // A warp holds about 2^10 spins, so it is hardly ever done sooner. Drawing these without a test in
 // between lets their Philox calls overlap.
 constexpr int kDigitsAlwaysNeeded = 12;
@@ -59,8 +58,8 @@ __device__ uint32_t accept_flips(uint32_t cost4, uint32_t cost8, const Chances& 
 
 template <int kColour>
 __global__ void update_colour(PackedLattice lattice, Chances chances, int sweep, uint64_t seed) {
-  const int word = blockIdx.x * kWordsAcross + threadIdx.x;
-  const int row = blockIdx.y * kRowsDown + threadIdx.y;
+  const int word = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
   const int words = lattice.words;
   if (word >= words || row >= lattice.rows) return;
   const bool is_last = word == words - 1;
@@ -92,7 +91,7 @@ __global__ void update_colour(PackedLattice lattice, Chances chances, int sweep,
 
 // Each lane reads two adjacent spins, one of each colour, and a vote gathers the warp's bits.
 __global__ void pack(const char2* pairs, PackedLattice lattice) {
-  const int row = blockIdx.x * kRowsDown + threadIdx.y;
+  const int row = blockIdx.x * kWarps + threadIdx.y;
   if (row >= lattice.rows) return;
   const int row_pairs = lattice.columns / 2;
 #pragma unroll 4
@@ -109,7 +108,7 @@ __global__ void pack(const char2* pairs, PackedLattice lattice) {
 }
 
 __global__ void unpack(PackedLattice lattice, char2* pairs) {
-  const int row = blockIdx.x * kRowsDown + threadIdx.y;
+  const int row = blockIdx.x * kWarps + threadIdx.y;
   if (row >= lattice.rows) return;
   const int row_pairs = lattice.columns / 2;
 #pragma unroll 4
@@ -147,14 +146,17 @@ void run_sweeps(int8_t* spins, int rows, int columns, float temperature, int swe
   spell_out(std::exp(-4.0 / temperature), chances.cost4);
   spell_out(std::exp(-8.0 / temperature), chances.cost8);
 
-  const dim3 block(kWordsAcross, kRowsDown);
-  const dim3 grid((words + kWordsAcross - 1) / kWordsAcross, (rows + kRowsDown - 1) / kRowsDown);
-  pack<<<grid.y, block>>>(pairs, lattice);
+  // On a narrow lattice a warp takes several rows, so that its lanes are not idle.
+  const int across = words < 32 ? words : 32;
+  const dim3 block(across, 32 * kWarps / across);
+  const dim3 grid((words + block.x - 1) / block.x, (rows + block.y - 1) / block.y);
+  const int packing_blocks = (rows + kWarps - 1) / kWarps;  // a warp for each row
+  pack<<<packing_blocks, dim3(32, kWarps)>>>(pairs, lattice);
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     update_colour<0><<<grid, block>>>(lattice, chances, sweep, seed);
     update_colour<1><<<grid, block>>>(lattice, chances, sweep, seed);
   }
-  unpack<<<grid.y, block>>>(lattice, pairs);
+  unpack<<<packing_blocks, dim3(32, kWarps)>>>(lattice, pairs);
   check(cudaGetLastError());
 
   check(cudaMemcpy(spins, pairs, bytes, cudaMemcpyDeviceToHost));
