@@ -20,12 +20,6 @@ bool mentions_removed_property(const Sources& sources) {
       [&](const char* member) { return sources.mentions(member); });
 }
 
-bool mentions_maskless_warp_function(const Sources& sources) {
-  return std::ranges::any_of(
-      std::array{"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"},
-      [&](const char* function) { return sources.mentions(function); });
-}
-
 /// libwb includes Thrust for its users when a course defines WB_USE_CUDA.
 bool relies_on_leaked_thrust(const Sources& sources) {
   return sources.mentions("thrust") &&
@@ -91,8 +85,6 @@ class GpuBuild {
     if (language == Language::cuda || sources_.headers().contains("cuda_runtime.h")) {
       flags += {"-include", header_folder("compat/gpu") / "removed_from_cuda.h"};
       if (mentions_removed_property(sources_)) flags += {"-DWARPGRADE_REMOVED_PROPERTIES"};
-      if (mentions_maskless_warp_function(sources_))
-        flags += {"-DWARPGRADE_MASKLESS_WARP_FUNCTIONS"};
     }
     if (language == Language::cpp) return flags + Arguments{"-x", "c++"};
     if (relies_on_leaked_thrust(sources_)) {

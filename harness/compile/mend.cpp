@@ -154,6 +154,15 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   simplify_shared_declarations(tokens, edits);
 }
 
+void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits) {
+  for (const Token& token : tokens) {
+    if (is_one_of(token.text, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot",
+                               "__any", "__all"})) {
+      edits.replace(token.text.substr(0, 1), "__warpgrade");
+    }
+  }
+}
+
 void accept_any_opencl_device(const Tokens& tokens, Edits& edits) {
   for (size_t i = 0; i < tokens.size(); ++i) {
     // As an argument it asks for a device. Elsewhere it is compared with a device's own type.

@@ -26,6 +26,9 @@ void mend_jumps(const Tokens& tokens, Edits& edits);
 /// Suits a program that was written for a patched or home-made wb.h to ours.
 void mend_wb_calls(const Tokens& tokens, Edits& edits);
 
+/// For nvcc: turns `__shfl` and the like into the stand-ins of compat/gpu/removed_from_cuda.h.
+void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits);
+
 /// Lets an OpenCL program that asks for a GPU take whichever device the driver has.
 void accept_any_opencl_device(const Tokens& tokens, Edits& edits);
 

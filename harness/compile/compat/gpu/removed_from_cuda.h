@@ -68,14 +68,28 @@ inline cudaError_t cudaGetDeviceProperties(warpgrade_device_properties* properti
 #endif
 #endif
 
-// Warp functions without a mask ended with Volta. They acted on the lanes that were running.
-// Defined only for programs that name one: CUB and Thrust use some of these names for other things.
-#if defined(WARPGRADE_MASKLESS_WARP_FUNCTIONS) && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
-#define __ballot(predicate) __ballot_sync(__activemask(), predicate)
-#define __any(predicate) __any_sync(__activemask(), predicate)
-#define __all(predicate) __all_sync(__activemask(), predicate)
+// Warp functions without a mask ended with Volta. They acted on the lanes that were running. The
+// student's calls are renamed to these, since libraries use the old names for other things.
+#ifdef __CUDACC__
+template <class __T>
+__device__ __T __warpgrade_shfl(__T __value, int __lane, int __width = 32) {
+  return __shfl_sync(__activemask(), __value, __lane, __width);
+}
+template <class __T>
+__device__ __T __warpgrade_shfl_up(__T __value, unsigned __delta, int __width = 32) {
+  return __shfl_up_sync(__activemask(), __value, __delta, __width);
+}
+template <class __T>
+__device__ __T __warpgrade_shfl_down(__T __value, unsigned __delta, int __width = 32) {
+  return __shfl_down_sync(__activemask(), __value, __delta, __width);
+}
+template <class __T>
+__device__ __T __warpgrade_shfl_xor(__T __value, int __lanes, int __width = 32) {
+  return __shfl_xor_sync(__activemask(), __value, __lanes, __width);
+}
+inline __device__ unsigned __warpgrade_ballot(int __vote) {
+  return __ballot_sync(__activemask(), __vote);
+}
+inline __device__ int __warpgrade_any(int __vote) { return __any_sync(__activemask(), __vote); }
+inline __device__ int __warpgrade_all(int __vote) { return __all_sync(__activemask(), __vote); }
 #endif
