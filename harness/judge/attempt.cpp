@@ -96,10 +96,7 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const Launch
                         .timers = timers_of(execution.transcript),
                         .picture = std::move(judgement.picture)};
   if (judgement.finding) evidence.findings.push_back(std::move(*judgement.finding));
-  // A program that never calls CUDA sends no profile, and that is evidence too.
-  if (launch.target == compile::Target::cpu) {
-    evidence.profile = execution.transcript.profile.value_or(Profile{});
-  }
+  evidence.profile = profile_of(execution, launch);
   return {std::move(execution), std::move(evidence)};
 }
 

@@ -139,6 +139,12 @@ std::vector<Finding> findings_of(const Execution& execution, bool answer_right) 
   return findings;
 }
 
+std::optional<Profile> profile_of(const Execution& execution, const Launch& launch) {
+  if (launch.target != compile::Target::cpu) return std::nullopt;
+  if (execution.outcome.end != sandbox::End::exited) return execution.transcript.profile;
+  return execution.transcript.profile.value_or(Profile{});
+}
+
 std::string output_of(const Execution& execution) {
   std::string text;
   for (const channel::LogLine& line : execution.transcript.logs) {

@@ -41,6 +41,10 @@ Execution execute(sandbox::Command command);
 /// returns, so programs written for it return anything. A signal or a limit is always an error.
 std::vector<Finding> findings_of(const Execution& execution, bool answer_right);
 
+/// The virtual GPU's counters. A program that exits without any has run no kernel, which is
+/// evidence too; one that was killed may not have had the chance to send them.
+std::optional<Profile> profile_of(const Execution& execution, const Launch& launch);
+
 /// The program's log lines and output, shortened.
 std::string output_of(const Execution& execution);
 

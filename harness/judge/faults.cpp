@@ -46,10 +46,10 @@ bool explains(const Finding& cause, const Finding& effect) {
   if (effect.kind == Kind::no_output) return true;
   if (is_bare(effect, Kind::crash)) return !is_bare(cause, Kind::crash);
   if (is_bare(effect, Kind::timeout)) return cause.kind == Kind::timeout && cause.place.line != 0;
-  // What a kernel that was cut off had written so far is of no interest.
-  return effect.kind == Kind::wrong_answer &&
-         (cause.kind == Kind::timeout || cause.kind == Kind::deadlock ||
-          cause.kind == Kind::unsupported);
+  // What a program that was cut off had written so far is of no interest.
+  constexpr std::array kCutsOff{Kind::timeout, Kind::deadlock, Kind::memory_limit,
+                                Kind::output_limit, Kind::unsupported};
+  return effect.kind == Kind::wrong_answer && std::ranges::count(kCutsOff, cause.kind) > 0;
 }
 
 bool same_line(const Place& left, const Place& right) {
@@ -61,6 +61,8 @@ bool same_fault(const Finding& left, const Finding& right) {
   if (left.kind == Kind::compile_error || left.kind == Kind::unsupported) {
     return left.place == right.place && left.message == right.message;
   }
+  // The hint tells the kinds of ending apart, where the message may quote each test's own output.
+  if (is_bare(left, Kind::crash) && is_bare(right, Kind::crash)) return left.hint == right.hint;
   const bool race = left.kind == Kind::shared_race || left.kind == Kind::global_race ||
                     left.kind == Kind::warp_synchronous;
   if (left.related.empty() || right.related.empty()) return same_line(left.place, right.place);

@@ -62,12 +62,10 @@ std::string copy_of_standard_input() {
 }
 
 CaseEvidence evidence_of(const Execution& execution, const Launch& launch) {
-  CaseEvidence evidence{
-      .name = kFreeRunTest, .output_right = true, .findings = findings_of(execution, false)};
-  if (launch.target == compile::Target::cpu) {
-    evidence.profile = execution.transcript.profile.value_or(Profile{});
-  }
-  return evidence;
+  return {.name = kFreeRunTest,
+          .output_right = true,
+          .findings = findings_of(execution, false),
+          .profile = profile_of(execution, launch)};
 }
 
 /// Checks a program that is about to run on a real GPU. That run comes last, so that its output

@@ -42,6 +42,9 @@ RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
   }
   for (const result::Test* test : tests) {
     const CaseEvidence& seen = *find_case(evidence, test->name);
+    if (!seen.profile && test->verdict == Verdict::failed) {
+      return {Verdict::failed, fmt::format("needs a run of '{}' that ends normally", test->name)};
+    }
     if (!seen.profile) return {Verdict::skipped, "the virtual GPU could not count this program"};
     const lab::ConditionOutcome outcome =
         rule.require.check(lab::run_values(lab.case_named(test->name), seen.sizes, *seen.profile));

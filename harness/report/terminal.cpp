@@ -180,7 +180,9 @@ void show_score(Page& page, const result::Result& result, const result::Submissi
 }  // namespace
 
 void show_heading(Page& page, const result::Result& result, const std::string& subject) {
-  page.put(result.title.empty() ? result.lab : fmt::format("{}: {}", result.lab, result.title),
+  page.put(result.title.empty() || result.title == result.lab
+               ? result.lab
+               : fmt::format("{}: {}", result.lab, result.title),
            Ink::bold);
   const std::string device = result.device.empty() ? "" : fmt::format(" on the {}", result.device);
   page.end_line().flow(fmt::format("{}{} ({} back end)", subject, device, result.backend), 2,

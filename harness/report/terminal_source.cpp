@@ -47,11 +47,12 @@ size_t end_of_expression(std::string_view line, size_t at) {
 
 /// The bytes to underline. A column that points at an operator stands for its whole statement.
 std::pair<size_t, size_t> marked_span(std::string_view line, const Mark& mark) {
-  const size_t at = mark.place.column - 1;
-  if (mark.place.column > 0 && at < line.size() && is_name_character(line[at])) {
-    return {at, end_of_expression(line, at)};
+  const size_t at = mark.place.column > 0 ? mark.place.column - 1 : std::string_view::npos;
+  const size_t name = line.find_first_not_of('*', at);
+  if (name != std::string_view::npos && is_name_character(line[name])) {
+    return {at, end_of_expression(line, name)};
   }
-  if (mark.place.column > 0 && at <= line.size() && mark.exact) return {at, at};
+  if (at <= line.size() && mark.exact) return {at, at};
   const std::string_view code = trim(line.substr(0, line.find("//")));
   if (code.empty()) return {0, 0};
   const size_t begin = code.data() - line.data();

@@ -30,15 +30,15 @@ constexpr const char* kEndings = R"(
 #include <cstdio>
 #include <cstdlib>
 #include <csignal>
-__global__ void spin(volatile int* flag) { while (*flag == 0) {} }
+__global__ void spin(volatile int* flag) { for (int i = 0; i >= *flag; i = (i + 1) % 9) flag[1] = i; }
 int main() {
   int n = 0;
   if (scanf("%d", &n) != 1 || n == 1) return fputs("gave up\x1b[2J\n", stderr), 3;
   while (n == 2) puts("flood flood flood flood");
   if (n == 3) {
     int* flag;
-    cudaMalloc(&flag, 4);
-    cudaMemset(flag, 0, 4);
+    cudaMalloc(&flag, 8);
+    cudaMemset(flag, 0, 8);
     spin<<<1, 1>>>(flag);
     cudaDeviceSynchronize();
   }
@@ -164,7 +164,7 @@ TEST_F(Doubling, AnUnwritableJsonFileDoesNotLoseTheReport) {
   const Outcome outcome = here.grade({"twice", "work", "--json", "work/main.cu/result.json"});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out, HasSubstr("Score: 10/10"));
-  EXPECT_THAT(outcome.err, HasSubstr("result.json"));
+  EXPECT_THAT(outcome.err, HasSubstr("work/main.cu: Not a directory"));
 }
 
 TEST_F(Doubling, WatchGradesAgainOnASave) {
