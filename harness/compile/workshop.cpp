@@ -55,8 +55,18 @@ Workshop::Workshop(const Request& request, const Sources& sources, Target target
       units_(sources.units(lenience)),
       scratch_(cache.draft()),
       product_(cache.draft()) {
-  for (const File& file : sources.files()) {
-    write_file(scratch_->path() / file.staged_name, sources.staged_text(file, target, lenience));
+  std::vector<std::string> prologues(sources.files().size());
+  // clang registers a file's device code only if it has a kernel, but other files may call it.
+  if (target == Target::cpu && std::ranges::count(units_, Language::cuda, &Unit::language) > 1) {
+    for (const Unit& unit : units_) {
+      if (unit.language != Language::cuda) continue;
+      prologues[unit.file] = fmt::format("__global__ void __warpgrade_unit{}() {{}}\n", unit.file);
+    }
+  }
+  for (size_t index = 0; index < prologues.size(); ++index) {
+    const File& file = sources.files()[index];
+    write_file(scratch_->path() / file.staged_name,
+               prologues[index] + sources.staged_text(file, target, lenience));
   }
 }
 
