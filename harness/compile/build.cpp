@@ -62,6 +62,8 @@ Lenience widened(const Attempt& failed, const Sources& sources) {
     };
     if (sources.line_has(error.place, is_microsoft_name)) {
       lenience.microsoft_c = true;
+    } else if (contains(message, "did you mean 'std::") && sources.headers().contains("wb.h")) {
+      lenience.using_std = true;
     } else if (contains(message, "jump")) {
       lenience.mend_jumps = true;
     } else if (contains(message, "is ambiguous") && !contains(message, "call")) {
@@ -116,8 +118,9 @@ class Builder {
       const Lenience next = widened(best, sources_);
       if (next == best.lenience) break;
       Attempt other = attempt(target, architectures, next);
-      const bool is_guess =
-          next.c_as_cpp != best.lenience.c_as_cpp || next.cpp14 != best.lenience.cpp14;
+      const bool is_guess = next.c_as_cpp != best.lenience.c_as_cpp ||
+                            next.cpp14 != best.lenience.cpp14 ||
+                            next.using_std != best.lenience.using_std;
       const bool spoilt_jumps = next.mend_jumps != best.lenience.mend_jumps && !other.product &&
                                 other.errors.size() >= best.errors.size();
       if (spoilt_jumps || (is_guess && other.errors.size() > best.errors.size())) break;

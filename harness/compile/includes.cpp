@@ -63,6 +63,9 @@ class IncludeResolver {
     // Visual Studio's own precompiled headers are rarely handed in.
     if (is_one_of(name, {"stdafx.h", "pch.h"})) return "tchar.h";
     if (is_one_of(name, {"targetver.h", "sdkddkver.h"})) return {};
+    // Editors add these inner headers when they complete a name.
+    if (name.starts_with("corecrt_math")) return "math.h";
+    if (is_one_of(lower, {"crt/host_config.h", "crt/host_defines.h"})) return "cuda_runtime.h";
     if (is_known_header(lower)) return lower;
     const bool on_windows_drive = path.size() > 2 && path[1] == ':';
     if (on_windows_drive && is_known_header(name)) return name;

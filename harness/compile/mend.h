@@ -29,6 +29,10 @@ void mend_wb_calls(const Tokens& tokens, Edits& edits);
 /// For nvcc: turns `__shfl` and the like into the stand-ins of compat/gpu/removed_from_cuda.h.
 void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits);
 
+/// The first libwb said `using namespace std`. Names may then clash, so this is only for code that
+/// was refused.
+void open_std_after_wb(const Tokens& tokens, Edits& edits);
+
 /// Lets an OpenCL program that asks for a GPU take whichever device the driver has.
 void accept_any_opencl_device(const Tokens& tokens, Edits& edits);
 

@@ -1,4 +1,4 @@
-// Courses changed their copies of wb.h. Ours replaces those, so two of their changes are carried
+// Courses changed their copies of wb.h. Ours replaces those, so their changes are carried
 // over into the program that relied on them.
 
 #include <algorithm>
@@ -74,6 +74,15 @@ void set_aside_own_library(const Tokens& tokens, Edits& edits) {
 }
 
 }  // namespace
+
+void open_std_after_wb(const Tokens& tokens, Edits& edits) {
+  const auto include = std::find_if(tokens.begin(), tokens.end(), [](const Token& token) {
+    return token.kind == TokenKind::header_name && contains(token.text, "wb.h");
+  });
+  const auto code =
+      std::find_if(include, tokens.end(), [](const Token& token) { return !token.in_directive; });
+  if (code != tokens.end()) edits.insert_before(*code, "using namespace std; ");
+}
 
 void mend_wb_calls(const Tokens& tokens, Edits& edits) {
   import_integers_where_cast(tokens, edits);

@@ -259,6 +259,7 @@ std::string Sources::staged_text(const File& file, Target target, const Lenience
   mend_wb_calls(file.tokens, edits);
   if (target == Target::gpu) rename_maskless_warp_calls(file.tokens, edits);
   if (target == Target::opencl) accept_any_opencl_device(file.tokens, edits);
+  if (lenience.using_std) open_std_after_wb(file.tokens, edits);
   if (lenience.mend_jumps) mend_jumps(file.tokens, edits);
   // A student who tried their function with a main of their own may have left it in.
   const auto is_driver = [](const File& other) {

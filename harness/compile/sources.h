@@ -53,6 +53,7 @@ struct Lenience {
   bool c_as_cpp = false;
   bool microsoft_c = false;
   bool mend_jumps = false;
+  bool using_std = false;
   bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
 
   bool operator==(const Lenience&) const = default;

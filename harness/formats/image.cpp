@@ -34,6 +34,8 @@ class ImageScanner {
     return value;
   }
 
+  std::string_view rest() const { return rest_; }
+
   /// What follows the header. One blank ends it, since the first sample may look like a blank too.
   std::string_view binary_samples(bool crlf_header) {
     const size_t after_blanks = std::min(rest_.find_first_not_of(" \t"), rest_.size());
@@ -61,6 +63,12 @@ std::optional<std::string> undo_text_mode(std::string_view samples, uint64_t nee
   return undone;
 }
 
+/// Some generators print their samples as numbers under a binary header.
+bool are_printed_samples(std::string_view samples, uint64_t count) {
+  return count > 1 && samples.find_first_not_of("0123456789 \t\r\n") == samples.npos &&
+         split_words(samples).size() == count;
+}
+
 [[noreturn]] void fail_on_magic(const Source& source) {
   const std::string_view start = source.contents;
   const char* actual = start.starts_with("\xFF\xD8")  ? "a JPEG"
@@ -75,8 +83,8 @@ std::optional<std::string> undo_text_mode(std::string_view samples, uint64_t nee
 
 Array parse_image(const Source& source) {
   const std::string_view magic = source.contents.substr(0, 2);
-  const bool as_text = magic == "P2" || magic == "P3";
-  if (!as_text && magic != "P5" && magic != "P6" && magic != "S6") fail_on_magic(source);
+  const bool text_magic = magic == "P2" || magic == "P3";
+  if (!text_magic && magic != "P5" && magic != "P6" && magic != "S6") fail_on_magic(source);
   ImageScanner scanner(source);
   const uint64_t width = scanner.number("the width", 1, kMaxCells);
   const uint64_t height = scanner.number("the height", 1, kMaxCells);
@@ -85,6 +93,7 @@ Array parse_image(const Source& source) {
   const uint64_t largest = scanner.number("the largest sample", 1, kLargestSample);
   const Shape shape{height, width, channels};
 
+  const bool as_text = text_magic || are_printed_samples(scanner.rest(), source.cells_of(shape));
   const uint64_t sample_bytes = largest > 255 && !as_text ? 2 : 1;
   const uint64_t needed = source.cells_of(shape) * sample_bytes;
   const size_t first_line_end = source.contents.find('\n');

@@ -13,13 +13,15 @@ using formats::DataError;
 using formats::ElementType;
 using formats::Format;
 
-/// Whether one of the lab's inputs is unreadable in any type, which is then no fault of the
-/// student.
-bool is_broken_lab_input(const char* file) {
+bool is_lab_input(const char* file) {
   const char* inputs = std::getenv(kInputsVariable);
-  if (inputs == nullptr) return false;
-  const std::vector<std::string_view> names = split_lines(inputs);
-  if (std::find(names.begin(), names.end(), file) == names.end()) return false;
+  const std::vector<std::string_view> names = split_lines(inputs == nullptr ? "" : inputs);
+  return std::find(names.begin(), names.end(), file) != names.end();
+}
+
+/// A lab's input that is unreadable in any type is no fault of the student.
+bool is_broken_lab_input(const char* file) {
+  if (!is_lab_input(file)) return false;
   try {
     formats::read_array(file);
     return false;
@@ -32,6 +34,11 @@ template <class Read>
 auto read_or_stop(const char* file, Read read) {
   if (file == nullptr) {
     stop_program("wbImport: the program asks for more input files than it was given");
+  }
+  if (is_graded() && !wbFile_existsQ(file)) {
+    stop_program(
+        wbString("wbImport: ", file,
+                 " is not one of the lab's inputs, and a graded program is not given the answer"));
   }
   try {
     return read();

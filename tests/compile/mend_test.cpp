@@ -54,6 +54,12 @@ TEST(Mend, SetsAsideAHomeMadeWbSolutionButNotAWrapper) {
   EXPECT_EQ(mended(wrapper, mend_wb_calls), wrapper);
 }
 
+TEST(Mend, OpensStdAsTheFirstLibwbDid) {
+  EXPECT_EQ(mended("#include <wb.h>\n#define N 1\nint a;", open_std_after_wb),
+            "#include <wb.h>\n#define N 1\nusing namespace std; int a;");
+  EXPECT_EQ(mended("#include <map>\nint a;", open_std_after_wb), "#include <map>\nint a;");
+}
+
 TEST(Mend, JoinsSpacedChevrons) {
   EXPECT_EQ(mended("k << <a, b >> > (x);"), "k <<< a, b >>>  (x);");
   EXPECT_EQ(mended("k<T> << <(n >> 1), f<g<2> >::x >> >(x);"),

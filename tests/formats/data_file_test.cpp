@@ -107,9 +107,10 @@ TEST(Table, MistakesAreNotTakenForHeadings) {
 
 TEST(Image, ReadsTheHeadersThatCoursesHave) {
   const Array expected = Array::of<float>({10 / 255.F, 1}, {1, 2, 1});
-  for (const char* bytes : {"P5\n2 1\n255\n\n\xff", "P5\n# made by hand\n2 1\n255\n\n\xffsurplus",
-                            "P5\r\n2 1\r\n255\r\n\n\xff", "P5\r\n2 1\r\n255\r\n\r\n\xff",
-                            "S6\n2 1 1\n255\n\n\xff", "P2 2 1 255 10 255"}) {
+  for (const char* bytes :
+       {"P5\n2 1\n255\n\n\xff", "P5\n# made by hand\n2 1\n255\n\n\xffsurplus",
+        "P5\r\n2 1\r\n255\r\n\n\xff", "P5\r\n2 1\r\n255\r\n\r\n\xff", "S6\n2 1 1\n255\n\n\xff",
+        "P2 2 1 255 10 255", "P5\n2 1\n255\n10 255 "}) {
     EXPECT_EQ(floats(bytes, Format::image), expected) << bytes;
   }
   EXPECT_EQ(error_of("P6\n2 1\n255\nabc", Format::image),

@@ -42,6 +42,9 @@
 #endif
 
 // NOLINTBEGIN(misc-unused-using-decls)
+using std::cerr;
+using std::cout;
+using std::endl;
 using std::exception;
 using std::string;
 using std::stringstream;
