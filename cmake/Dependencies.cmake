@@ -6,8 +6,11 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-# Keeps fmt::format in <fmt/core.h>, where fmt 9 has it. There it compiles faster than <fmt/format.h>.
-set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS FMT_DEPRECATED_HEAVY_CORE)
+# The sources follow fmt 9, whose <fmt/core.h> is quick to compile. Later versions move fmt::format
+# and fmt::join out to larger headers.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_OPTIONS "SHELL:-include fmt/ranges.h")
+endif()
 
 # yaml-cpp gained its namespace in 0.8.
 if(NOT TARGET yaml-cpp::yaml-cpp)

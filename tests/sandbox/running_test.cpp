@@ -103,7 +103,7 @@ TEST_P(Running, NothingSurvivesTheGradersDeath) {
     ::setenv("TMPDIR", outside.c_str(), 1);
     Command sleeper = subject("sleep-with-child", top.path());
     sleeper.limits.idle_seconds = 100;
-    run(sleeper);
+    EXPECT_NO_THROW(run(sleeper));
     ::_exit(0);
   }
   EXPECT_TRUE(eventually([&] { return fs::exists(work / "started"); }));
