@@ -82,11 +82,11 @@ void lead_with_causes(std::vector<Finding>& findings) {
   });
   std::ranges::stable_sort(findings, {}, rank_of);
   if (findings.empty() || rank_of(findings.front()) != Rank::located_error) return;
-  // A guess from the pattern of wrong values would lead away from a fault that is known.
   const auto answer = std::ranges::find(findings, Kind::wrong_answer, &Finding::kind);
   if (answer == findings.end()) return;
-  answer->hint = fmt::format("This may follow from the {} error at line {}, so mend that first.",
-                             name_of(findings.front().kind), findings.front().place.line);
+  answer->hint += fmt::format("{}The {} error at line {} may be the cause, or a separate fault.",
+                              answer->hint.empty() ? "" : " ", name_of(findings.front().kind),
+                              findings.front().place.line);
 }
 
 void FaultList::add(const Finding& finding, const std::string& test, bool secret) {
