@@ -1,5 +1,6 @@
 // Each case is a faulty program when `faulty` is true, and its correct twin when it is false. A
 // comment of the form "severity kind: words of the message" stands before the line that it is for.
+// clang-format off
 
 #include <cassert>
 #include <map>

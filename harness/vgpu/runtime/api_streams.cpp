@@ -113,7 +113,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
   return api(__func__, [&](Runtime& state) {
-    Timeline::wait(state.stream(stream), event_of(state, event).point);
+    state.timeline.wait(state.stream(stream), event_of(state, event).point);
   });
 }
 

@@ -54,7 +54,10 @@ const StreamClock& Timeline::mark(Stream& stream) {
   return stream.clock;
 }
 
-void Timeline::wait(Stream& stream, const StreamClock& point) { join(stream.clock, point); }
+void Timeline::wait(Stream& stream, const StreamClock& point) {
+  join(stream.clock, point);
+  if (stream.blocking) join(blocking_work_, point);
+}
 
 void Timeline::add(Stream& stream, const std::string& work, const Place& place,
                    const std::vector<Touch>& touches) {

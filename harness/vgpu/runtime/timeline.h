@@ -54,7 +54,7 @@ class Timeline {
 
   /// Puts the stream behind whatever its next work must follow, and returns that point.
   const StreamClock& mark(Stream& stream);
-  static void wait(Stream& stream, const StreamClock& point);
+  void wait(Stream& stream, const StreamClock& point);
 
   /// Adds a piece of work, and reports its clashes with other streams.
   void add(Stream& stream, const std::string& work, const Place& place,

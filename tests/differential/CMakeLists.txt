@@ -1,0 +1,1 @@
+warpgrade_tests(differential LABEL e2e DEPENDS warpgrade_test_support)

@@ -1,0 +1,125 @@
+// Runs the programs in programs/ on the virtual GPU, and compares what they print with what they
+// printed on an H100. `record` makes the files in h100/; programs/probe.h explains their lines.
+
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cmath>
+#include <sstream>
+
+#include "support/grade.h"
+
+namespace warpgrade::test {
+namespace {
+
+const fs::path kHere = source_dir() / "tests/differential";
+
+Words lines_of(const std::string& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+Words recorded(const std::string& name) {
+  return lines_of(read_file(kHere / "h100" / (name + ".txt")));
+}
+
+Outcome run_program(const std::string& name, const Words& options = {}) {
+  Words arguments{"run", kHere / "programs" / (name + ".cu"), "--backend", "cpu"};
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  return Workspace().grade(arguments);
+}
+
+struct Samples {
+  std::string name;
+  int bits = 0;
+  double ulps = 0;
+  double absolute = 0;
+  std::vector<uint64_t> values;
+
+  explicit Samples(const std::string& line) {
+    std::istringstream words(line);
+    std::string mark;
+    words >> name >> mark >> bits >> ulps >> absolute >> std::hex;
+    for (uint64_t value = 0; words >> value;) values.push_back(value);
+  }
+
+  double number(uint64_t value) const {
+    return bits == 64 ? std::bit_cast<double>(value)
+                      : std::bit_cast<float>(static_cast<uint32_t>(value));
+  }
+
+  bool agree(uint64_t a, uint64_t b) const {
+    if (!std::isfinite(number(a)) || !std::isfinite(number(b))) return a == b;
+    // Floats of one sign are ordered as their bits are.
+    return std::abs(number(a) - number(b)) <= absolute ||
+           static_cast<double>(std::max(a, b) - std::min(a, b)) <= ulps;
+  }
+};
+
+void expect_within_bounds(const Samples& ours, const Samples& real) {
+  ASSERT_EQ(ours.name, real.name);
+  ASSERT_EQ(ours.values.size(), real.values.size()) << real.name;
+  ASSERT_FALSE(real.values.empty()) << real.name;
+  for (size_t i = 0; i < real.values.size(); ++i) {
+    EXPECT_TRUE(ours.agree(ours.values[i], real.values[i]))
+        << std::setprecision(17) << real.name << ", thread " << i << ": "
+        << ours.number(ours.values[i]) << " here, " << real.number(real.values[i])
+        << " on the H100";
+  }
+}
+
+void expect_agreement(const Words& ours, const Words& real) {
+  ASSERT_EQ(ours.size(), real.size());
+  ASSERT_FALSE(real.empty());
+  for (size_t i = 0; i < real.size(); ++i) {
+    if (real[i].find(" ~ ") == std::string::npos) {
+      EXPECT_EQ(ours[i], real[i]);
+    } else {
+      expect_within_bounds(Samples(ours[i]), Samples(real[i]));
+    }
+  }
+}
+
+class DeviceCode : public testing::TestWithParam<std::string> {};
+
+TEST_P(DeviceCode, AgreesWithTheH100) {
+  const Outcome outcome = run_program(GetParam());
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  expect_agreement(lines_of(outcome.out), recorded(GetParam()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Differential, DeviceCode,
+                         testing::Values("instructions", "library", "threads"),
+                         [](const auto& each) { return each.param; });
+
+TEST(Differential, CallsReturnTheH100sCodes) {
+  expect_agreement(lines_of(run_program("api").out), recorded("api"));
+}
+
+TEST(Differential, FaultsOfKernelsStickAsOnTheH100) {
+  Words ours;
+  for (const std::string fault : {"assert", "trap", "illegal", "misaligned"}) {
+    for (const std::string& line : lines_of(run_program("api", {"--", fault}).out))
+      ours.push_back(fault + ":" + line);
+  }
+  expect_agreement(ours, recorded("faults"));
+}
+
+TEST(Differential, SectorsAreWithinFivePercentOfNsightCompute) {
+  const Json kernels = run_program("sectors", {"--json", "-"}).submission()["profile"]["kernels"];
+  const Words measured = recorded("sectors");
+  ASSERT_EQ(measured.size(), 12);
+  for (const std::string& line : measured) {
+    std::string kernel;
+    std::string counter;
+    double count = 0;
+    std::istringstream(line) >> kernel >> counter >> count;
+    EXPECT_NEAR(named(kernels, kernel)["counters"].at(counter).get<double>(), count, 0.05 * count)
+        << line;
+  }
+}
+
+}  // namespace
+}  // namespace warpgrade::test
