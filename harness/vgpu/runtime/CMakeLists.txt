@@ -1,7 +1,4 @@
 warpgrade_share(../include cuda)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../engine/CMakeLists.txt)
-  return()
-endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpgrade_vgpu SHARED ${sources})
