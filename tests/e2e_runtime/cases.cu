@@ -304,7 +304,7 @@ CASE(kernel_past_managed_buffer) { store_at<<<1, 1>>>(managed, kCount - 1 + faul
 int main(int, char** argv) {
   host = static_cast<int*>(calloc(kBytes, 1));
   cudaMalloc(&device, kBytes);
-  cudaMemset(device, 0, kBytes);
+  cudaMemcpy(device, host, kBytes, kIn);
   cudaMalloc(&other, kBytes);
   cudaMallocHost(&pinned, kBytes);
   cudaMallocManaged(&managed, kBytes);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 using namespace std::string_literals;
@@ -47,4 +47,4 @@ TEST(LineTable, DamageLosesOnlyWhatFollowsIt) {
 }
 
 }  // namespace
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstring>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 class ReturnedTest : public testing::Test {
@@ -61,4 +61,4 @@ TEST_F(ReturnedTest, AResultMovedToAnotherArrayStillComesFromKernels) {
 }
 
 }  // namespace
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

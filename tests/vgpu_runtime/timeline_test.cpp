@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 class TimelineTest : public testing::Test {
@@ -74,4 +74,4 @@ TEST_F(TimelineTest, WaitingForAPointLeavesLaterWorkPending) {
 }
 
 }  // namespace
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -100,7 +100,9 @@ Buffer* Memory::nearest(uint64_t address) const {
   if (after != buffers_.begin()) consider(*std::prev(after)->second);
   if (after != buffers_.end()) consider(*after->second);
   if (best == nullptr || is_device_address(address)) return best;
-  return distance_from(*best, address) <= kHostReach ? best : nullptr;
+  const uint64_t distance = distance_from(*best, address);
+  if (distance == 0) return best;
+  return distance <= kHostReach && !(is_hosts_own && is_hosts_own(address)) ? best : nullptr;
 }
 
 Buffer* Memory::insert(Buffer buffer) {

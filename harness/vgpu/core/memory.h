@@ -74,6 +74,9 @@ class Memory {
   /// Null for any other host address.
   Buffer* nearest(uint64_t address) const;
 
+  /// Whether an address is in one of the host's own objects, and so has strayed from no buffer.
+  bool (*is_hosts_own)(uint64_t address) = nullptr;
+
   /// By address, freed ones included.
   const std::map<uint64_t, std::unique_ptr<Buffer>>& buffers() const { return buffers_; }
   uint64_t bytes_in_use() const { return bytes_in_use_; }

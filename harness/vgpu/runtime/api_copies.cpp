@@ -2,7 +2,7 @@
 
 #include "vgpu/runtime/transfer.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 using OptionalStream = std::optional<cudaStream_t>;
@@ -201,4 +201,4 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
 }
 
 }  // extern "C"
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

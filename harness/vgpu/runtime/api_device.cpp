@@ -2,7 +2,7 @@
 #include "vgpu/runtime/properties.h"
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
@@ -146,4 +146,4 @@ cudaError_t cudaProfilerStop() {
 }
 
 }  // extern "C"
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -2,7 +2,7 @@
 
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 extern "C" {
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
@@ -34,4 +34,4 @@ const char* cudaGetErrorString(cudaError_t error) {
 }
 
 }  // extern "C"
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

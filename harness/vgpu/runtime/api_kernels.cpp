@@ -7,7 +7,7 @@
 #include "vgpu/runtime/properties.h"
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// An H100's. The engine can hold this many multiprocessors' blocks at once, so a grid that was
@@ -309,4 +309,4 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
 }
 
 }  // extern "C"
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

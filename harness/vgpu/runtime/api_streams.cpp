@@ -5,7 +5,7 @@
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 constexpr int kGreatestPriority = -5;
@@ -180,4 +180,4 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 }
 
 }  // extern "C"
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

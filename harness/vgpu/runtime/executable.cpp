@@ -13,7 +13,7 @@
 #include "base/error.h"
 #include "vgpu/runtime/line_table.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// Empty if the file cannot be read. The mapping lasts as long as the process.
@@ -123,4 +123,4 @@ bool is_managed_variable(const void* address) {
          section.sh_size;
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -7,7 +7,7 @@
 
 #include "base/finding.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// The contents of a file beside the executable. Throws GraderFailure.
 std::string read_beside_executable(const std::string& name);
@@ -30,4 +30,4 @@ class PlaceOverride {
 /// Whether this is the host's copy of a __managed__ variable.
 bool is_managed_variable(const void* address);
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -17,7 +17,7 @@
 #include "vgpu/runtime/runtime.h"
 #include "vgpu/runtime/sanitizer.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// Each report takes the sanitizer a while, and by this many the heap is in ruins.
@@ -250,4 +250,4 @@ void catch_host_faults() {
   __sanitizer_install_malloc_and_free_hooks([](const volatile void*, size_t) {}, on_free);
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -5,7 +5,7 @@
 #include "base/finding.h"
 #include "vgpu/runtime/host_memory.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// Turns crashes, and AddressSanitizer's reports, into findings.
 void catch_host_faults();
@@ -17,4 +17,4 @@ Finding describe_bad_host_access(const std::string& action, Range access, uint64
 /// Likewise, for host code that has followed a device pointer.
 Finding describe_device_pointer_on_host(const std::string& action, uint64_t address);
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

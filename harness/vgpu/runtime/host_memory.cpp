@@ -6,7 +6,7 @@
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/sanitizer.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// Zero if malloc fills nothing.
@@ -80,4 +80,4 @@ void unpoison(Range range) {
     __asan_unpoison_memory_region(reinterpret_cast<void*>(range.begin), range.size());
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -7,7 +7,7 @@
 
 #include "base/finding.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
@@ -45,4 +45,4 @@ uint64_t unwritten_host_tail(Range range);
 void poison(Range range);
 void unpoison(Range range);
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -10,7 +10,7 @@
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 double host_seconds_allowed = 0;
@@ -69,4 +69,4 @@ EngineTime::~EngineTime() {
 
 bool EngineTime::running_here() { return engine_runs_in_this_thread; }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -3,7 +3,7 @@
 // Kernels are limited by an instruction budget, so their time must count against nothing.
 // WARPGRADE_HOST_SECONDS limits the processor time that the rest of the program uses.
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 void start_host_time_limit();
 
@@ -25,4 +25,4 @@ class EngineTime {
   double started_;
 };
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

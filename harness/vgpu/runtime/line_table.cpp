@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// Throws std::out_of_range at the end of the bytes.
@@ -250,4 +250,4 @@ std::optional<Place> LineTable::find(uint64_t address) const {
   return Place{files_[after[-1].file], after[-1].line};
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

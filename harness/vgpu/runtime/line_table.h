@@ -8,7 +8,7 @@
 
 #include "base/finding.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// Maps code addresses to the student's lines. A file is the student's if the compiler was given
 /// its path in relative form.
@@ -38,4 +38,4 @@ class LineTable {
   std::vector<Row> rows_;
 };
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

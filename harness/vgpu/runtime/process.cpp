@@ -9,7 +9,7 @@
 #include "vgpu/runtime/host_time.h"
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 pid_t first_process = 0;
@@ -64,4 +64,4 @@ extern "C" void warpgrade_answer_handed_in(const void* data, size_t bytes, const
   });
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

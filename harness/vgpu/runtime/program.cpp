@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "vgpu/runtime/executable.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 size_t Program::add_file(std::string ptx_name) {
   files_.push_back(std::move(ptx_name));
@@ -101,4 +101,4 @@ void Program::reset() {
   for (auto& [stub, kernel] : kernels_) kernel.dynamic_shared_limit = -1;
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -9,7 +9,7 @@
 #include "vgpu/engine/device.h"
 #include "vgpu/runtime/host_memory.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 struct Kernel {
   size_t file = 0;
@@ -60,4 +60,4 @@ class Program {
   std::map<uint64_t, Variable> variables_;
 };
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

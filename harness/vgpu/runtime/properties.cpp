@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 const cudaDeviceProp& device_properties() {
   static const cudaDeviceProp properties = [] {
@@ -52,4 +52,4 @@ int resident_blocks(int threads, size_t shared_bytes) {
                    device.maxThreadsPerMultiProcessor / whole_warps, static_cast<int>(by_memory)});
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// The limits of compute capability 8.0, on a small device.
 const cudaDeviceProp& device_properties();
@@ -10,4 +10,4 @@ const cudaDeviceProp& device_properties();
 /// How many blocks of this shape one multiprocessor holds at once.
 int resident_blocks(int threads, size_t shared_bytes);
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

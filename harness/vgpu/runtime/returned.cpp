@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 constexpr uint64_t kMaxBytesKept = 256 << 20;
@@ -123,4 +123,4 @@ bool ReturnedData::host_touches(Range range, bool writes) {
   return found;
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

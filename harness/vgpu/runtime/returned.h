@@ -11,7 +11,7 @@
 #include "vgpu/core/memory.h"
 #include "vgpu/runtime/host_memory.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 class ReturnedData {
  public:
@@ -58,4 +58,4 @@ class ReturnedData {
   uint64_t bytes_kept_ = 0;
 };
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

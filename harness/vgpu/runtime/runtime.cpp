@@ -11,7 +11,7 @@
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/host_time.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 DeviceOptions options_from_environment() {
@@ -55,7 +55,12 @@ uint64_t count_kernel_written(const uint8_t* state, uint64_t size) {
                        [](uint8_t byte) { return (byte & kByteKernelWritten) != 0; });
 }
 
-Runtime::Runtime() : log(announce), device(log, options_from_environment()) {}
+Runtime::Runtime() : log(announce), device(log, options_from_environment()) {
+  device.memory().is_hosts_own = [](uint64_t address) {
+    const std::optional<HostObject> object = host_object_near(address);
+    return object && object->range.holds(address);
+  };
+}
 
 Runtime& runtime() {
   static auto* const instance = new Runtime;
@@ -144,8 +149,11 @@ void Runtime::print_kernel_output() {
 }
 
 Buffer* Runtime::buffer_at(uint64_t address) {
-  Buffer* buffer = device.memory().nearest(address);
-  return buffer != nullptr && !buffer->freed() && buffer->holds(address, 1) ? buffer : nullptr;
+  const auto& buffers = device.memory().buffers();
+  const auto after = buffers.upper_bound(address);
+  if (after == buffers.begin()) return nullptr;
+  Buffer* buffer = std::prev(after)->second.get();
+  return !buffer->freed() && buffer->holds(address, 1) ? buffer : nullptr;
 }
 
 void Runtime::release(Buffer& buffer, const Place& place) {
@@ -262,4 +270,4 @@ void Runtime::stop() {
   ::_exit(EXIT_FAILURE);
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

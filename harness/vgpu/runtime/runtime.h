@@ -21,7 +21,7 @@
 #include "vgpu/runtime/returned.h"
 #include "vgpu/runtime/timeline.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 struct Refusal {
   cudaError_t code = cudaErrorInvalidValue;
@@ -170,4 +170,4 @@ inline bool is_on_host(const Buffer& buffer) {
   return buffer.kind == BufferKind::pinned || buffer.kind == BufferKind::managed;
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

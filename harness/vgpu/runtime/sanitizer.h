@@ -25,8 +25,8 @@ extern "C" {
                                                             void (*on_free)(const volatile void*));
 }
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 inline bool has_sanitizer() { return __asan_region_is_poisoned != nullptr; }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// Bounds the cost of a program that never waits. Forgetting work can only miss a clash.
@@ -145,4 +145,4 @@ bool Timeline::unwatch(Range range) {
   return found;
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

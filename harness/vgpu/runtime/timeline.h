@@ -13,7 +13,7 @@
 #include "vgpu/core/finding_log.h"
 #include "vgpu/runtime/host_memory.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// For each stream, how many pieces of its work come before.
 using StreamClock = std::map<uint64_t, uint64_t>;
@@ -84,4 +84,4 @@ class Timeline {
   std::map<uint64_t, std::deque<PendingTouch>> pending_;  ///< by stream, oldest first
 };
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

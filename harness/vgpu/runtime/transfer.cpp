@@ -6,7 +6,7 @@
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/host_faults.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 namespace {
 
 /// A Layout that has been looked up.
@@ -243,4 +243,4 @@ void fill_memory(Runtime& state, const TransferCall& call, Layout layout, int va
   if (!call.stream && to.host_can_reach()) state.wait_for(stream.clock);
 }
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

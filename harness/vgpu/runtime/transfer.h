@@ -4,7 +4,7 @@
 
 #include "vgpu/runtime/runtime.h"
 
-namespace warpgrade::vgpu {
+namespace warpgrade::vgpu::host {
 
 /// One side of a transfer.
 struct Layout {
@@ -25,4 +25,4 @@ void copy_memory(Runtime& state, const TransferCall& call, Layout to, Layout fro
                  cudaMemcpyKind kind);
 void fill_memory(Runtime& state, const TransferCall& call, Layout to, int value);
 
-}  // namespace warpgrade::vgpu
+}  // namespace warpgrade::vgpu::host

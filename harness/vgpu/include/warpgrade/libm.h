@@ -109,10 +109,6 @@ __WG_DEVICE typename __wg_if_numbers<double, A, B, C>::type fma(A x, B y, C z) {
   return fma((double)x, (double)y, (double)z);
 }
 
-// CUDA keeps a float base a float, where C++ would make it a double.
-__WG_DEVICE float pow(float x, int n) { return powf(x, (float)n); }
-__WG_DEVICE double pow(double x, int n) { return pow(x, (double)n); }
-
 __WG_DEVICE int abs(int x) { return x < 0 ? (int)(0u - x) : x; }
 __WG_DEVICE long labs(long x) { return x < 0 ? (long)(0ul - x) : x; }
 __WG_DEVICE long long llabs(long long x) { return labs(x); }
