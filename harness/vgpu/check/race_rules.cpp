@@ -6,14 +6,16 @@ namespace warpgrade::vgpu {
 namespace {
 
 enum class Distance { same_warp, same_block, other_block };
-enum class Ruling { allowed, race, same_value, lockstep };
+enum class Ruling { allowed, race, same_value, stale_look, lockstep };
 
 Ruling rule_on(const Site& earlier, const Site& later, Distance distance, bool same_value) {
   if (earlier.action == Action::atomic || later.action == Action::atomic) {
     const Site& plain = earlier.action == Action::atomic ? later : earlier;
     // A flag or lock is polled or cleared through volatile, and a swap rechecks what was read.
     const bool signals = plain.is_volatile || (plain.action == Action::load && plain.seeds_swap);
-    return signals ? Ruling::allowed : Ruling::race;
+    if (signals) return Ruling::allowed;
+    // A look to see whether the atomic is worth trying, after which the atomic's result decides.
+    return plain.is_rechecked ? Ruling::stale_look : Ruling::race;
   }
   const bool both_volatile = earlier.is_volatile && later.is_volatile;
   // One thread sets a volatile flag, and another tests it or sets it too.
@@ -27,6 +29,12 @@ Ruling rule_on(const Site& earlier, const Site& later, Distance distance, bool s
 std::string hint_for_race(const Site& earlier, const Site& later, Distance distance) {
   const bool is_update = earlier.action != Action::atomic && later.action != Action::atomic &&
                          earlier.place.line == later.place.line;
+  const Site& plain = earlier.action == Action::atomic ? later : earlier;
+  if ((earlier.action == Action::atomic || later.action == Action::atomic) && plain.is_tested) {
+    return "Another thread can change the cell between your test and your update. Decide from the "
+           "value "
+           "that the atomic returns, or do the test in a later kernel.";
+  }
   if (distance == Distance::other_block) {
     return is_update
                ? "Blocks run in any order, and at the same time. If they all update this cell, "
@@ -50,6 +58,10 @@ std::string hint_for_race(const Site& earlier, const Site& later, Distance dista
 std::string hint_for(Ruling ruling, const Site& earlier, const Site& later, Distance distance) {
   if (ruling == Ruling::same_value)
     return "It does no harm here, but one thread could do the write.";
+  if (ruling == Ruling::stale_look) {
+    return "The value read may be out of date at once. That is safe only if what the atomic "
+           "returns has the last word.";
+  }
   if (ruling == Ruling::race) return hint_for_race(earlier, later, distance);
   return "Since Volta the lanes of a warp need not run in step. Put __syncwarp() between the "
          "steps, "

@@ -76,6 +76,7 @@ struct Site {
   bool is_copy = false;           ///< part of copying a whole struct, padding and all
   bool is_field_update = false;   ///< reads a word only to change a bit-field in it
   bool is_tested = false;         ///< its result can decide a branch
+  bool is_rechecked = false;      ///< tested, in code that also tests what an atomic returns
   bool is_swap = false;           ///< compare-and-swap
   bool is_exchange = false;       ///< an atomic that ignores the old value
   bool seeds_swap = false;        ///< the plain read before a compare-and-swap loop

@@ -59,6 +59,9 @@ struct Warp {
   std::array<Row, 3> thread_index{};
   std::byte* stack = nullptr;  ///< each lane's in turn
 
+  uint32_t laps = 0;          ///< round loops, since a path last stepped aside
+  bool wrote_shared = false;  ///< in this turn
+
   /// A digest of what recent polls of memory saw. Seeing the same again means that the warp spins.
   std::array<uint64_t, 4> recent_polls{};
   uint32_t repeated_polls = 0;

@@ -105,6 +105,7 @@ class GridRunner {
     for (Warp& warp : block.warps) {
       const uint64_t lanes = threads - warp.thread(0);
       warp.live = lanes >= kWarpSize ? kAllLanes : lane_bit(static_cast<int>(lanes)) - 1;
+      warp.laps = 0;
       warp.recent_polls = {};
       warp.spinning = false;
     }

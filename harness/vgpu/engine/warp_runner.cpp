@@ -7,8 +7,8 @@
 namespace warpgrade::vgpu {
 namespace {
 
-/// Instructions that a path may run before others get a turn.
-constexpr uint64_t kPathTurn = 1 << 16;
+/// How often a warp may go round loops before its other paths, and other warps, get a turn.
+constexpr uint32_t kLapsInTurn = 1 << 12;
 constexpr uint32_t kMaxCallDepth = 1024;
 
 bool runs_before(const Path& a, const Path& b) {
@@ -40,17 +40,20 @@ const Function& callable(const Launch& launch, const Path& path, uint64_t callee
 
 Pause WarpRunner::run(Warp& warp) {
   context_.warp = &warp;
-  turn_ends_at_ = context_.launch.result.instructions + kPathTurn;
+  warp.wrote_shared = false;
   used_whole_turn_ = false;
   if (warp.paths.empty() && warp.live != 0) {
     enter(warp.paths.emplace_back(Path{.lanes = warp.live}), *context_.launch.kernel.function,
           nullptr);
   }
+  // Paths that stepped aside wait until the others can do no more.
+  const bool is_resting = !has_path(warp, Path::State::ready);
   for (Path& path : warp.paths) {
-    if (path.state == Path::State::yielded) path.state = Path::State::ready;
+    if (is_resting && path.state == Path::State::yielded) path.state = Path::State::ready;
   }
   while (!warp.paths.empty()) {
     if (Path* path = next_path()) {
+      if (warp.wrote_shared) return Pause::in_step;
       run_path(*path);
     } else if (complete_collective(context_)) {
       continue;
@@ -141,16 +144,19 @@ bool WarpRunner::go_to(Path& path, uint32_t address) {
   const Instruction* from = path.at;
   path.at = path.frame->function->code.data() + address;
   Warp& warp = *context_.warp;
-  if (path.at > from) return warp.paths.size() == 1;
-  last_loop_ = from->site;
+  if (path.at <= from) end_lap(path, from->site);
+  return warp.paths.size() == 1 && path.state == Path::State::ready && !warp.wrote_shared;
+}
+
+void WarpRunner::end_lap(Path& path, SiteId loop) {
+  last_loop_ = loop;
   check_budget(path);
-  const uint64_t instructions = context_.launch.result.instructions;
-  if (!warp.spinning && instructions < turn_ends_at_) return warp.paths.size() == 1;
+  Warp& warp = *context_.warp;
+  if (!warp.spinning && ++warp.laps < kLapsInTurn) return;
   used_whole_turn_ |= !warp.spinning;
-  turn_ends_at_ = instructions + kPathTurn;
+  warp.laps = 0;
   warp.spinning = false;
   path.state = Path::State::yielded;
-  return false;
 }
 
 void WarpRunner::call(Path& path) {

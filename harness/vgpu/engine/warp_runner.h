@@ -11,6 +11,7 @@ enum class Pause {
   at_barrier,
   spinning,  ///< it waits for another thread to change memory
   busy,      ///< it has had its share of instructions
+  in_step,   ///< it lets the other warps catch up
 };
 
 /// The interpreter. Throws Stop.
@@ -19,6 +20,10 @@ enum class Pause {
 /// lowest address, runs first, and paths that reach the same point merge; with the order that
 /// order_blocks gives the code, that is where a GPU would reconverge them. A path that spins steps
 /// aside, so a lock between lanes of one warp makes progress as it does since Volta.
+///
+/// After writing shared memory, a warp pauses at its next jump. That keeps a block's warps roughly
+/// in step, as on a GPU, so a race that a GPU usually survives gives the same output, and score,
+/// here.
 class WarpRunner {
  public:
   WarpRunner(Context& context, FramePool& frames, uint64_t budget)
@@ -36,6 +41,7 @@ class WarpRunner {
   bool branch(Path& path);
   bool go_to(Path& path, uint32_t address);
 
+  void end_lap(Path& path, SiteId loop);
   void call(Path& path);
   void enter(Path& path, const Function& function, Frame* caller);
   void leave(Path& path, bool whole_thread);
@@ -44,7 +50,6 @@ class WarpRunner {
   Context& context_;
   FramePool& frames_;
   uint64_t budget_;
-  uint64_t turn_ends_at_ = 0;
   bool used_whole_turn_ = false;
   SiteId last_loop_ = 0;
 };

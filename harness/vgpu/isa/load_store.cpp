@@ -64,6 +64,7 @@ void run_store(const Instruction& store, Row* rows, Mask lanes, Context& context
       }
     }
     if (access.region.space != Space::local) ++context.launch.writes;
+    if (access.region.space == Space::shared) context.warp->wrote_shared = true;
   }
 }
 

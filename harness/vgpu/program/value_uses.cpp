@@ -1,5 +1,7 @@
 #include "vgpu/program/value_uses.h"
 
+#include <algorithm>
+
 namespace warpgrade::vgpu {
 namespace {
 
@@ -31,23 +33,27 @@ void note_value_uses(const Draft& draft, Code& code) {
   Writers writers(draft.registers.size());
   std::vector<Slot> conditions;
   std::vector<Slot> expected_by_swaps;
-  std::vector<bool> is_swap_address(draft.registers.size());
   for (const std::vector<Instruction>& block : draft.blocks) {
     for (const Instruction& instruction : block) {
       for (int i = 0; i < instruction.result_count; ++i) {
         writers[instruction.results[i]].push_back(&instruction);
       }
       if (instruction.flow == Flow::branch) conditions.push_back(instruction.sources[0]);
-      if (!code.sites[instruction.site].is_swap || instruction.source_count < 2) continue;
-      is_swap_address[instruction.sources[0]] = true;
-      expected_by_swaps.push_back(instruction.sources[1]);
+      if (code.sites[instruction.site].is_swap && instruction.source_count > 1) {
+        expected_by_swaps.push_back(instruction.sources[1]);
+      }
     }
   }
-  trace_back(conditions, writers, [&](const Instruction& load) {
-    code.sites[load.site].is_tested = true;
-    // A look at the cell to see whether a swap is worth trying.
-    if (is_swap_address[load.sources[0]]) code.sites[load.site].seeds_swap = true;
-  });
+  std::vector<Site*> tested;
+  trace_back(conditions, writers,
+             [&](const Instruction& load) { tested.push_back(&code.sites[load.site]); });
+  const bool rechecks =
+      !expected_by_swaps.empty() ||
+      std::ranges::any_of(tested, [](const Site* site) { return site->action == Action::atomic; });
+  for (Site* site : tested) {
+    site->is_tested = true;
+    site->is_rechecked = rechecks;
+  }
   trace_back(expected_by_swaps, writers,
              [&](const Instruction& load) { code.sites[load.site].seeds_swap = true; });
 }
