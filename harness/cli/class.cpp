@@ -82,7 +82,7 @@ result::Result grade_here(const lab::Lab& lab, const fs::path& path, const Argum
   batch::ClassRun run = batch::run_class({lab, std::move(options)}, roster, store, jobs, shard);
 
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  note(fmt::format("went through {}{} in {}; {} had been run before",
+  note(fmt::format("went through {}{} in {}, reusing stored runs for {}",
                    with_commas(run.result.submissions.size()),
                    shard ? fmt::format(" (shard {}/{})", shard->index, shard->count) : "",
                    batch::describe_duration(time.count()), with_commas(run.reused)));

@@ -133,6 +133,28 @@ void print(const Json& json, size_t depth, std::string& text) {
   text.append("\n").append(2 * depth, ' ').append(json.is_object() ? "}" : "]");
 }
 
+/// Takes one submission at a time: as a tree, a whole class is many times the size of its text.
+struct ResultPrinter {
+  std::string text;
+
+  void operator()(std::string_view name, const auto& value) {
+    open(name);
+    print(Writer::write(value), 1, text);
+  }
+  void required(std::string_view name, const std::vector<Submission>& submissions) {
+    open(name);
+    text += '[';
+    for (const Submission& submission : submissions) {
+      text += text.ends_with('[') ? "\n    " : ",\n    ";
+      print(Writer::write(submission), 2, text);
+    }
+    text += submissions.empty() ? "]" : "\n  ]";
+  }
+  void open(std::string_view name) {
+    text += fmt::format("{}\n  \"{}\": ", text.empty() ? '{' : ',', name);
+  }
+};
+
 /// Reports index a picture by its rows and columns.
 void check_pictures(const Result& result) {
   for (const Submission& submission : result.submissions) {
@@ -151,12 +173,11 @@ void check_pictures(const Result& result) {
 }  // namespace
 
 std::string to_json(const Result& result) {
-  Writer writer;
-  writer("schema", kSchema);
-  fields(writer, const_cast<Result&>(result));
-  std::string text;
-  print(writer.object, 0, text);
-  return text + '\n';
+  ResultPrinter printer;
+  printer("schema", kSchema);
+  fields(printer, const_cast<Result&>(result));
+  printer.text += "\n}\n";
+  return std::move(printer.text);
 }
 
 Result parse_result(std::string_view text, std::string_view origin) {

@@ -50,7 +50,7 @@ TEST_F(Class, AKilledRunResumes) {
 
   const Outcome resumed = grade_class({"--out", "out"});
   EXPECT_EQ(scores_in(resumed), right);
-  EXPECT_THAT(resumed.err, ::testing::ContainsRegex("; [123] had been run before"));
+  EXPECT_THAT(resumed.err, ::testing::ContainsRegex("stored runs for [123]"));
 }
 
 TEST_F(Class, OnlyALateSubmissionRunsAndNewPointsRunNothing) {
@@ -58,12 +58,12 @@ TEST_F(Class, OnlyALateSubmissionRunsAndNewPointsRunNothing) {
   fs::rename(path() / "class/student-02.cu", path() / "late.cu");
   grade_class();
   fs::rename(path() / "late.cu", path() / "class/student-02.cu");
-  EXPECT_THAT(grade_class().err, HasSubstr("; 1 had been run before"));
+  EXPECT_THAT(grade_class().err, HasSubstr("stored runs for 1"));
 
   std::string spec = read("labs/doubling/lab.yaml");
   write("labs/doubling/lab.yaml", spec.replace(spec.find("points: 40"), 10, "points: 15"));
   const Outcome rescored = grade_class();
-  EXPECT_THAT(rescored.err, HasSubstr("; 2 had been run before"));
+  EXPECT_THAT(rescored.err, HasSubstr("stored runs for 2"));
   EXPECT_EQ(scores_in(rescored), (Scores{{"student-01", 75}, {"student-02", 15}}));
 }
 

@@ -4,11 +4,15 @@
   addEventListener("error", (event) => seen.errors.push(event.message));
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((node) => node.textContent);
-  const click = (selector, text) => all(selector).find((n) => n.textContent.includes(text)).click();
-  const open = (selector, text) => new Promise((resolve) => {
-    addEventListener("hashchange", resolve, {once: true});
-    click(selector, text);
-  });
+  const click = (selector, text) =>
+    all(selector)
+      .find((n) => n.textContent.includes(text))
+      .click();
+  const open = (selector, text) =>
+    new Promise((resolve) => {
+      addEventListener("hashchange", resolve, {once: true});
+      click(selector, text);
+    });
   const names = () => texts(".students .name");
   try {
     seen.figures = texts(".figure b");

@@ -7,12 +7,20 @@ function distributionCard(graded, select) {
   const most = Math.max(1, ...counts);
   const bars = counts.map((count, bin) => {
     const label = bin === 10 ? "Full marks" : `From ${bin * 10}% to under ${bin * 10 + 10}%`;
-    const bar = el("i", {style: `height: ${100 * count / most}%`},
-                   count > 0 && el("span", whole(count)));
-    return el("button", {
-      title: `${label}: ${counted(count, "student")}`,
-      onclick: () => select(label, (s) => s.status === "graded" && binOf(s) === bin),
-    }, el("span.well", bar), el("span.muted", String(bin * 10)));
+    const bar = el(
+      "i",
+      {style: `height: ${(100 * count) / most}%`},
+      count > 0 && el("span", whole(count)),
+    );
+    return el(
+      "button",
+      {
+        title: `${label}: ${counted(count, "student")}`,
+        onclick: () => select(label, (s) => s.status === "graded" && binOf(s) === bin),
+      },
+      el("span.well", bar),
+      el("span.muted", String(bin * 10)),
+    );
   });
   return card("Score distribution", "% of the points", el("div.distribution", bars));
 }
@@ -36,13 +44,19 @@ function passRates(graded, list, prefix, select) {
 }
 
 function passRateCard(graded, select) {
-  return card("Pass rate by test", null,
-              el("div.measures", passRates(graded, "tests", "", select),
-                 passRates(graded, "rules", "Rule: ", select)));
+  return card(
+    "Pass rate by test",
+    null,
+    el(
+      "div.measures",
+      passRates(graded, "tests", "", select),
+      passRates(graded, "rules", "Rule: ", select),
+    ),
+  );
 }
 
 function faultCard(graded, select) {
-  const SHOWN_KINDS = 6;
+  const SHOWN_KINDS = 5;
   const SHOWN_NAMES = 8;
   const makers = new Map();
   for (const student of graded) {
@@ -53,15 +67,26 @@ function faultCard(graded, select) {
   }
   const kinds = [...makers].sort((a, b) => b[1].length - a[1].length);
   const rows = kinds.map(([kind, students]) => {
-    const row = measure("button", kind, students.length / kinds[0][1].length,
-                        whole(students.length), "failed");
+    const row = measure(
+      "button",
+      kind,
+      students.length / kinds[0][1].length,
+      whole(students.length),
+      "failed",
+    );
     row.onclick = () => select(kind, (student) => student.errors.includes(kind));
-    const names = students.slice(0, SHOWN_NAMES).map((s, i) => [i > 0 && ", ", studentLink("a", s)]);
+    const names = students
+      .slice(0, SHOWN_NAMES)
+      .map((s, i) => [i > 0 && ", ", studentLink("a", s)]);
     return el("div.fault", row, el("div.who.clip", names, students.length > SHOWN_NAMES && ", …"));
   });
   const rest = rows.slice(SHOWN_KINDS);
-  return card("Commonest faults", "students", el("div.stack", rows.slice(0, SHOWN_KINDS)),
-              rows.length === 0 && el("p.muted", "Nobody has an error."),
-              rest.length > 0 && el("details", el("summary.muted.small", `${rest.length} more`),
-                                    el("div.stack", rest)));
+  return card(
+    "Commonest faults",
+    "students",
+    el("div.stack", rows.slice(0, SHOWN_KINDS)),
+    rows.length === 0 && el("p.muted", "Nobody has an error."),
+    rest.length > 0 &&
+      el("details", el("summary.muted.small", `${rest.length} more`), el("div.stack", rest)),
+  );
 }

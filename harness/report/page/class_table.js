@@ -14,18 +14,24 @@ class StudentTable {
     this.order = {column: 0, sign: 1};
     this.filter = null;
     this.search = el("input.control", {
-      type: "search", placeholder: "Find a student or a fault", ariaLabel: "Search", size: 26,
+      type: "search",
+      placeholder: "Find a student or a fault",
+      ariaLabel: "Search",
+      size: 26,
       oninput: () => this.update(),
     });
     this.chip = el("span");
     this.body = el("tbody");
     this.footer = el("div.spread");
     this.heads = StudentTable.COLUMNS.map(({title}, column) =>
-      el("th", el("button", {onclick: () => this.sortBy(column)}, title)));
-    this.node = card("Students", el("div.row", this.chip, this.search),
-                     el("div.scroll", el("table.students", el("thead", el("tr", this.heads)),
-                                         this.body)),
-                     this.footer);
+      el("th", el("button", {onclick: () => this.sortBy(column)}, title)),
+    );
+    this.node = card(
+      "Students",
+      el("div.row", this.chip, this.search),
+      el("div.scroll", el("table.students", el("thead", el("tr", this.heads)), this.body)),
+      this.footer,
+    );
     this.update();
   }
 
@@ -49,47 +55,73 @@ class StudentTable {
     };
     const {column, sign} = this.order;
     const {key} = StudentTable.COLUMNS[column];
-    this.shown = this.students.filter((student) => found(student) && (this.filter?.test(student) ?? true))
-                              .sort((a, b) => sign * (key(a) - key(b)));
+    this.shown = this.students
+      .filter((student) => found(student) && (this.filter?.test(student) ?? true))
+      .sort((a, b) => sign * (key(a) - key(b)));
     this.heads.forEach((head) => head.removeAttribute("aria-sort"));
     this.heads[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     const clear = () => {
       this.filter = null;
       this.update();
     };
-    this.chip.replaceChildren(this.filter ? el("button.control", {onclick: clear, title: "Show everyone"},
-                                               `${this.filter.label}  ✕`) : "");
+    this.chip.replaceChildren(
+      this.filter
+        ? el("button.control", {onclick: clear, title: "Show everyone"}, `${this.filter.label}  ✕`)
+        : "",
+    );
     this.showFrom(0);
   }
 
   showFrom(first) {
     const page = this.shown.slice(first, first + StudentTable.PAGE);
     this.body.replaceChildren(...page.map(studentRow));
-    const turn = (label, to) => el("button.control", {
-      disabled: to < 0 || to >= this.shown.length,
-      onclick: () => {
-        this.showFrom(to);
-        this.node.scrollIntoView();
-      },
-    }, label);
+    const turn = (label, to) =>
+      el(
+        "button.control",
+        {
+          disabled: to < 0 || to >= this.shown.length,
+          onclick: () => {
+            this.showFrom(to);
+            this.node.scrollIntoView();
+          },
+        },
+        label,
+      );
     const range = `${whole(first + 1)}–${whole(first + page.length)} of ${whole(this.shown.length)}`;
     this.footer.replaceChildren(
-        el("span.muted.small", page.length > 0 ? range : "Nobody matches."),
-        el("div.row", this.shown.length > StudentTable.PAGE &&
-           [turn("Previous", first - StudentTable.PAGE), turn("Next", first + StudentTable.PAGE)]));
+      el("span.muted.small", page.length > 0 ? range : "Nobody matches."),
+      el(
+        "div.row",
+        this.shown.length > StudentTable.PAGE && [
+          turn("Previous", first - StudentTable.PAGE),
+          turn("Next", first + StudentTable.PAGE),
+        ],
+      ),
+    );
   }
 }
 
 function studentRow(student) {
   const graded = student.status === "graded";
   const share = shareOf(student);
-  const score = graded ? el("div.row", {style: "flex-wrap: nowrap; gap: 10px"},
-                            meter(share, toneOf(share)), el("span.number", points(student.score)))
-                       : el("span.tag.ungraded", "ungraded");
-  const strip = student.tests.map(([name, verdict]) => el(`i.${verdict}`, {title: `${name}: ${verdict}`}));
-  const faults = graded ? student.errors.map((kind) => el("span.tag.error", kind))
-                        : el("span.muted.small", student.reason);
-  return el("tr", {onclick: (event) => event.target.closest("a") || location.assign(studentHash(student))},
-            el("td", studentLink("a.name.clip", student)), el("td", score),
-            el("td", el("div.strip", strip)), el("td", el("div.row", faults)));
+  const score = graded
+    ? el("div.points", meter(share, toneOf(share)), el("span.number", points(student.score)))
+    : el("span.tag.ungraded", "ungraded");
+  const strip = student.tests.map(([name, verdict]) =>
+    el(`i.${verdict}`, {title: `${name}: ${verdict}`}),
+  );
+  const missed = student.rules.filter(([, verdict]) => verdict === "failed");
+  const causes =
+    student.errors.length > 0
+      ? student.errors.map((kind) => el("span.tag.error", kind))
+      : missed.map(([name]) => el("span.tag", `missed ${name}`));
+  const faults = graded ? causes : el("span.muted.small", student.reason);
+  return el(
+    "tr",
+    {onclick: (event) => event.target.closest("a") || location.assign(studentHash(student))},
+    el("td", studentLink("a.name.clip", student)),
+    el("td", score),
+    el("td", el("div.strip", strip)),
+    el("td", el("div.row", faults)),
+  );
 }

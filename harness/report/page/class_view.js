@@ -8,18 +8,33 @@ function headlineFigures(students, graded, select) {
     el(`${selector}.card.figure`, el("span.muted", label), el("b", value, el("small", detail)));
   const group = (label, test) => {
     const count = students.filter(test).length;
-    const node = figure("button", label, whole(count),
-                        count > 0 && ` ${percent(count / students.length)}`);
+    const node = figure(
+      "button",
+      label,
+      whole(count),
+      count > 0 && ` ${percent(count / students.length)}`,
+    );
     node.onclick = () => select(label, test);
     return node;
   };
   const scores = graded.map((student) => student.score);
-  const average = (label, value) => graded.length === 0 ? figure("div", label, "–")
-      : figure("div", label, points(Math.round(value * 10) / 10), ` / ${points(graded[0].max_score)}`);
-  return el("div.figures", figure("div", "Students", whole(students.length)),
-            average("Mean", sum(scores) / scores.length), average("Median", median(scores)),
-            group("Full marks", (student) => student.status === "graded" && shareOf(student) >= 1),
-            group("Ungraded", (student) => student.status === "ungraded"));
+  const average = (label, value) =>
+    graded.length === 0
+      ? figure("div", label, "–")
+      : figure(
+          "div",
+          label,
+          points(Math.round(value * 10) / 10),
+          ` / ${points(graded[0].max_score)}`,
+        );
+  return el(
+    "div.figures",
+    figure("div", "Students", whole(students.length)),
+    average("Mean", sum(scores) / scores.length),
+    average("Median", median(scores)),
+    group("Full marks", (student) => student.status === "graded" && shareOf(student) >= 1),
+    group("Ungraded", (student) => student.status === "ungraded"),
+  );
 }
 
 function classView(overview, studentTable) {
@@ -28,11 +43,18 @@ function classView(overview, studentTable) {
   const select = (label, test) => studentTable.select(label, test);
   return [
     el("h1", overview.title ?? overview.lab ?? "Results"),
-    overview.shard && el("p.notice", `This is shard ${overview.shard} of the class. ` +
-                                     "grade merge joins the shards."),
+    overview.shard &&
+      el(
+        "p.notice",
+        `This is shard ${overview.shard} of the class. ` + "grade merge joins the shards.",
+      ),
     headlineFigures(students, graded, select),
-    el("div.columns", distributionCard(graded, select), passRateCard(graded, select),
-       faultCard(graded, select)),
+    el(
+      "div.columns",
+      distributionCard(graded, select),
+      passRateCard(graded, select),
+      faultCard(graded, select),
+    ),
     leaderboards(students),
     studentTable.node,
   ].filter(Boolean);

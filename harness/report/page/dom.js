@@ -1,6 +1,8 @@
 // Building blocks. Text reaches the page only through `el`, as text nodes, so none becomes markup.
 
-/** el("a.tag.error", {href}, "text", [more]). Properties are optional; false and null are skipped. */
+/**
+ * el("a.tag.error", {href}, "text", [more]). Properties are optional; false and null are skipped.
+ */
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
@@ -57,14 +59,20 @@ function meter(share, tone = "") {
 
 /** A label, a bar and a figure. */
 function measure(selector, label, share, figure, tone) {
-  return el(`${selector}.measure`, {title: label}, el("span.clip", label), meter(share, tone),
-            el("span.number", figure));
+  return el(
+    `${selector}.measure`,
+    {title: label},
+    el("span.clip", label),
+    meter(share, tone),
+    el("span.number", figure),
+  );
 }
 
 /** A title that starts with ">" is aligned to the right. */
 function table(selector, titles, rows) {
-  const head = titles.map((title) => title.startsWith(">") ? el("th.number", title.slice(1))
-                                                           : el("th", title));
+  const head = titles.map((title) =>
+    title.startsWith(">") ? el("th.number", title.slice(1)) : el("th", title),
+  );
   return el("div.scroll", el(`table${selector}`, el("thead", el("tr", head)), el("tbody", rows)));
 }
 

@@ -8,8 +8,13 @@ function start() {
     student.id ??= "";
     student.errors = student.no_source ? ["no source"] : [...new Set(student.errors)];
   });
-  document.getElementById("setting").textContent =
-      [overview.lab, overview.device, overview.grader && `version ${overview.grader}`].filter(Boolean).join(" · ");
+  document.getElementById("setting").textContent = [
+    overview.lab,
+    overview.device,
+    overview.grader && `version ${overview.grader}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 
   const alone = students.length === 1 && !overview.shard;
   const studentTable = new StudentTable(students);
@@ -22,9 +27,14 @@ function start() {
     if (studentTable.node.isConnected) classScroll = scrollY;
     const id = new URLSearchParams(location.hash.slice(1)).get("student");
     const student = alone ? students[0] : students.find((other) => other.id === id);
-    document.getElementById("view").replaceChildren(
-        ...(student ? studentView(student, !alone && studentTable.shown) : classNodes));
-    document.title = [student?.id, overview.title ?? overview.lab, "Warpgrade"].filter(Boolean).join(" · ");
+    document
+      .getElementById("view")
+      .replaceChildren(
+        ...(student ? studentView(student, !alone && studentTable.shown) : classNodes),
+      );
+    document.title = [student?.id, overview.title ?? overview.lab, "Warpgrade"]
+      .filter(Boolean)
+      .join(" · ");
     scrollTo(0, student ? 0 : classScroll);
   }
   addEventListener("hashchange", show);

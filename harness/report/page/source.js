@@ -1,26 +1,34 @@
 // The student's source, with findings and counters on their lines.
 
-const KEYWORDS = "auto bool break case char class const constexpr continue default do double else " +
-    "enum extern false float for if inline int long namespace nullptr return short signed size_t " +
-    "sizeof static struct switch template true typedef typename unsigned using void volatile while";
+const KEYWORDS =
+  "auto bool break case char class const constexpr continue default do double else " +
+  "enum extern false float for if inline int long namespace nullptr return short signed size_t " +
+  "sizeof static struct switch template true typedef typename unsigned using void volatile while";
 
-const TOKEN = new RegExp([
-  String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|$))`,
-  String.raw`(?<literal>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\b\d[\w.]*)`,
-  String.raw`(?<keyword>#[a-z]+|\b(?:__[a-z]+__|${KEYWORDS.replaceAll(" ", "|")})\b)`,
-].join("|"), "g");
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|$))`,
+    String.raw`(?<literal>"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\b\d[\w.]*)`,
+    String.raw`(?<keyword>#[a-z]+|\b(?:__[a-z]+__|${KEYWORDS.replaceAll(" ", "|")})\b)`,
+  ].join("|"),
+  "g",
+);
 
 /** For each line, its text and coloured spans. */
 function highlightedLines(text) {
   const lines = [[]];
-  const add = (part, style) => part.split("\n").forEach((piece, i) => {
-    if (i > 0) lines.push([]);
-    if (piece) lines.at(-1).push(style ? el(`span.${style}`, piece) : piece);
-  });
+  const add = (part, style) =>
+    part.split("\n").forEach((piece, i) => {
+      if (i > 0) lines.push([]);
+      if (piece) lines.at(-1).push(style ? el(`span.${style}`, piece) : piece);
+    });
   let done = 0;
   for (const match of text.matchAll(TOKEN)) {
     add(text.slice(done, match.index));
-    add(match[0], Object.keys(match.groups).find((name) => match.groups[name]));
+    add(
+      match[0],
+      Object.keys(match.groups).find((name) => match.groups[name]),
+    );
     done = match.index + match[0].length;
   }
   add(text.slice(done));
@@ -30,14 +38,20 @@ function highlightedLines(text) {
 function counterTags(counters) {
   const tags = [];
   const add = (count, text, tone = "") => {
-    if (count) tags.push(el(`span.tag.${tone}`, {title: whole(count)}, `${briefFormat.format(count)} ${text}`));
+    if (count)
+      tags.push(
+        el(`span.tag.${tone}`, {title: whole(count)}, `${briefFormat.format(count)} ${text}`),
+      );
   };
   for (const access of ["load", "store"]) {
-    const used = 32 * counters[`global_${access}_sectors_needed`] / counters[`global_${access}_sectors`];
+    const used =
+      (32 * counters[`global_${access}_sectors_needed`]) / counters[`global_${access}_sectors`];
     const wasteful = used <= 16;
-    add(counters[`global_${access}s`],
-        `global ${access}s${wasteful ? `, using ${Math.round(used)} of 32 bytes` : ""}`,
-        wasteful ? "warning" : "");
+    add(
+      counters[`global_${access}s`],
+      `global ${access}s${wasteful ? `, using ${Math.round(used)} of 32 bytes` : ""}`,
+      wasteful ? "warning" : "",
+    );
   }
   add(counters.global_atomics, "global atomics");
   add(counters.shared_loads, "shared loads");
@@ -59,8 +73,14 @@ function annotationsOf(student, path) {
   for (const finding of student.findings) {
     if (here(finding)) {
       at(finding).tones.push(finding.severity);
-      at(finding).remarks.push(el(`div.remark.${finding.severity}`, el("b", `${finding.kind}: `),
-                                  finding.message, finding.hint && el("div.muted", finding.hint)));
+      at(finding).remarks.push(
+        el(
+          `div.remark.${finding.severity}`,
+          el("b", `${finding.kind}: `),
+          finding.message,
+          finding.hint && el("div.muted", finding.hint),
+        ),
+      );
     }
     for (const other of finding.related.filter((place) => here(place) && place.note)) {
       at(other).tones.push("related");
@@ -70,7 +90,8 @@ function annotationsOf(student, path) {
   for (const kernel of student.profile?.kernels ?? []) {
     for (const line of kernel.lines.filter(here)) {
       const {counters} = at(line);
-      for (const [name, count] of Object.entries(line.counters)) counters[name] = (counters[name] ?? 0) + count;
+      for (const [name, count] of Object.entries(line.counters))
+        counters[name] = (counters[name] ?? 0) + count;
     }
   }
   return lines;
@@ -83,11 +104,22 @@ function sourceCard(student, source, fileIndex) {
   const lines = highlightedLines(source.text ?? "").map((pieces, i) => {
     const {tones = [], remarks = [], counters = {}} = annotations.get(i + 1) ?? {};
     const tags = counterTags(counters);
-    return [el(`div.line.${tones.join(".")}`, {id: lineId(fileIndex, i + 1)}, el("b", String(i + 1)),
-               el("code", pieces), tags.length > 0 && el("div.row", tags)), remarks];
+    return [
+      el(
+        `div.line.${tones.join(".")}`,
+        {id: lineId(fileIndex, i + 1)},
+        el("b", String(i + 1)),
+        el("code", pieces),
+        tags.length > 0 && el("div.row", tags),
+      ),
+      remarks,
+    ];
   });
-  const node = card(source.path, student.profile ? "counters are summed over the public tests" : null,
-                    el("div.listing", lines));
+  const node = card(
+    source.path,
+    student.profile ? "counters are summed over the public tests" : null,
+    el("div.listing", lines),
+  );
   node.classList.add("source");
   return node;
 }

@@ -1,95 +1,173 @@
 function placeButton(student, {file, line}) {
   if (!file) return null;
-  const id = lineId(student.sources.findIndex((source) => source.path === file), line);
-  return el("button.link.small", {onclick: () => document.getElementById(id)?.scrollIntoView({behavior: "smooth"})},
-            line ? `${file}:${line}` : file);
+  const id = lineId(
+    student.sources.findIndex((source) => source.path === file),
+    line,
+  );
+  return el(
+    "button.link.small",
+    {onclick: () => document.getElementById(id)?.scrollIntoView({behavior: "smooth"})},
+    line ? `${file}:${line}` : file,
+  );
 }
 
 function findingFacts({thread, buffer, count, tests}) {
   const triple = (position) => `(${position.join(", ")})`;
   return [
-    thread && `${thread.kernel ?? "kernel"}, block ${triple(thread.block)}, thread ${triple(thread.thread)}`,
+    thread &&
+      `${thread.kernel ?? "kernel"}, block ${triple(thread.block)}, thread ${triple(
+        thread.thread,
+      )}`,
     buffer && `${buffer.name ?? "buffer"} of ${byteCount(buffer.bytes)}`,
     count > 1 && `${whole(count)} times`,
     tests.length > 0 && `in ${tests.length > 3 ? counted(tests.length, "test") : tests.join(", ")}`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function findingsCard(student) {
-  const entries = student.findings.map((finding) => el(
+  const entries = student.findings.map((finding) =>
+    el(
       `div.finding.${finding.severity}`,
-      el("div.row", el(`span.tag.${finding.severity}`, finding.kind), placeButton(student, finding)),
+      el(
+        "div.row",
+        el(`span.tag.${finding.severity}`, finding.kind),
+        placeButton(student, finding),
+      ),
       el("p.message", finding.message),
       finding.related.map((other) => el("p.small", placeButton(student, other), " ", other.note)),
       finding.hint && el("p.muted", finding.hint),
-      el("p.muted.small", findingFacts(finding))));
+      el("p.muted.small", findingFacts(finding)),
+    ),
+  );
   return entries.length > 0 && card("Findings", null, entries);
 }
 
 function speedFacts(speed) {
   const timed = (label, seconds) => seconds !== undefined && `${label} ${duration(seconds)}`;
   const rated = (label, rate) => rate !== undefined && `${label} ${rateText(speed, rate)}`;
+  const copied = (label, rate) => rate !== undefined && `${rateFormat.format(rate)} GB/s ${label}`;
   return [
-    timed("median", speed.seconds), timed("baseline", speed.baseline_seconds),
-    rated("rate", speed.rate), rated("baseline's", speed.baseline_rate),
-    rated("card's limit", speed.limit_rate), timed("kernels", speed.kernel_seconds),
-    timed("copies", speed.copy_seconds), timed("CPU reference", speed.cpu_seconds), speed.flag,
-  ].filter(Boolean).join(" · ");
+    timed("median", speed.seconds),
+    timed(speed.baseline_name ?? "baseline", speed.baseline_seconds),
+    rated("rate", speed.rate),
+    rated("baseline's", speed.baseline_rate),
+    rated("card's limit", speed.limit_rate),
+    timed("kernels", speed.kernel_seconds),
+    timed("copies", speed.copy_seconds),
+    timed("CPU reference", speed.cpu_seconds),
+    copied("to the device", speed.to_device_rate),
+    copied("to the host", speed.to_host_rate),
+    speed.card,
+    speed.flag,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function itemRow(item, label, more) {
-  const score = item.unmeasured_points > 0 && item.max_score === 0
-      ? el("span.muted", "not measured") : `${points(item.score)} / ${points(item.max_score)}`;
-  return el("tr", el("td", el(`span.tag.${item.verdict}`, item.verdict)),
-            el("td", {title: item.description ?? ""}, label, " ", item.secret && el("span.tag", "secret"),
-               item.note && el("p.note.muted.small", item.note), more),
-            el("td.number", score));
+  const earned = item.verdict === "ungraded" ? "–" : points(item.score);
+  const score =
+    item.max_score > 0
+      ? `${earned} / ${points(item.max_score)}`
+      : item.unmeasured_points > 0 && el("span.muted", "not measured");
+  return el(
+    "tr",
+    el("td", el(`span.tag.${item.verdict}`, item.verdict)),
+    el(
+      "td",
+      {title: item.description ?? ""},
+      label,
+      " ",
+      item.secret && el("span.tag", "secret"),
+      item.note && el("p.note.muted.small", item.note),
+      more,
+    ),
+    el("td.number", score),
+  );
 }
 
 function itemsCard(student) {
-  const remark = (text) => text ? el("p.note.muted.small", text) : null;
-  const printed = (test) => test.output &&
-      el("details", el("summary.muted.small", "What it printed"), el("pre", test.output));
+  const remark = (text) => (text ? el("p.note.muted.small", text) : null);
+  const printed = (test) =>
+    test.output &&
+    el("details", el("summary.muted.small", "What it printed"), el("pre", test.output));
   const rows = [
     ...student.tests.map((test) => itemRow(test, test.name, printed(test))),
-    ...student.rules.map((rule) => itemRow(rule, `Rule: ${rule.name}`,
-                                           rule.verdict === "failed" && remark(rule.hint))),
-    ...student.speed.map((speed) => itemRow(speed, `Speed: ${speed.name}`, remark(speedFacts(speed)))),
+    ...student.rules.map((rule) =>
+      itemRow(rule, `Rule: ${rule.name}`, rule.verdict === "failed" && remark(rule.hint)),
+    ),
+    ...student.speed.map((speed) =>
+      itemRow(speed, `Speed: ${speed.name}`, remark(speedFacts(speed))),
+    ),
   ];
-  const passed = student.tests.filter((test) => test.verdict === "passed").length;
-  return rows.length > 0 && card("Tests", `${passed} of ${student.tests.length} passed`,
-                                 el("table.items", el("tbody", rows)));
+  const run = student.tests.filter((test) => test.verdict !== "skipped");
+  const passed = run.filter((test) => test.verdict === "passed");
+  return (
+    rows.length > 0 &&
+    card("Tests", `${passed.length} of ${run.length} passed`, el("table.items", el("tbody", rows)))
+  );
 }
 
 function kernelsCard({profile}) {
   if (!profile || profile.kernels.length === 0) return null;
   const brief = (count) => el("td.number", {title: whole(count)}, briefFormat.format(count));
-  const rows = profile.kernels.map(({name, launches, threads, counters, shared_bytes}) => el(
-      "tr", el("td", el("code", name)), brief(launches), brief(threads), brief(counters.global_loads),
-      el("td.number", byteCount(shared_bytes))));
+  const rows = profile.kernels.map(({name, launches, threads, counters, shared_bytes}) =>
+    el(
+      "tr",
+      el("td", el("code", name)),
+      brief(launches),
+      brief(threads),
+      brief(counters.global_loads),
+      el("td.number", byteCount(shared_bytes)),
+    ),
+  );
   const {bytes_to_device, bytes_to_host} = profile.transfers;
-  return card("Kernels", `copied ${byteCount(bytes_to_device)} in and ${byteCount(bytes_to_host)} out`,
-              table("", ["Name", ">Launches", ">Threads", ">Global loads", ">Shared"], rows));
+  return card(
+    "Kernels",
+    `copied ${byteCount(bytes_to_device)} in and ${byteCount(bytes_to_host)} out`,
+    table("", ["Name", ">Launches", ">Threads", ">Global loads", ">Shared"], rows),
+  );
 }
 
 function studentHeading(student) {
-  const facts = [student.email, student.student_id && `number ${student.student_id}`,
-                 student.unmeasured_points > 0 && `${points(student.unmeasured_points)} points not measured`,
-                 student.sandbox && `sandbox: ${student.sandbox}`];
-  const score = student.status === "graded"
-      ? student.max_score > 0 && [points(student.score), el("small", ` / ${points(student.max_score)}`)]
+  const facts = [
+    student.email,
+    student.student_id && `number ${student.student_id}`,
+    student.unmeasured_points > 0 && `${points(student.unmeasured_points)} points not measured`,
+    student.sandbox && `sandbox: ${student.sandbox}`,
+  ];
+  const score =
+    student.status === "graded"
+      ? student.max_score > 0 && [
+          points(student.score),
+          el("small", ` / ${points(student.max_score)}`),
+        ]
       : "Ungraded";
-  return el("div.spread", el("div", el("h1", student.id), el("p.muted", facts.filter(Boolean).join(" · "))),
-            el("div.score", score));
+  return el(
+    "div.spread",
+    el("div", el("h1", student.id), el("p.muted", facts.filter(Boolean).join(" · "))),
+    el("div.score", score),
+  );
 }
 
 /** Previous and next follow the table, as it is sorted and narrowed. */
 function studentNavigation(record, order) {
   const place = order.indexOf(record);
-  const step = (label, other) => other && el("a.control", {href: studentHash(other), title: other.id}, label);
-  return el("nav.spread", el("a", {href: "#"}, "← The class"),
-            place >= 0 && el("div.row", el("span.muted.small", `${whole(place + 1)} of ${whole(order.length)}`),
-                             step("Previous", order[place - 1]), step("Next", order[place + 1])));
+  const step = (label, other) =>
+    other && el("a.control", {href: studentHash(other), title: other.id}, label);
+  return el(
+    "nav.spread",
+    el("a", {href: "#"}, "← The class"),
+    place >= 0 &&
+      el(
+        "div.row",
+        el("span.muted.small", `${whole(place + 1)} of ${whole(order.length)}`),
+        step("Previous", order[place - 1]),
+        step("Next", order[place + 1]),
+      ),
+  );
 }
 
 function studentView(record, order) {
@@ -101,7 +179,10 @@ function studentView(record, order) {
     studentHeading(student),
     student.reason && el("p.notice", student.reason),
     ...student.notes.map((note) => el("p.notice.plain", note)),
-    el("div.columns", [left, right].map((cards) => cards.length > 0 && el("div.stack", cards))),
+    el(
+      "div.columns",
+      [left, right].map((cards) => cards.length > 0 && el("div.stack", cards)),
+    ),
     ...student.sources.map((source, index) => sourceCard(student, source, index)),
   ].filter(Boolean);
 }
