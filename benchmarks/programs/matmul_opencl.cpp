@@ -60,7 +60,7 @@ int main(int, char** argv) {
   cl_mem buffers[3];
   for (int i = 0; i < 3; ++i) {
     buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, contents[i], nullptr);
-    clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
+    clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<const void*>(&buffers[i]));
   }
   clSetKernelArg(kernel, 3, sizeof size, &size);
 

@@ -78,7 +78,7 @@ class PlanReader {
   }
   template <class Plain>
   void field(Plain& value) {
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   }
 
  private:
