@@ -50,7 +50,7 @@ void pack_checker(const fs::path& source, const fs::path& into, Handout& handout
 YAML::Node without_items(const YAML::Node& list, const auto& unwanted) {
   YAML::Node kept(YAML::NodeType::Sequence);
   const auto consider = [&](const YAML::Node& item) {
-    if (!unwanted(item)) kept.push_back(item);
+    if (!unwanted(item)) kept.push_back(YAML::Clone(item));  // the list is about to be replaced
   };
   // A single value stands for a list of one.
   if (!list.IsSequence()) consider(list);

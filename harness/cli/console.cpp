@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -34,6 +35,17 @@ void remark(std::string_view label, Ink ink, const std::string& text) {
 void note(const std::string& text) { remark("", Ink::plain, text); }
 void warn(const std::string& text) { remark("warning: ", Ink::yellow, text); }
 void complain(const std::string& text) { remark("error: ", Ink::red, text); }
+
+Waiting::Waiting(const std::string& activity)
+    : shown_(report::terminal_style_for(STDERR_FILENO).colour &&
+             !spdlog::should_log(spdlog::level::debug)) {
+  // The cursor goes back to the start, so that any remark overwrites this one.
+  if (shown_) fmt::print(stderr, "\x1b[2m{}...\x1b[0m\r", printable_line(activity, 40));
+}
+
+Waiting::~Waiting() {
+  if (shown_) std::fputs("\x1b[K", stderr);
+}
 
 report::terminal::Page output_page() {
   return report::terminal::Page(report::terminal_style_for(STDOUT_FILENO));

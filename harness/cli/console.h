@@ -12,6 +12,18 @@ void note(const std::string& text);
 void warn(const std::string& text);
 void complain(const std::string& text);
 
+/// Says on a terminal what is taking time, until it is destroyed.
+class Waiting {
+ public:
+  explicit Waiting(const std::string& activity);
+  ~Waiting();
+  Waiting(const Waiting&) = delete;
+  Waiting& operator=(const Waiting&) = delete;
+
+ private:
+  bool shown_;
+};
+
 /// An empty page in the style that suits standard output.
 report::terminal::Page output_page();
 

@@ -44,7 +44,9 @@ std::string command_to_rerun(const Arguments& arguments) {
       command += fmt::format(" {} {}", option, shell_word(*value));
     }
   }
-  if (arguments.has("--no-sandbox")) command += " --no-sandbox";
+  for (const std::string flag : {"--no-sandbox", "--show-secrets"}) {
+    if (arguments.has(flag)) command += " " + flag;
+  }
   return command;
 }
 
@@ -59,8 +61,11 @@ int grade_one(const judge::Judge& judge, const ReadSubmission& read,
               const std::vector<fs::path>& paths, const Arguments& arguments) {
   const auto grade = [&](const intake::Submission& submission) {
     result::Result result = judge.empty_result();
-    result.submissions.push_back(
-        judge.score(judge.observe_cached(submission), command_to_rerun(arguments)));
+    {
+      const Waiting waiting("building and running");
+      result.submissions.push_back(
+          judge.score(judge.observe_cached(submission), command_to_rerun(arguments)));
+    }
     result.submissions.back().id = id_of(paths, submission);
     return deliver(result, Audience::student, arguments);
   };
@@ -89,6 +94,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
                   examples.size()));
   result::Result result = judge.empty_result();
   result.submissions.resize(examples.size());
+  std::optional<Waiting> waiting(std::in_place, "building and running");
   judge::parallel_for(examples.size(), jobs, [&](size_t i) {
     const intake::Submission example = intake::read_submission({examples[i].path}, judge.wanted());
     const std::string rerun = fmt::format("grade {} {}", shell_word(*arguments.value("LAB")),
@@ -96,6 +102,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
     result.submissions[i] = judge.score(judge.observe_cached(example), rerun);
     result.submissions[i].id = examples[i].name;
   });
+  waiting.reset();
   const int status = deliver(result, Audience::instructor, arguments);
   note(fmt::format("for one of them in full: grade {} {}", shell_word(*arguments.value("LAB")),
                    shell_word(fs::proximate(examples.back().path))));

@@ -177,6 +177,8 @@ int deliver(const result::Result& result, Audience audience, const Arguments& ar
 }
 
 int deliver_beside_output(const result::Result& result, const Arguments& arguments) {
+  // The program's output may have ended in the middle of a line.
+  if (::isatty(STDERR_FILENO) != 0) std::fputs("\n", stderr);
   return deliver_to(STDERR_FILENO, result, Audience::student, arguments);
 }
 

@@ -40,7 +40,9 @@ int verify_one(const fs::path& folder, const Arguments& arguments) {
         report::terminal::counted(author::regenerate_committed_data(lab), "committed case"),
         lab.name));
   }
+  std::optional<Waiting> waiting(std::in_place, "verifying " + lab.name);
   const std::vector<author::Check> checks = author::verify_lab(lab, options);
+  waiting.reset();
   std::vector<report::terminal::Row> rows;
   rows.reserve(checks.size());
   for (const author::Check& check : checks) {

@@ -1,0 +1,1 @@
+warpgrade_tests(author DEPENDS warpgrade_author)

@@ -1,0 +1,68 @@
+#include <gmock/gmock.h>
+
+#include "author/handout.h"
+#include "author/verify.h"
+#include "base/error.h"
+
+namespace warpgrade::author {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using Outcome = Check::Outcome;
+
+TEST(CheckSolution, HoldsEachSolutionToWhatTheSpecSays) {
+  result::Submission graded{.findings_from = "virtual-gpu"};
+  graded.rules = {{{.name = "tiled", .verdict = result::Verdict::passed}}};
+  EXPECT_EQ(check_solution({}, graded).outcome, Outcome::passed);
+  EXPECT_EQ(check_solution({.misses = {"tiled"}}, graded).outcome, Outcome::failed);
+
+  const lab::Solution racy{.finding = Kind::shared_race};
+  graded.findings = {{{Kind::shared_race, Severity::warning}, {"small"}}};
+  EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::failed) << "a warning is not enough";
+  graded.findings[0].severity = Severity::error;
+  EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::passed);
+  EXPECT_EQ(check_solution({}, graded).outcome, Outcome::failed);
+  graded.status = result::Status::ungraded;
+  EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::ungraded);
+}
+
+class SmallLab : public ::testing::Test {
+ protected:
+  lab::Lab load(const std::string& outputs) const {
+    write_file(folder / "lab.yaml", "\xef\xbb\xbfversion: 1\r\nrun: stdio\r\noutputs: " + outputs +
+                                        "\r\ncases:\r\n\t- name: open\r\n"
+                                        "\t- {name: hidden, secret: true}\r\n"
+                                        "rules: {name: only-hidden, points: 1, cases: hidden, "
+                                        "require: launches > 0}\r\n");
+    write_file(root.path() / "expected/small/open/out.txt", "0.01\n");
+    return lab::load_lab(folder);
+  }
+
+  TempDir root;
+  fs::path folder = root.path() / "labs/small";
+};
+
+TEST_F(SmallLab, ZerosMustFail) {
+  EXPECT_EQ(check_zero_answer(load("{file: out.txt}")).outcome, Outcome::passed);
+  EXPECT_EQ(check_zero_answer(load("{file: out.txt, absolute: 0.2}")).outcome, Outcome::failed);
+}
+
+TEST_F(SmallLab, AHandoutTakesOnlyTheHeadersThatItsCheckerIncludes) {
+  write_file(root.path() / "labs/common/check.cpp", "#include \"needed.h\"\n");
+  write_file(root.path() / "labs/common/needed.h", "#include \"needed.h\"\n");
+  write_file(root.path() / "labs/common/reference.h", "");
+  const Handout handout = make_handout(load("{file: out.txt, checker: ../common/check.cpp}"));
+  EXPECT_TRUE(handout.files.contains("labs/small/needed.h"));
+  EXPECT_FALSE(handout.files.contains("labs/small/reference.h"));
+  EXPECT_THAT(handout.files.at("labs/small/lab.yaml"), Not(HasSubstr("hidden")));
+
+  write_handout(handout, root.path() / "out");
+  const lab::Lab packed = lab::load_lab(root.path() / "out/labs/small");
+  EXPECT_EQ(packed.cases.size(), 1);
+  EXPECT_EQ(packed.outputs.at(0).checker, packed.folder / "check.cpp");
+  EXPECT_THROW(write_handout(handout, root.path() / "out"), UsageError);
+}
+
+}  // namespace
+}  // namespace warpgrade::author
