@@ -65,16 +65,27 @@ std::pair<DataType, std::string> infer_answer_type(const Layout& layout, const C
   return {integer, "every expected value is a whole number"};
 }
 
-void choose_comparison(const ImportRequest& request, const compare::Digits& digits,
-                       lab::Output& output, ImportReport& report) {
+/// In equalisation, rounding a grey value up or down moves the result by a whole step of the curve,
+/// and courses' expected files do not all round as their statements say.
+void choose_image_levels(const Measured& data, lab::Output& output, ImportReport& report) {
+  constexpr int kSteepestCurve = 16;  // past this it is a threshold, where a step is all the answer
+  const int step = data.steepest_step.value_or(0);
+  const bool is_curve = step > 1 && step <= kSteepestCurve;
+  output.compare = lab::Compare::image;
+  if (is_curve) output.levels += step;
+  report.inferences.push_back(
+      {"comparison", fmt::format("within {} of 255 levels", output.levels),
+       is_curve
+           ? fmt::format("the answers follow a tone curve, where one level of input moves up to {}",
+                         step)
+           : "an image file rounds by up to one level"});
+}
+
+void choose_comparison(const ImportRequest& request, const Measured& data, lab::Output& output,
+                       ImportReport& report) {
+  const compare::Digits& digits = data.expected;
   const bool given = request.absolute || request.relative;
-  if (output.type == DataType::image && !given) {
-    output.compare = lab::Compare::image;
-    report.inferences.push_back({"comparison",
-                                 fmt::format("within {} of 255 levels", output.levels),
-                                 "an image file rounds by up to one level"});
-    return;
-  }
+  if (output.type == DataType::image && !given) return choose_image_levels(data, output, report);
   if (output.type != DataType::float32 && output.type != DataType::float64 && !given) {
     report.inferences.push_back({"comparison", "exact", "nothing is rounded"});
     return;
@@ -122,7 +133,7 @@ Plan make_plan(const ImportRequest& request, const Clues& clues, ImportReport& r
   report.inferences.push_back({"input types", input_types, "by their values"});
   report.inferences.push_back({"answer type", std::string(name_of(type)), reason});
   plan.output = {.file = layout.expected, .type = type};
-  choose_comparison(request, plan.data.expected, plan.output, report);
+  choose_comparison(request, plan.data, plan.output, report);
   if (plan.opencl) report.inferences.push_back({"language", "opencl", "the programs use it"});
   return plan;
 }
@@ -134,6 +145,7 @@ std::string output_entry(const Plan& plan) {
   if (output.compare == lab::Compare::tolerance) {
     entry += fmt::format(", absolute: {:.3g}, relative: {:.3g}", output.absolute, output.relative);
   }
+  if (output.compare == lab::Compare::image) entry += fmt::format(", levels: {}", output.levels);
   if (output.type == DataType::image) return entry + ", picture: image";
   return plan.data.matrix ? entry + ", picture: error-map" : entry;
 }

@@ -62,6 +62,27 @@ uint64_t estimate_work(const std::vector<ReadFile>& files) {
          (like_a_product ? answer.size() * std::max(first[0], first[1]) : 0);
 }
 
+std::optional<int> steepest_step_of(const formats::Array& input, const formats::Array& output) {
+  if (input.shape().size() != 3 || input.shape() != output.shape()) return std::nullopt;
+  const auto level = [](double sample) {
+    return static_cast<int>(std::lround(std::clamp(sample * 255, 0.0, 255.0)));
+  };
+  std::map<int, int> curve;
+  for (size_t i = 0; i < input.size(); ++i) {
+    const int mapped = level(output.number(i));
+    if (curve.try_emplace(level(input.number(i)), mapped).first->second != mapped)
+      return std::nullopt;
+  }
+  int steepest = 0;
+  for (const auto& [from, to] : curve) {
+    const auto next = curve.upper_bound(from);
+    if (next == curve.end()) break;
+    if (next->second < to) return std::nullopt;
+    if (next->first == from + 1) steepest = std::max(steepest, next->second - to);
+  }
+  return steepest;
+}
+
 void measure_case(const FoundCase& found, const std::vector<std::string>& names, Measured& measured,
                   ImportReport& report) {
   std::vector<fs::path> paths;
@@ -82,6 +103,12 @@ void measure_case(const FoundCase& found, const std::vector<std::string>& names,
     report.warnings.push_back(fmt::format("{} has no size line; its copy starts with '{}'",
                                           paths[i].string(), trim(files[i].size_line)));
   }
+  const bool images = formats::format_of(usable.expected) == Format::image &&
+                      formats::format_of(paths[0]) == Format::image;
+  const auto step = images && files.size() == 2 ? steepest_step_of(files[0].values, files[1].values)
+                                                : std::nullopt;
+  measured.steepest_step =
+      step && measured.steepest_step ? std::max(step, measured.steepest_step) : std::nullopt;
   measured.matrix |= files.back().values.shape().size() == 2;
   measured.cases.push_back(std::move(usable));
 }

@@ -65,6 +65,9 @@ struct Measured {
   std::vector<compare::Digits> inputs;
   compare::Digits expected;
   bool matrix = false;
+  /// If every expected image is its input through a rising curve, as in equalisation: the most
+  /// levels that one level of the input moves the output.
+  std::optional<int> steepest_step = 0;
 };
 
 /// Leaves out, with a warning, each case that lacks a file or has a bad one.

@@ -93,6 +93,15 @@ TEST_F(Import, ReadsFilesBesideTheSourceAndMendsABareMask) {
   EXPECT_THAT(report_.warnings, ElementsAre(HasSubstr("no size line")));
 }
 
+TEST_F(Import, AllowsAStepOfAToneCurve) {
+  add("input.ppm", "P2 4 1 255 10 11 11 12");
+  add("output.ppm", "P2 4 1 255 20 26 26 28");
+  EXPECT_EQ(imported().outputs[0].levels, 7.5);
+  add("output.ppm", "P2 4 1 255 20 26 27 28");
+  request_.name = "blur";
+  EXPECT_EQ(imported().outputs[0].levels, 1.5);
+}
+
 TEST_F(Import, KnowsTheOrderForASparseMatrix) {
   for (const char* file : {"col.raw", "data.raw", "row.raw", "vec.raw", "output.raw"})
     add(std::string("data/0/") + file);
