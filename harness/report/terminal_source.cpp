@@ -11,6 +11,7 @@ namespace warpgrade::report::terminal {
 namespace {
 
 constexpr size_t kLongestLine = 160;
+constexpr std::string_view kCutMark = " ...";
 
 std::string shown(std::string_view source) {
   std::string text;
@@ -20,11 +21,16 @@ std::string shown(std::string_view source) {
   return text;
 }
 
-/// Cuts at the start of a character.
-std::string_view cut_to_fit(std::string_view line) {
-  if (line.size() <= kLongestLine) return line;
-  size_t end = kLongestLine;
-  while (end > 0 && (line[end] & 0xC0) == 0x80) --end;
+/// A line that the terminal wrapped would lose its place above its underline.
+std::string_view cut_to_fit(const Page& page, std::string_view line) {
+  constexpr size_t kNarrowestLine = 60;
+  const size_t width = page.style().width;
+  const size_t room = width == 0 ? kLongestLine : std::max(width, kNarrowestLine) - kGutter - 2;
+  if (line.size() <= 4 * room && width_of(shown(line)) <= room) return line;
+  size_t end = std::min(line.size() - 1, 4 * room);
+  while (end > 0 && ((line[end] & 0xC0) == 0x80 ||
+                     width_of(shown(line.substr(0, end))) + kCutMark.size() > room))
+    --end;
   return line.substr(0, end);
 }
 
@@ -97,9 +103,9 @@ Page& show_gutter(Page& page) {
 }
 
 void show_line(Page& page, int number, std::string_view text) {
-  const std::string_view kept = cut_to_fit(text);
+  const std::string_view kept = cut_to_fit(page, text);
   page.put(fmt::format("{:>{}} |", number, kGutter - 1), Ink::blue).put(" ").put(shown(kept));
-  if (kept.size() < text.size()) page.put(" ...", Ink::dim);
+  if (kept.size() < text.size()) page.put(kCutMark, Ink::dim);
   page.end_line();
 }
 
@@ -123,7 +129,7 @@ void show_marks(Page& page, const result::Submission& submission, const std::str
     if (mark.place.file != last.file || mark.place.line != last.line) {
       show_line(page, mark.place.line, *line);
     }
-    show_underline(page, cut_to_fit(*line), mark);
+    show_underline(page, cut_to_fit(page, *line), mark);
     last = mark.place;
   }
 }

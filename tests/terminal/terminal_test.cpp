@@ -73,6 +73,8 @@ TEST(TerminalReport, HasColourOnlyWhenAsked) {
 TEST(TerminalReport, WrapsProseToTheWidth) {
   result::Result result = sample_result();
   for (int i = 0; i < 30; ++i) result.submissions[0].findings[0].hint += " and more";
+  std::string& source = result.submissions[0].sources[0].text;
+  source.insert(source.find("0;"), 200, '1');
   const std::string report = report_of(result, {.width = 72});
   for (const std::string_view line : split_lines(report)) EXPECT_LE(line.size(), 72) << line;
 }
