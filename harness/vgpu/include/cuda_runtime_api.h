@@ -4,6 +4,7 @@
 #include "driver_types.h"
 
 #define CUDART_VERSION 13000
+#define __CUDART_API_VERSION CUDART_VERSION
 /* NVIDIA's helper headers and some course code test these to see whether the API is declared. */
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__

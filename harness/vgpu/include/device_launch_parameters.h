@@ -14,7 +14,7 @@
     __WG_AXIS(y, reg) __WG_AXIS(z, reg) __WG_DEVICE_MEMBER operator uint3() const { \
       return make_uint3(x, y, z);                                                   \
     }                                                                               \
-    __WG_DEVICE_MEMBER operator dim3() const { return dim3(x, y, z); }              \
+    typedef void __wg_builtin;                                                      \
   };                                                                                \
   static const __device__ __wg_##name name = {};
 

@@ -57,6 +57,8 @@ typedef struct dim3 {
                                        unsigned int nz = 1)
       : x(nx), y(ny), z(nz) {}
   __WG_BOTH_MEMBER __WG_CONSTEXPR dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+  template <class Builtin, class = typename Builtin::__wg_builtin>
+  __WG_DEVICE_MEMBER dim3(const Builtin& v) : x(v.x), y(v.y), z(v.z) {}
   __WG_BOTH_MEMBER operator uint3() const { return make_uint3(x, y, z); }
 #endif
 } dim3;

@@ -24,6 +24,7 @@ namespace {
 constexpr int kMaxHostErrors = 1000;
 /// free() looks at a header just before the pointer that it is given.
 constexpr uint64_t kHeapHeaderBytes = 4096;
+constexpr uint64_t kWidestAccess = 16;
 constexpr auto kCrashSignals = std::to_array({SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT});
 
 int host_errors = 0;
@@ -140,11 +141,10 @@ Finding describe_misuse(std::string_view problem, uint64_t address) {
 /// Returns whether the access is an error. The bad bytes are then made valid, so that a loop over
 /// them gives one report and not thousands.
 bool report_access(uint64_t address, uint64_t size, bool writes) {
-  const Range access{address, address + size};
+  // For a library call such as memcpy, the sanitizer gives the first bad byte with the whole size.
+  const Range access{address, address + (size > kWidestAccess ? 8 : size)};
   const bool watched = runtime().check_host_access(access, writes, student_place());
   const uint64_t bad = address + valid_host_bytes(access);
-  // For a library call the sanitizer gives the first bad byte with the whole size, so the end of
-  // `access` says nothing.
   if (bad == access.end || (watched && bad != address)) return false;
   const Finding finding =
       describe_bad_host_access(writes ? "host code writes" : "host code reads", {bad, bad}, bad);

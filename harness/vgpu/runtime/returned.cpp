@@ -35,7 +35,10 @@ void ReturnedData::add(Range host, const Buffer& buffer, uint64_t offset, bool f
   copy.unset.resize(host.size());
   for (uint64_t i = first; i < host.size(); ++i) copy.unset[i] = is_unset(state[i]);
 
-  if (watches_.size() == kMaxWatches) return;
+  if (watches_.size() == kMaxWatches) {
+    copies_.at(watches_.front().copy).patched = true;
+    watches_.erase(watches_.begin());
+  }
   const uint64_t granule = (host.begin + first) / 8 * 8;  // the least that can be poisoned
   watches_.push_back({host.begin, host.begin + first, {granule, std::min(granule + 8, host.end)}});
 }
@@ -87,6 +90,8 @@ uint64_t ReturnedData::trace_answer(Range answer, const Place& place, FindingLog
 
 void ReturnedData::report_unset(const Copy& copy, uint64_t first, uint64_t count,
                                 const Place& place, FindingLog& log) {
+  // A kernel that never ran explains them, and has its own finding.
+  if (std::ranges::count(log.findings(), Kind::bad_launch, &Finding::kind) > 0) return;
   log.add({.kind = Kind::uninitialized_read,
            .place = copy.place,
            .message = "this copy brings back device memory that nothing has written, and " +
@@ -115,7 +120,7 @@ bool ReturnedData::host_touches(Range range, bool writes) {
     --watch.accesses_left;
     if (!writes || !range.holds(watch.unset_byte)) continue;
     watch.accesses_left = 0;
-    // A pitched copy is kept as one Copy for each row, and only its first rows are watched.
+    // A pitched copy is kept as one Copy for each row, and only its last rows are watched.
     const Place& place = copies_.at(watch.copy).place;
     for (auto& [address, copy] : copies_) copy.patched |= copy.place == place;
   }

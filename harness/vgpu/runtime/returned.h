@@ -36,7 +36,7 @@ class ReturnedData {
     std::vector<std::byte> bytes;
     std::vector<bool> unset;  ///< empty if all are set
     bool from_kernels = false;
-    bool patched = false;  ///< the host has written to an unset byte
+    bool patched = false;  ///< the host has written to an unset byte, or may have unseen
     BufferDescription buffer;
     Place place;
   };

@@ -104,8 +104,10 @@ __WG_SIMD_ORDER(ge, >=) __WG_SIMD_ORDER(gt, >) __WG_SIMD_ORDER(le, <=) __WG_SIMD
   __WG_DEVICE unsigned __vnegss##n(unsigned x) { return __vsubss##n(0, x); }                      \
   __WG_DEVICE unsigned __vabs##n(unsigned x) { return __vabsdiffs##n(x, 0); }                     \
   __WG_DEVICE unsigned __vabsss##n(unsigned x) { return __vmaxs##n(x, __vnegss##n(x)); }          \
-  __WG_DEVICE unsigned __vsads##n(unsigned x, unsigned y) { return sum(__vabsdiffs##n(x, y), ones, 0u); } \
-  __WG_DEVICE unsigned __vsadu##n(unsigned x, unsigned y) { return sum(__vabsdiffu##n(x, y), ones, 0u); }
+  __WG_DEVICE unsigned __vsads##n(unsigned x, unsigned y) { \
+  return sum(__vabsdiffs##n(x, y), ones, 0u); } \
+  __WG_DEVICE unsigned __vsadu##n(unsigned x, unsigned y) { \
+  return sum(__vabsdiffu##n(x, y), ones, 0u); }
     // clang-format on
     __WG_SIMD_DERIVED(2, __dp2a_lo, 0x0101u) __WG_SIMD_DERIVED(4, __dp4a, 0x01010101u)
 

@@ -84,7 +84,8 @@ __WG_TO_INTEGER(long, lround, round) __WG_TO_INTEGER(long long, llround, round)
 
 __WG_LIBM(int, ilogb, (double x), (x)) __WG_LIBM(int, ilogbf, (float x), (x))
 __WG_OVERLOADS1(ilogb, int, int)
-__WG_LIBM(double, ldexp, (double x, int n), (x, n)) __WG_LIBM(float, ldexpf, (float x, int n), (x, n))
+__WG_LIBM(double, ldexp, (double x, int n), (x, n))
+__WG_LIBM(float, ldexpf, (float x, int n), (x, n))
 __WG_LIBM(double, j0, (double x), (x)) __WG_LIBM(double, j1, (double x), (x))
 __WG_LIBM(double, y0, (double x), (x)) __WG_LIBM(double, y1, (double x), (x))
 __WG_LIBM(double, jn, (int n, double x), (n, x)) __WG_LIBM(double, yn, (int n, double x), (n, x))
@@ -98,6 +99,13 @@ __WG_DEVICE float jnf(int n, float x) { return (float)jn(n, x); }
 __WG_DEVICE float ynf(int n, float x) { return (float)yn(n, x); }
 __WG_DEVICE double exp10(double x) { return pow(10.0, x); }
 __WG_DEVICE float exp10f(float x) { return powf(10.0f, x); }
+__WG_DEVICE float exp10(float x) { return exp10f(x); }
+__WG_DEVICE float j0(float x) { return j0f(x); }
+__WG_DEVICE float j1(float x) { return j1f(x); }
+__WG_DEVICE float y0(float x) { return y0f(x); }
+__WG_DEVICE float y1(float x) { return y1f(x); }
+__WG_DEVICE float jn(int n, float x) { return jnf(n, x); }
+__WG_DEVICE float yn(int n, float x) { return ynf(n, x); }
 __WG_DEVICE double nan(const char*) { return __builtin_nan(""); }
 __WG_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 
@@ -125,6 +133,10 @@ __WG_DEVICE typename __wg_if_integer<double, A>::type ldexp(A x, int n) {
 
 // The functions below are the same for both precisions. `f` is the suffix of the C name.
 #define __WG_COMPOSED(T, f)                                                      \
+  __WG_DEVICE int __isnan##f(T x) { return __builtin_isnan(x); }                 \
+  __WG_DEVICE int __isinf##f(T x) { return __builtin_isinf(x); }                 \
+  __WG_DEVICE int __finite##f(T x) { return __builtin_isfinite(x); }             \
+  __WG_DEVICE int __signbit##f(T x) { return __builtin_signbit(x); }             \
   __WG_DEVICE T scalbn##f(T x, int n) { return ldexp(x, n); }                    \
   __WG_DEVICE T scalbln##f(T x, long n) {                                        \
     return ldexp(x, (int)(n > 9999 ? 9999 : n < -9999 ? -9999 : n));             \
