@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "judge/parallel.h"
 
 namespace warpgrade::judge {
 namespace {
 
-constexpr size_t kFullRunsOfAnEndlessProgram = 2;
+constexpr size_t kFullRunsOfAnEndlessProgram = 3;
 
-lab::Limits a_tenth_of(lab::Limits limits) {
-  limits.instructions = std::max<uint64_t>(limits.instructions / 10, 1);
+lab::Limits first_try(lab::Limits limits, const lab::Limits& cheapest) {
+  limits.instructions = std::clamp<uint64_t>(limits.instructions / 10, 1, cheapest.instructions);
   limits.seconds = std::max(limits.seconds / 10, std::min(limits.seconds, 1.0));
   return limits;
 }
@@ -34,27 +35,21 @@ std::vector<CaseEvidence> run_cases(const std::vector<lab::Limits>& limits, int 
   // The largest case is the long pole, so it starts first.
   parallel_for(limits.size(), jobs, [&](size_t turn) {
     const size_t index = cheapest_first[limits.size() - 1 - turn];
-    evidence[index] = run(index, a_tenth_of(limits[index]));
+    evidence[index] = run(index, first_try(limits[index], limits[cheapest_first.front()]));
   });
 
   const auto stuck = [&](size_t index) { return has_error(evidence[index], Kind::timeout); };
-  const auto run_in_full = [&](const std::vector<size_t>& indices) {
-    parallel_for(indices.size(), jobs, [&](size_t turn) {
-      evidence[indices[turn]] = run(indices[turn], limits[indices[turn]]);
-    });
-  };
   std::vector<size_t> pending;
   std::ranges::copy_if(cheapest_first, std::back_inserter(pending), stuck);
-  if (pending.size() == limits.size() && pending.size() > kFullRunsOfAnEndlessProgram) {
-    const std::vector<size_t> trial(pending.begin(), pending.begin() + kFullRunsOfAnEndlessProgram);
-    pending.erase(pending.begin(), pending.begin() + kFullRunsOfAnEndlessProgram);
-    run_in_full(trial);
-    if (std::ranges::all_of(trial, stuck)) {
-      for (const size_t index : pending) evidence[index].cut_short = true;
-      return evidence;
-    }
+  std::span<const size_t> rest = pending;
+  for (size_t spare = kFullRunsOfAnEndlessProgram; spare > 0 && !rest.empty();) {
+    const std::span<const size_t> wave = rest.first(std::min(spare, rest.size()));
+    parallel_for(wave.size(), jobs,
+                 [&](size_t turn) { evidence[wave[turn]] = run(wave[turn], limits[wave[turn]]); });
+    spare -= std::ranges::count_if(wave, stuck);
+    rest = rest.subspan(wave.size());
   }
-  run_in_full(pending);
+  for (const size_t index : rest) evidence[index].cut_short = true;
   return evidence;
 }
 

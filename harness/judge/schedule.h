@@ -2,11 +2,11 @@
 
 // Runs a submission's cases in parallel, without letting an endless loop use up every case's limit.
 //
-// Each case first gets a tenth of its limits, which is enough for nearly every program; a run that
-// ends within them is exactly what it would have been with more. Those that do not end run again
-// with all of their limits. The one exception is a program that ended on no case at all and then
-// used up the whole limits of two: its other timeouts stand. No step depends on the order in which
-// runs finish, so neither do the verdicts.
+// Each case first gets a tenth of its limits, and no more than the lab's smallest budget. That is
+// enough for nearly every program, and a run that ends within them is exactly what it would have
+// been with more. Those that do not end run again with all of their limits, cheapest first, until
+// three have used those up too: then the other timeouts stand. No step depends on the order in
+// which runs finish, so neither do the verdicts.
 
 #include <functional>
 #include <vector>

@@ -69,12 +69,18 @@ Finding no_kernel_finding(const std::string& why) {
               "you copy back."};
 }
 
+void add_case_hint(const lab::Case& test, std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.kind == Kind::wrong_answer && !test.hint.empty()) finding.hint = test.hint;
+  }
+}
+
 std::string note_for(const std::vector<Finding>& findings, const CaseEvidence& seen) {
   const Finding& leading = findings.front();
   std::string note(name_of(leading.kind));
   if (leading.kind == Kind::wrong_answer) return printable_line(leading.message);
   if (leading.place.line != 0) note += fmt::format(" at line {}", leading.place.line);
-  if (seen.cut_short) note += ", stopped early since no case ends";
+  if (seen.cut_short) note += ", stopped early since three other cases did not end";
   if (seen.output_right) return "right output, but " + note;
   const bool wrong = std::ranges::count(findings, Kind::wrong_answer, &Finding::kind) > 0;
   return wrong ? "wrong output, and " + note : note;
@@ -139,6 +145,7 @@ void score_tests(const lab::Lab& lab, const Evidence& evidence, result::Submissi
       const CaseEvidence& seen = found != nullptr ? *found : not_run;
       std::vector<Finding> findings = evidence.built ? seen.findings : evidence.build_findings;
       if (idle.contains(test.name)) findings.push_back(no_kernel_finding(idle.at(test.name)));
+      add_case_hint(lab.case_named(test.name), findings);
       grade_test(lab, seen, findings, test);
       copy_observations(seen, test);
       for (const Finding& finding : findings) {

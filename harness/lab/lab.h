@@ -72,6 +72,7 @@ struct Limits {
 struct Case {
   std::string name;
   std::string about;  ///< one line for students; may be empty
+  std::string hint;   ///< what a wrong answer on this case usually means; may be empty
   double points = 1;
   std::map<std::string, std::string> params;  ///< for the generator, the checker and formulas
   uint64_t seed = 0;

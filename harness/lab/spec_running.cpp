@@ -156,6 +156,7 @@ Case read_case(const SpecNode& node, const SpecNode& root, const Lab& lab, Uniqu
   Case test;
   test.name = names.read(node.at("name"));
   test.about = node.text_or("about");
+  test.hint = node.text_or("hint");
   test.points = node.number_or("points", test.points);
   read_params(root, test);
   read_params(node, test);

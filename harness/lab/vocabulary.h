@@ -21,8 +21,8 @@ inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");
 inline constexpr auto kLimitKeys = word_list("instructions", "time", "memory", "output");
-inline constexpr auto kCaseKeys =
-    word_list("name", "about", "points", "params", "seed", "secret", "backend", "args", "limits");
+inline constexpr auto kCaseKeys = word_list("name", "about", "hint", "points", "params", "seed",
+                                            "secret", "backend", "args", "limits");
 inline constexpr auto kFindingKeys = word_list("severity", "cost");
 inline constexpr auto kRuleKeys = word_list("name", "about", "hint", "points", "cases", "require");
 inline constexpr auto kSpeedKeys =

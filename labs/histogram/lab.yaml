@@ -45,11 +45,13 @@ cases:
     params: {n: 1500, pattern: around-127}
   - name: across-blocks
     about: Bins that pass 127 only when the blocks' counts are added
+    hint: Limit each bin after every block has added to it, such as in a second kernel.
     points: 10
     params: {n: 20011, pattern: scattered}
     limits: {instructions: 40M}
   - name: large
     about: 500,000 values, with rare bins, full bins and one count above 65,535
+    hint: Check that your threads reach every value, and that no count can overflow.
     points: 20
     params: {n: 500000, pattern: half-rare, heavy: 65540}
     limits: {instructions: 800M, time: 30s}

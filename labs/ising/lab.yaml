@@ -29,6 +29,7 @@ cases:
     params: {rows: 16, cols: 16, steps: 150, temperature: 2.269}
   - name: wide
     about: 5 x 37
+    hint: Check that rows and cols are not mixed up.
     points: 15
     params: {rows: 5, cols: 37, steps: 100, temperature: 3}
   - name: tall

@@ -38,6 +38,7 @@ cases:
     params: {m: 70, k: 19, n: 1}
   - name: wide
     about: 13 x 7 times 7 x 141
+    hint: Check that m, k and n are not mixed up, in the indices and in the grid.
     points: 10
     params: {m: 13, k: 7, n: 141}
   - name: tall

@@ -38,18 +38,22 @@ cases:
     params: {base: 997, degree: 1}
   - name: one-off
     about: N = 7^22 + 1, which a double cannot tell from 7^22
+    hint: Compare whole numbers. A double has only 53 bits.
     points: 10
     params: {base: 7, degree: 22, offset: 1}
   - name: degree-limit
     about: N = 5^20 with degrees up to 10, so 25^10 is an answer and 5^20 is not
+    hint: The highest degree in input.txt is allowed, and none above it.
     points: 15
     params: {base: 5, degree: 20, limit: 10}
   - name: wraps-around
     about: N equals 997^7 only modulo 2^64
+    hint: A product that overflows wraps around at 2^64. Stop before a power would pass N.
     points: 10
     params: {base: 997, degree: 7}
   - name: largest-power-of-two
     about: N = 2^62, which 6^62 also equals modulo 2^64
+    hint: Powers up to 2^63 - 1 count, and those that overflow and wrap around at 2^64 do not.
     points: 10
     params: {base: 2, degree: 62}
   - name: degree-7900

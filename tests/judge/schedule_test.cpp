@@ -34,10 +34,16 @@ Simulated simulate(const std::vector<uint64_t>& needs, int jobs) {
 
 TEST(Schedule, AQuickProgramRunsOnce) { EXPECT_EQ(simulate({10, 20, 100}, 2).instructions, 130); }
 
-TEST(Schedule, AnEndlessProgramUsesTwoWholeBudgets) {
+TEST(Schedule, AnEndlessProgramUsesThreeWholeBudgets) {
   const Simulated simulated = simulate(std::vector(10, kEndless), 4);
   EXPECT_THAT(simulated.timed_out, ::testing::Each(true));
-  EXPECT_EQ(simulated.instructions, 10 * 100 + 2 * 1000);
+  EXPECT_EQ(simulated.instructions, 10 * 100 + 3 * 1000);
+}
+
+TEST(Schedule, SoDoesOneThatEndsOnlyOnATrivialCase) {
+  std::vector needs(10, kEndless);
+  needs.front() = 5;
+  EXPECT_EQ(simulate(needs, 4).instructions, 5 + 9 * 100 + 3 * 1000);
 }
 
 TEST(Schedule, ASlowProgramGetsItsWholeBudgetWithAnyJobCount) {

@@ -86,6 +86,12 @@ TEST_F(Score, HostWorkEarnsNothing) {
   EXPECT_THAT(score().findings[0].tests, ElementsAre("first", "second"));
 }
 
+TEST_F(Score, AWrongAnswerGetsItsCasesHint) {
+  lab.cases[1].hint = "Mind the overflow.";
+  spoil_output(1, {error_at(Kind::wrong_answer)});
+  EXPECT_EQ(score().findings.at(0).hint, "Mind the overflow.");
+}
+
 TEST_F(Score, AWrongAnswerIsNotAccusedOfHostWork) {
   spoil_output(0, {error_at(Kind::wrong_answer)});
   evidence.cases[0].profile = Profile{};

@@ -39,6 +39,7 @@ TEST(VersionOneSpec, CasesBuildOnTheLabsParamsAndLimits) {
   EXPECT_EQ(plain.limits.seconds, 0.5);
 
   const Case& tuned = lab.case_named("tuned");
+  EXPECT_EQ(tuned.hint, "Mind the edges.");
   EXPECT_EQ(tuned.points, 2.5);
   EXPECT_EQ(tuned.params.at("n"), "9223372036854775807");
   EXPECT_EQ(tuned.params.at("pattern"), "plain");
