@@ -124,8 +124,7 @@ void Observer::add_outside_findings(const Programs& programs, Indices indices,
     CaseEvidence& test = evidence.cases[indices[turn]];
     const std::vector<Finding>& found = reports[turn].findings;
     test.findings.insert(test.findings.begin(), found.begin(), found.end());
-    // A run that failed anyway needs no word on why it was not checked.
-    if (gap.empty() && test.output_right) gap = reports[turn].gap;
+    if (gap.empty()) gap = reports[turn].gap;
   }
   note_gap(evidence, gap);
 }

@@ -58,10 +58,7 @@ class SanitizerReader {
       finding.kind = Kind::uninitialized_read;
       finding.message = "a thread read global memory that was never set";
       // Libraries read padding and spare cells on purpose.
-      if (!contains(message.after("at "), compile::file_name_of(finding.place.file)) ||
-          finding.place.line == 0) {
-        finding.severity = Severity::warning;
-      }
+      if (!is_students_access(message)) finding.severity = Severity::warning;
     } else if (title.starts_with("Barrier error")) {
       finding.kind = Kind::divergent_barrier;
       finding.message = contains(title, "Divergent")
@@ -103,6 +100,13 @@ class SanitizerReader {
       if (Place place = place_in(detail); place.line > 0) return place;
     }
     return {};
+  }
+
+  /// Whether the student's own code made the access, if only through atomicAdd or the like.
+  bool is_students_access(const Message& message) const {
+    const std::string_view frame = message.after("at ");
+    const bool is_intrinsic = contains(frame, "_functions.h") || contains(frame, "_intrinsics.h");
+    return place_in(is_intrinsic ? message.after("Device Frame:") : frame).line > 0;
   }
 
   static std::string kernel_name(const Message& message) {

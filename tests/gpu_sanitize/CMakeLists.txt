@@ -1,0 +1,1 @@
+warpgrade_tests(gpu_sanitize LABEL gpu DEPENDS warpgrade_test_support warpgrade_compile)

@@ -1,0 +1,1 @@
+warpgrade_tests(sanitize DEPENDS warpgrade_sanitize)
