@@ -55,6 +55,7 @@ Lenience widened(const Attempt& failed, const Sources& sources) {
   Lenience lenience = failed.lenience;
   const std::vector<Unit> units = sources.units(lenience);
   for (const Finding& error : failed.errors) {
+    if (error.kind != Kind::compile_error) continue;
     const std::string& message = error.message;
     const auto is_c_unit = [&](const Unit& unit) {
       const File& file = sources.files()[unit.file];

@@ -116,7 +116,7 @@ class CpuBuild {
     return headers;
   }
 
-  Held precompile(const Arguments& command, const Arguments& headers) const {
+  Held precompile(const Arguments& command, const Arguments& headers, bool again) const {
     std::string text;
     for (const std::string& header : headers) text += fmt::format("#include <{}>\n", header);
     if (contains(text, "<wb.h>") || contains(text, "<gputk.h>")) text += kWbWarmUp;
@@ -126,9 +126,9 @@ class CpuBuild {
                                 .add(fmt::format("{}\n{}", fmt::join(command, "\n"), text))
                                 .hex();
     const BuildCache& cache = workshop_.cache();
-    if (Held found = cache.find(key)) return found;
+    if (Held found = again ? nullptr : cache.find(key)) return found;
     const BuildCache::Lock lock = cache.lock(key);
-    if (Held found = cache.find(key)) return found;
+    if (Held found = again ? nullptr : cache.find(key)) return found;
 
     // No file of a student's is in reach here, since every student's build reads the result.
     Held draft = cache.draft();
@@ -152,6 +152,18 @@ class CpuBuild {
 
   void compile(Progress& progress, const Unit& unit, Pass pass, const Arguments& output) const {
     if (progress.failed) return;
+    try {
+      progress.add(compile_once(unit, pass, output, false));
+    } catch (const GraderFailure& failure) {
+      // A system header changed in a way that the key did not notice, or the file is damaged.
+      if (!contains(failure.what(), "precompiled header") && !contains(failure.what(), "PCH file"))
+        throw;
+      progress.add(compile_once(unit, pass, output, true));
+    }
+  }
+
+  Progress compile_once(const Unit& unit, Pass pass, const Arguments& output,
+                        bool precompile_again) const {
     Arguments command = front_end(unit.language, pass);
     std::vector<fs::path> readable = folders_of(*find_clang());
     readable.push_back(header_folder("cuda"));
@@ -159,11 +171,13 @@ class CpuBuild {
     if (unit.language == Language::cuda && workshop_.lenience().microsoft_c) {
       command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
     } else if (unit.language == Language::cuda) {
-      precompiled = precompile(command, headers_to_precompile(unit));
+      precompiled = precompile(command, headers_to_precompile(unit), precompile_again);
       readable.push_back(precompiled->path());
       command += {"-include-pch", precompiled->path() / kPrecompiledName};
     }
+    Progress progress;
     workshop_.run(progress, command + output + Arguments{workshop_.source_of(unit)}, readable);
+    return progress;
   }
 
   void make_object(Progress& progress, const Unit& unit) const {

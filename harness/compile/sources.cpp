@@ -74,6 +74,11 @@ bool may_configure_headers(std::string_view macro) {
          macro.starts_with("CUDA_API_") || macro == "NDEBUG";
 }
 
+/// Some students copy the toolkit's headers into their project, to help an editor find them.
+bool is_toolkit_header(const SourceFile& file) {
+  return contains(file.bytes, "NVIDIA Corporation") && is_known_header(file_name_of(file.name));
+}
+
 bool uses_library(const std::deque<File>& files, const Library& library) {
   return library.words.empty() || std::ranges::any_of(files, [&](const File& file) {
            return std::ranges::any_of(file.words, [&](std::string_view word) {
@@ -109,7 +114,7 @@ Sources::Sources(const Request& request) : target_(request.target) {
   for (const SourceFile& file : request.files) {
     if (!wb_header_for(file.name).empty()) replaced_headers_ += plain_source(file.bytes);
     const bool replaced = supplied_names.contains(to_lower(file_name_of(file.name)));
-    if (!replaced && !is_wb_library_file(file)) add(file, false);
+    if (!replaced && !is_wb_library_file(file) && !is_toolkit_header(file)) add(file, false);
   }
   for (const SourceFile& file : request.supplied) add(file, true);
   resolve_includes(files_);
@@ -183,7 +188,8 @@ bool Sources::read_leading_headers(size_t index, std::set<size_t>& seen, Unit& u
   int open_conditions = 0;
   auto include = file.includes.begin();
   for (size_t i = guarded ? 6 : 0; i < tokens.size(); i = tokens.directive_end(i)) {
-    if (!tokens[i].opens_directive) return false;
+    while (tokens.spell(i, {"using", "namespace", "std", ";"})) i += 4;
+    if (!tokens[i].opens_directive) return i == tokens.size();
     const std::string_view directive = tokens.directive(i);
     if (directive.starts_with("if")) ++open_conditions;
     if (directive == "endif") open_conditions = std::max(0, open_conditions - 1);

@@ -92,6 +92,18 @@ class OclgrindReader {
   std::vector<std::pair<std::string, std::string>> texts_;
 };
 
+/// Failed calls go to standard error, among the program's own words, and not to the log.
+std::string failed_calls_in(std::string_view errors) {
+  std::string reports;
+  bool in_report = false;
+  for (const std::string_view line : split_lines(errors)) {
+    in_report = line.starts_with("Oclgrind - OpenCL runtime error") ||
+                (in_report && line.starts_with('\t'));
+    if (in_report) reports.append(line).push_back('\n');
+  }
+  return reports;
+}
+
 /// From the instruction counts that Oclgrind prints for each launch.
 bool kernels_did_work(std::string_view output) {
   const bool read = contains(output, " - load global (") ||
@@ -135,7 +147,8 @@ Report check_with_oclgrind(const sandbox::Command& command, SourceFiles sources,
       // As generous as the drivers that run on processors.
       "--max-wgsize", "4096", "--local-mem-size", "4194304", "--constant-mem-size", "4194304"};
   const ToolRun result = run_under(*compile::find_oclgrind(), options, "--log", command, run);
-  Report report{read_oclgrind_log(result.log, sources), result.gap};
+  const std::string log = result.log + "\n" + failed_calls_in(result.outcome.errors);
+  Report report{read_oclgrind_log(log, sources), result.gap};
   if (report.gap.empty() && contains(result.log, "OCLGRIND FATAL ERROR")) {
     report.gap = "it cannot run this kernel";
   } else if (report.gap.empty() && !result.outcome.succeeded()) {

@@ -89,7 +89,8 @@ TEST(Sources, AreStagedUnderHarmlessNames) {
 }
 
 TEST(Sources, PrecompileOnlyWhatComesFirst) {
-  EXPECT_THAT(leading_headers_of("#define BINS 4\n#include <wb.h>\nint a;\n#include <map>"),
+  EXPECT_THAT(leading_headers_of(
+                  "#define BINS 4\nusing namespace std;\n#include <wb.h>\nint a;\n#include <map>"),
               ElementsAre("wb.h"));
   EXPECT_THAT(leading_headers_of("#include \"own.h\"",
                                  "#ifndef _OWN_H\n#define _OWN_H\n#include <wb.h>\n#endif"),
