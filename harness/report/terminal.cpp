@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "report/terminal_sections.h"
@@ -41,32 +42,46 @@ Row item_row(const result::Item& item, const std::string& name, std::string note
       {std::move(note), Ink::dim}};
 }
 
-std::string describe_speed(const result::Speed& speed) {
+/// "356 us, 3,020 GB/s", or whichever of the two is known.
+std::string time_and_rate(std::optional<double> seconds, std::optional<double> rate,
+                          const std::string& unit) {
   std::vector<std::string> parts;
-  const auto rate = [&](double value) { return fmt::format("{:.4g} {}", value, speed.unit); };
-  if (speed.seconds) {
-    parts.push_back(format_seconds(*speed.seconds));
-    if (speed.spread) parts.back() += fmt::format(" (spread {:.1f}%)", *speed.spread * 100);
-    if (speed.rate) parts.back() += ", " + rate(*speed.rate);
+  if (seconds) parts.push_back(format_seconds(*seconds));
+  if (rate) {
+    parts.push_back(fmt::format(
+        "{} {}", *rate < 100 ? fmt::format("{:.3g}", *rate) : with_commas(std::llround(*rate)),
+        unit));
   }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void add_speed_rows(std::vector<Row>& rows, const result::Speed& speed) {
+  const std::string kernels = "kernels: " + time_and_rate(speed.seconds, speed.rate, speed.unit);
+  const std::string problem = speed.flag.empty() ? speed.note : "flagged: " + speed.flag;
+  rows.push_back(item_row(speed, "speed: " + speed.name,
+                          problem.empty() && speed.seconds ? kernels : problem));
+  if (!speed.seconds) return;
+
+  const auto add = [&](std::string text) {
+    rows.push_back({{}, {}, {}, {std::move(text), Ink::dim}});
+  };
+  if (!problem.empty()) add(kernels);
+  if (speed.spread)
+    add(fmt::format("median of {} runs, spread {:.1f}%", speed.runs, *speed.spread * 100));
   if (speed.baseline_seconds) {
-    const std::string name = speed.baseline_name.empty() ? "baseline" : speed.baseline_name;
-    parts.push_back(name + " " + format_seconds(*speed.baseline_seconds));
-    if (speed.baseline_rate) parts.back() += ", " + rate(*speed.baseline_rate);
+    add(fmt::format("{}: {}; yours has {:.0f}% of its speed",
+                    speed.baseline_name.empty() ? "baseline" : speed.baseline_name,
+                    time_and_rate(speed.baseline_seconds, speed.baseline_rate, speed.unit),
+                    100 * *speed.baseline_seconds / *speed.seconds));
   }
-  if (speed.limit_rate) parts.push_back("the card's limit " + rate(*speed.limit_rate));
-  if (speed.kernel_seconds && speed.copy_seconds) {
-    parts.push_back(fmt::format("kernels {} against copies {}",
-                                format_seconds(*speed.kernel_seconds),
-                                format_seconds(*speed.copy_seconds)));
+  if (speed.limit_rate) add("the card's limit: " + time_and_rate({}, speed.limit_rate, speed.unit));
+  if (speed.copy_seconds > 0) {
+    std::string copies = "copies: " + format_seconds(*speed.copy_seconds);
+    if (speed.to_device_rate) copies += fmt::format(", {:.3g} GB/s in", *speed.to_device_rate);
+    if (speed.to_host_rate) copies += fmt::format(", {:.3g} GB/s out", *speed.to_host_rate);
+    add(std::move(copies));
   }
-  if (speed.to_device_rate)
-    parts.push_back(fmt::format("{:.3g} GB/s to the device", *speed.to_device_rate));
-  if (speed.to_host_rate) parts.push_back(fmt::format("{:.3g} GB/s back", *speed.to_host_rate));
-  if (speed.cpu_seconds) parts.push_back("CPU reference " + format_seconds(*speed.cpu_seconds));
-  if (!speed.note.empty()) parts.push_back(speed.note);
-  if (!speed.flag.empty() && speed.flag != speed.note) parts.push_back("flagged: " + speed.flag);
-  return fmt::format("{}", fmt::join(parts, "; "));
+  if (speed.cpu_seconds) add("CPU reference: " + format_seconds(*speed.cpu_seconds));
 }
 
 void show_items(Page& page, const result::Submission& submission) {
@@ -81,9 +96,7 @@ void show_items(Page& page, const result::Submission& submission) {
   for (const result::Rule& rule : submission.rules) {
     rows.push_back(item_row(rule, "rule: " + rule.name, rule.note));
   }
-  for (const result::Speed& speed : submission.speed) {
-    rows.push_back(item_row(speed, "speed: " + speed.name, describe_speed(speed)));
-  }
+  for (const result::Speed& speed : submission.speed) add_speed_rows(rows, speed);
   page.gap().table(rows);
 }
 

@@ -10,7 +10,7 @@ namespace {
 /// Our own measurement of a limit may fall a little short of what the card can do.
 constexpr double kBeyondMeasuredLimit = 1.1;
 /// A baseline that scatters more than this says that the card was disturbed.
-constexpr double kDisturbedSpread = 0.1;
+constexpr double kDisturbedRange = 0.1;
 
 /// 0 if the lab states no work.
 double seconds_at_limit(double bytes, double flops, const CardLimits& card) {
@@ -72,7 +72,6 @@ void mark_failed(result::Speed& speed, std::string why) {
 
 void mark_flagged(result::Speed& speed, std::string why) {
   speed.verdict = result::Verdict::skipped;
-  speed.note = "not scored";
   speed.flag = std::move(why);
 }
 
@@ -98,7 +97,7 @@ result::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
     mark_failed(speed, fmt::format("the work was moved to the host: {}, and {}", too_fast, host));
   } else if (!too_fast.empty() || !host.empty()) {
     mark_flagged(speed, too_fast + host);
-  } else if (speed.baseline_seconds && spread(measurement.baseline) > kDisturbedSpread) {
+  } else if (speed.baseline_seconds && majority_range(measurement.baseline) > kDisturbedRange) {
     mark_flagged(speed,
                  fmt::format("the card was not steady: the baseline's times varied by {:.0f}%",
                              100 * spread(measurement.baseline)));

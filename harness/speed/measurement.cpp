@@ -25,4 +25,14 @@ double spread(std::span<const Sample> samples) {
   return (values[values.size() - 1 - outliers] - values[outliers]) / median(samples);
 }
 
+double majority_range(std::span<const Sample> samples) {
+  const std::vector<double> values = sorted_values(samples, &Sample::kernel_seconds);
+  const size_t half = values.size() / 2;
+  double narrowest = values.back() - values.front();
+  for (size_t first = 0; first + half < values.size(); ++first) {
+    narrowest = std::min(narrowest, values[first + half] - values[first]);
+  }
+  return narrowest / median(samples);
+}
+
 }  // namespace warpgrade::speed

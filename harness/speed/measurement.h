@@ -48,4 +48,8 @@ double median(std::span<const Sample> samples, double Sample::* field = &Sample:
 /// fewer, it is the whole range.
 double spread(std::span<const Sample> samples);
 
+/// The narrowest range that holds most of the kernel times, as a share of their median. The median
+/// lies inside it, however far off the other runs are.
+double majority_range(std::span<const Sample> samples);
+
 }  // namespace warpgrade::speed

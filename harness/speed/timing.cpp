@@ -4,7 +4,7 @@ namespace warpgrade::speed {
 namespace {
 
 bool is_steady(const std::vector<Sample>& samples) {
-  return samples.size() >= kFewestRuns && spread(samples) <= kSteadySpread;
+  return samples.size() >= kFewestRuns && majority_range(samples) <= kSteadyRange;
 }
 
 /// Each step returns whether the series can go on.

@@ -30,9 +30,9 @@ class Runner {
 
 inline constexpr const char* kBusyCard = "something else was using the card";
 
-/// A median is steady once it has this many runs, and their spread is at most kSteadySpread.
+/// A median is steady once it has this many runs, and most of them lie within kSteadyRange.
 inline constexpr size_t kFewestRuns = 3;
-inline constexpr double kSteadySpread = 0.02;
+inline constexpr double kSteadyRange = 0.02;
 /// Past either of these, the median is taken as it is.
 inline constexpr size_t kMostRuns = 15;
 inline constexpr double kPatienceSeconds = 60;

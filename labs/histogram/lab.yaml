@@ -75,7 +75,7 @@ rules:
     cases: [spread]
     require: shared_atomics >= inputs / 2
 
-# Any sound kernel with private bins earns all of these; the leaderboard shows who went further.
+# Private bins and a few dozen blocks earn all of these. The leaderboard shows who went further.
 speed:
   - name: spread-out
     about: 2^28 values, nearly all spread evenly over half of the bins
@@ -84,8 +84,8 @@ speed:
     limits: {time: 20s, memory: 4GiB}
     baseline: baselines/cub.cu
     baseline_name: CUB
-    zero_at: 5%
-    full_at: 15%
+    zero_at: 10%
+    full_at: 30%
     host_seconds: 0.06s
     bytes: 4 * n
   - name: skewed
@@ -95,8 +95,8 @@ speed:
     limits: {time: 20s, memory: 4GiB}
     baseline: baselines/cub.cu
     baseline_name: CUB
-    zero_at: 5%
-    full_at: 15%
+    zero_at: 10%
+    full_at: 30%
     host_seconds: 0.06s
     bytes: 4 * n
 

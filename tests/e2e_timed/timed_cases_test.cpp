@@ -82,5 +82,22 @@ TEST_F(TimedCases, WithoutAGpuSpeedIsNotMeasuredAndCostsNothing) {
   EXPECT_EQ(speed.at("unmeasured_points"), 10);
 }
 
+TEST_F(TimedCases, TheTerminalShowsEachFigureAndEachFlag) {
+  Json result =
+      work_.grade_json({"histogram", source_dir() / "labs/histogram/solutions/tuned.cu"}).json();
+  Json& speed = result["submissions"][0]["speed"];
+  speed[0].update(Json::parse(R"({"verdict": "passed", "note": "", "seconds": 0.002, "runs": 3,
+      "spread": 0.004, "unit": "GFLOP/s", "rate": 49523.8, "baseline_name": "CUB",
+      "baseline_seconds": 0.001, "limit_rate": 66280.7, "copy_seconds": 0.04, "to_device_rate": 4.05})"));
+  speed[1]["flag"] = "the card was busy";
+  work_.write("result.json", result.dump());
+  const std::string shown = work_.grade({"report", "result.json", "--student", "tuned.cu"}).out;
+  for (const char* line : {"kernels: 2 ms, 49,524 GFLOP/s", "median of 3 runs, spread 0.4%",
+                           "CUB: 1 ms; yours has 50% of its speed", "limit: 66,281 GFLOP/s",
+                           "copies: 40 ms, 4.05 GB/s in", "flagged: the card was busy"}) {
+    EXPECT_THAT(shown, HasSubstr(line));
+  }
+}
+
 }  // namespace
 }  // namespace warpgrade::test

@@ -74,6 +74,8 @@ TEST(Assessment, OnlyAnUnsteadyBaselineIsTheCardsFault) {
   EXPECT_EQ(assess(reading_test(), measurement, kCard).verdict, Verdict::passed);
   EXPECT_EQ(assess(reading_test(), measurement, kCard).spread, 1);
   measurement.baseline[0].kernel_seconds *= 2;
+  EXPECT_EQ(assess(reading_test(), measurement, kCard).verdict, Verdict::passed);
+  measurement.baseline[1].kernel_seconds *= 3;
   EXPECT_THAT(assess(reading_test(), measurement, kCard).flag, testing::HasSubstr("not steady"));
 }
 

@@ -44,14 +44,24 @@ TEST(Timing, WarmsUpThenTakesTurnsOnInputsThatTheSubmissionHasNotSeen) {
   EXPECT_EQ(spread(measurement.baseline), 0);
 }
 
-TEST(Timing, RepeatsUntilAnOutlierNoLongerMatters) {
-  for (const auto times : {&FakeRunner::submission_times, &FakeRunner::baseline_times}) {
-    FakeRunner runner;
-    runner.*times = {1.01, 9, 1};
-    const Measurement measurement = time_against_baseline(runner);
-    EXPECT_EQ(measurement.submission.size(), 4);
-    EXPECT_NEAR(median(measurement.submission), 1, 0.01);
-  }
+TEST(Timing, OneOutlierNeedsNoFurtherRunButShowsInTheSpread) {
+  FakeRunner runner;
+  runner.submission_times = {1.01, 9, 1};
+  const Measurement measurement = time_against_baseline(runner);
+  EXPECT_EQ(measurement.submission.size(), 3);
+  EXPECT_EQ(median(measurement.submission), 1.01);
+  EXPECT_GT(spread(measurement.submission), 7);
+}
+
+TEST(Timing, RepeatsUntilMostRunsOfBothProgramsAgree) {
+  FakeRunner runner;
+  FakeRunner slow_baseline = runner;
+  runner.submission_times = {1.2, 1.1, 1};
+  const Measurement measurement = time_against_baseline(runner);
+  EXPECT_EQ(measurement.submission.size(), 5);
+  EXPECT_EQ(median(measurement.submission), 1);
+  slow_baseline.baseline_times = {1.3, 1.2, 1.1, 1};
+  EXPECT_EQ(time_against_baseline(slow_baseline).baseline.size(), 5);
 }
 
 TEST(Timing, GivesUpOnSteadinessAfterEnoughRunsOrTime) {

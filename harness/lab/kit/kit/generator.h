@@ -103,14 +103,17 @@ class Generator : public Params {
     detail::save(expected_ + "/" + name, bytes, nullptr, 0);
   }
 
-  /// Returns what `reference` returns. Reports show its processor time as the CPU reference's.
+  /// Returns what `reference` returns. Reports show its time as the CPU reference's.
   /// If it does only a part of the case's work, `scale` is the whole divided by that part.
   template <class Function>
   auto timed(Function reference, double scale = 1) const {
-    const std::clock_t start = std::clock();
+    // The process's CPU clock moves only in whole ticks while it has a limit on CPU time.
+    timespec start{}, end{};
+    clock_gettime(CLOCK_MONOTONIC, &start);
     auto result = reference();
-    const auto ticks = static_cast<double>(std::clock() - start);
-    std::printf("reference-seconds %g\n", scale * ticks / CLOCKS_PER_SEC);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    const double seconds = (end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec) / 1e9;
+    std::printf("reference-seconds %g\n", scale * seconds);
     return result;
   }
 
