@@ -152,8 +152,10 @@ Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test, const Exe
       continue;
     }
     const auto difference = difference_of(output, test, expected, given);
+    // The picture is of the first wrong output, or else of the last one.
+    const bool picture_settled = judgement.finding && judgement.picture;
     if (difference && !judgement.finding) judgement.finding = wrong_answer(*difference, given);
-    if (!judgement.picture && output.picture != lab::Picture::none) {
+    if (!picture_settled && output.picture != lab::Picture::none) {
       if (output.compare == lab::Compare::checker) parse_given(output, given);
       if (!given.array) continue;
       judgement.picture = draw(output.picture, expected.array ? &*expected.array : nullptr,

@@ -44,28 +44,6 @@ function findingsCard(student) {
   return entries.length > 0 && card("Findings", null, entries);
 }
 
-function speedFacts(speed) {
-  const timed = (label, seconds) => seconds !== undefined && `${label} ${duration(seconds)}`;
-  const rated = (label, rate) => rate !== undefined && `${label} ${rateText(speed, rate)}`;
-  const copied = (label, rate) => rate !== undefined && `${rateFormat.format(rate)} GB/s ${label}`;
-  return [
-    timed("median", speed.seconds),
-    timed(speed.baseline_name ?? "baseline", speed.baseline_seconds),
-    rated("rate", speed.rate),
-    rated("baseline's", speed.baseline_rate),
-    rated("card's limit", speed.limit_rate),
-    timed("kernels", speed.kernel_seconds),
-    timed("copies", speed.copy_seconds),
-    timed("CPU reference", speed.cpu_seconds),
-    copied("to the device", speed.to_device_rate),
-    copied("to the host", speed.to_host_rate),
-    speed.card,
-    speed.flag,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
 function itemRow(item, label, more) {
   const earned = item.verdict === "ungraded" ? "–" : points(item.score);
   const score =
@@ -98,9 +76,7 @@ function itemsCard(student) {
     ...student.rules.map((rule) =>
       itemRow(rule, `Rule: ${rule.name}`, rule.verdict === "failed" && remark(rule.hint)),
     ),
-    ...student.speed.map((speed) =>
-      itemRow(speed, `Speed: ${speed.name}`, remark(speedFacts(speed))),
-    ),
+    ...student.speed.map((speed) => itemRow(speed, `Speed: ${speed.name}`, remark(speed.flag))),
   ];
   const run = student.tests.filter((test) => test.verdict !== "skipped");
   const passed = run.filter((test) => test.verdict === "passed");
@@ -172,7 +148,12 @@ function studentNavigation(record, order) {
 
 function studentView(record, order) {
   const student = readBlock(`student-${record.index}`);
-  const left = [findingsCard(student), picturesCard(student), kernelsCard(student)].filter(Boolean);
+  const left = [
+    findingsCard(student),
+    ...student.speed.map(speedCard),
+    picturesCard(student),
+    kernelsCard(student),
+  ].filter(Boolean);
   const right = [itemsCard(student), timersCard(student)].filter(Boolean);
   return [
     order && studentNavigation(record, order),

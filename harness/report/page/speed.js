@@ -1,18 +1,58 @@
-// A ranking for each timed test. A flagged timing is listed for the instructor, and never ranked.
+// Speed: one student's timings, and the class's ranking for each test with a baseline.
+// A flagged timing is listed for the instructor, and never ranked.
 
 function rateText(speed, rate) {
   return rate === undefined ? "" : `${rateFormat.format(rate)} ${speed.unit ?? ""}`;
+}
+
+/** Bars on one scale, for those of the [label, value] pairs that were measured. */
+function comparison(pairs, format) {
+  const measured = pairs.filter(([, value]) => value > 0);
+  const most = Math.max(...measured.map(([, value]) => value));
+  const bars = measured.map(([label, value]) =>
+    measure("div.wide", label, value / most, format(value)),
+  );
+  return bars.length > 0 && el("div.measures", bars);
+}
+
+function speedCard(speed) {
+  if (speed.seconds === undefined) return null;
+  const baseline = speed.baseline_name ?? "The baseline";
+  const runs = `${counted(speed.runs, "run")}, spread ${points(100 * (speed.spread ?? 0))}%`;
+  const rates = [
+    ["This program", speed.rate],
+    [baseline, speed.baseline_rate],
+    ["The card's limit", speed.limit_rate],
+  ];
+  const times = [
+    ["Kernels", speed.kernel_seconds],
+    ["Copies", speed.copy_seconds],
+    [baseline, speed.baseline_seconds],
+    ["The CPU reference", speed.cpu_seconds],
+  ];
+  const copies = [
+    ["Copies to the device", speed.to_device_rate],
+    ["Copies to the host", speed.to_host_rate],
+  ];
+  return card(
+    `Speed: ${speed.name}`,
+    `${duration(speed.seconds)}, the median of ${runs}`,
+    comparison(rates, (rate) => rateText(speed, rate)),
+    comparison(times, duration),
+    comparison(copies, (rate) => rateText({unit: "GB/s"}, rate)),
+    speed.card && el("p.muted.small", speed.card),
+  );
 }
 
 function leaderboardRow({student, speed}, place, fastest) {
   return el(
     "tr",
     el("td", String(place + 1)),
-    el("td", studentLink("a", student)),
+    el("td", studentLink("a.clip", student)),
     el("td", meter(fastest / speed.seconds)),
     el("td.number", duration(speed.seconds)),
     el("td.number", rateText(speed, speed.rate)),
-    el("td.number", `${Math.round((100 * (speed.baseline_seconds ?? 0)) / speed.seconds)}%`),
+    el("td.number", `${Math.round((100 * speed.baseline_seconds) / speed.seconds)}%`),
   );
 }
 
@@ -20,7 +60,7 @@ function leaderboardCard(name, entries) {
   const SHOWN = 10;
   const flagged = entries.filter(({speed}) => speed.flag);
   const ranked = entries
-    .filter(({speed}) => speed.verdict === "passed" && speed.seconds > 0 && !speed.flag)
+    .filter(({speed}) => speed.verdict === "passed" && speed.baseline_seconds > 0 && !speed.flag)
     .sort((a, b) => a.speed.seconds - b.speed.seconds);
   if (ranked.length + flagged.length === 0) return null;
   const ranking = (count) =>
