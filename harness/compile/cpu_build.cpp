@@ -88,7 +88,7 @@ class CpuBuild {
   Arguments front_end(Language language, Pass pass) const {
     Arguments flags = clang_command() + standard_library_flags() + lenient_flags(language);
     flags += {"-isystem", header_folder("cuda"), "-isystem", header_folder("compat/cpu")};
-    flags += workshop_.preprocessor_flags();
+    flags += workshop_.header_flags();
     flags += {"-fdebug-compilation-dir=."};
     if (language == Language::c) return flags + host_code_flags() + Arguments{"-x", "c"};
     // nvcc lets a function end without returning its value, where clang would trap.
@@ -175,6 +175,7 @@ class CpuBuild {
       readable.push_back(precompiled->path());
       command += {"-include-pch", precompiled->path() / kPrecompiledName};
     }
+    command += workshop_.request_flags();
     Progress progress;
     workshop_.run(progress, command + output + Arguments{workshop_.source_of(unit)}, readable);
     return progress;

@@ -77,7 +77,7 @@ class GpuBuild {
     if (!optimise_host_ && find_host_compiler()->major >= kFirstGccThatTraps) {
       host.emplace_back("-fno-unreachable-traps");
     }
-    Arguments flags = workshop_.preprocessor_flags();
+    Arguments flags = workshop_.header_flags() + workshop_.request_flags();
     flags +=
         {optimise_host_ ? "-O2" : "-O0", "-Xcompiler", fmt::format("{}", fmt::join(host, ","))};
     if (language == Language::c) return flags + Arguments{"-x", "c"};

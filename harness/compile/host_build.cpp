@@ -26,7 +26,7 @@ Progress build_for_host(const Workshop& workshop) {
   for (const Unit& unit : workshop.units()) {
     // Without contraction, a reference gives the same answers on every processor.
     Arguments command =
-        host_compiler_command() + workshop.preprocessor_flags() +
+        host_compiler_command() + workshop.header_flags() + workshop.request_flags() +
         Arguments{"-pthread", "-ffp-contract=off", "-idirafter", prefix / "include"};
     command += is_trusted ? Arguments{"-O2"} : opencl_host_flags(unit.language);
     if (unit.language == Language::c) {

@@ -133,6 +133,15 @@ bool is_known_header(std::string_view header) {
   });
 }
 
+bool may_configure_headers(std::string_view macro) {
+  if (is_one_of(macro, {"_CRT_SECURE_NO_WARNINGS", "_CRT_SECURE_NO_DEPRECATE", "_USE_MATH_DEFINES",
+                        "__CUDACC__", "__CUDACC_RTC__"})) {
+    return false;
+  }
+  return macro.starts_with('_') || macro.starts_with("WB_") || macro.starts_with("GPUTK_") ||
+         macro.starts_with("CUDA_API_") || macro == "NDEBUG";
+}
+
 std::string_view wb_header_for(std::string_view path) {
   const std::string name = to_lower(path);
   if (!name.ends_with(".h") && !name.ends_with(".hpp")) return {};

@@ -27,6 +27,9 @@ bool is_microsoft_name(std::string_view word);
 /// A header of C, C++ or POSIX, or one of those that Warpgrade supplies.
 bool is_known_header(std::string_view header);
 
+/// Whether a header that is included later could act differently once this macro is set.
+bool may_configure_headers(std::string_view macro);
+
 /// "wb.h" or "gputk.h" if `path` names a header of either library, in any folder. Else empty.
 std::string_view wb_header_for(std::string_view path);
 

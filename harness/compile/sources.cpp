@@ -64,16 +64,6 @@ bool adapts_to_compiler(const File& file) {
          file.words.contains("__cplusplus");
 }
 
-/// Whether a header that is included later could act differently once this macro is set.
-bool may_configure_headers(std::string_view macro) {
-  if (is_one_of(macro, {"_CRT_SECURE_NO_WARNINGS", "_CRT_SECURE_NO_DEPRECATE", "_USE_MATH_DEFINES",
-                        "__CUDACC__", "__CUDACC_RTC__"})) {
-    return false;
-  }
-  return macro.starts_with('_') || macro.starts_with("WB_") || macro.starts_with("GPUTK_") ||
-         macro.starts_with("CUDA_API_") || macro == "NDEBUG";
-}
-
 /// Some students copy the toolkit's headers into their project, to help an editor find them.
 bool is_toolkit_header(const SourceFile& file) {
   return contains(file.bytes, "NVIDIA Corporation") && is_known_header(file_name_of(file.name));

@@ -8,6 +8,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "compile/diagnostics.h"
+#include "compile/libraries.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::compile {
@@ -21,6 +22,10 @@ Finding limit_finding(const sandbox::Outcome& outcome, const sandbox::Limits& li
           .hint =
               "Look for a template, macro or #include that expands without end, or for a huge "
               "array with an initialiser."};
+}
+
+bool configures_headers(std::string_view definition) {
+  return may_configure_headers(definition.substr(0, definition.find('=')));
 }
 
 /// The C++ symbol of the one function in `objects` that has this name, whatever its parameters.
@@ -79,16 +84,25 @@ fs::path Workshop::scratch_file(const Unit& unit, std::string_view extension) co
   return scratch_->path() / fmt::format(".unit{}.{}", unit.file, extension);
 }
 
-Arguments Workshop::preprocessor_flags() const {
-  Arguments flags;
-  for (const std::string& macro : request_.defines) flags.push_back("-D" + macro);
-  for (const fs::path& folder : request_.include_dirs) {
-    flags.push_back("-I" + fs::weakly_canonical(folder).string());
+Arguments Workshop::header_flags() const {
+  Arguments flags{"-isystem", header_folder("wb")};
+  for (const std::string& macro : request_.defines) {
+    if (configures_headers(macro)) flags.push_back("-D" + macro);
   }
-  flags += {"-isystem", header_folder("wb")};
   if (target_ == Target::trusted) return flags;
   flags += {"-isystem", header_folder("compat/windows")};
   if (lenience_.microsoft_c) flags += {"-include", "microsoft_c.h"};
+  return flags;
+}
+
+Arguments Workshop::request_flags() const {
+  Arguments flags;
+  for (const std::string& macro : request_.defines) {
+    if (!configures_headers(macro)) flags.push_back("-D" + macro);
+  }
+  for (const fs::path& folder : request_.include_dirs) {
+    flags.push_back("-I" + fs::weakly_canonical(folder).string());
+  }
   return flags;
 }
 

@@ -46,8 +46,11 @@ class Workshop {
   /// The folder of the program and all that it needs.
   const Held& product() const { return product_; }
 
-  /// Warpgrade's include folders and the request's, and its macros.
-  Arguments preprocessor_flags() const;
+  /// Warpgrade's include folders, and those of the request's macros that its headers may heed.
+  Arguments header_flags() const;
+
+  /// The request's include folders and other macros, which precompiled headers never see.
+  Arguments request_flags() const;
 
   /// The wb library and the request's, found at run time where they lie now.
   Arguments library_flags() const;

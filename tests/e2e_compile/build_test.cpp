@@ -89,6 +89,12 @@ TEST_F(Building, KeepsPrecompiledHeadersOutOfTheStudentsWay) {
             "on");
 }
 
+TEST_F(Building, DefinesTheRequestsMacrosAfterTheHeaders) {
+  Request request = one_file("int main() { printf(\"%d\", A + T); }");
+  request.defines = {"A=1", "T=2"};
+  EXPECT_EQ(output_of(request), "3");
+}
+
 TEST_F(Building, LinksACDriverWithAFunctionThatLacksExternC) {
   EXPECT_EQ(output_of({.files = {{"mine.cu", "int square(int x) { return x * x; }\nint main() {}"}},
                        .supplied = {{"driver.c",
