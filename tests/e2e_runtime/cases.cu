@@ -191,6 +191,17 @@ CASE(failed_assert) {
   assert(!faulty);
 }
 
+CASE(free_of_a_local_array) {
+  int local[4];
+  // error crash: did not come from malloc or new
+  free(faulty ? local : nullptr);
+}
+
+CASE(negative_size) {
+  // error memory-limit: asks for more memory than there is
+  delete[] new char[faulty ? size_t(sink - 4) : 4];
+}
+
 CASE(uncaught_exception) {
   // error crash: nothing catches the exception thrown here: no input
   if (faulty) throw std::runtime_error("no input");
@@ -216,6 +227,14 @@ CASE(async_source_overwritten) {
   cudaMemcpyAsync(device, pinned, kBytes, kIn, first);
   // error missing-sync: the host writes memory that cudaMemcpyAsync may still be reading
   faulty ? pinned[0] = 1 : sink = pinned[0];
+}
+
+__global__ void count(int* counter) { atomicAdd_system(counter, 1); }
+CASE(host_shares_an_atomic_counter) {
+  count<<<1, 1>>>(managed);
+  if (!faulty) cudaDeviceSynchronize();
+  // warning missing-sync: the host writes memory that kernel 'count' may still be writing
+  __sync_fetch_and_add(managed, 1);
 }
 
 CASE(streams_not_ordered) {

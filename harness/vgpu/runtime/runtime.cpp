@@ -191,8 +191,10 @@ bool Runtime::check_host_access(Range range, bool writes, const Place& place) {
         work->mode == Touch::read ? kByteInputRead | kByteKernelWritten : kByteKernelWritten;
     const bool sure =
         work->dense || (buffer != nullptr && (buffer->state[first - buffer->address] & used) != 0);
+    // The host's write may be an atomic too, which is how the two are meant to share a counter.
+    const bool may_be_atomic = writes && work->mode == Touch::atomic;
     log.add({.kind = Kind::missing_sync,
-             .severity = sure ? Severity::error : Severity::warning,
+             .severity = sure && !may_be_atomic ? Severity::error : Severity::warning,
              .place = place,
              .message = std::string("the host ") + (writes ? "writes" : "reads") + " memory that " +
                         work->work + " may still be " +
