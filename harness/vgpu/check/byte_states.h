@@ -2,6 +2,9 @@
 
 // Working on the ByteStates of a whole element at once.
 
+#include <algorithm>
+#include <optional>
+
 #include "vgpu/core/memory.h"
 
 namespace warpgrade::vgpu {
@@ -23,5 +26,28 @@ template <class Word>
 Word& states_at(Buffer& buffer, uint32_t offset) {
   return *reinterpret_cast<Word*>(buffer.state + offset);
 }
+
+/// How many of a buffer's bytes are in some state that makes a checker look at each access. When
+/// none is, it need not. They are counted only once the looking has cost more than counting will.
+class StateCount {
+ public:
+  /// Counts bytes whose state, under `mask`, is `value`.
+  bool may_be_any(const Buffer& buffer, uint8_t mask, uint8_t value) {
+    constexpr uint64_t kBytesCountedPerLook = 64;
+    if (count_) return *count_ != 0;
+    if (++looks_ * kBytesCountedPerLook < buffer.size) return true;
+    count_ = std::count_if(buffer.state, buffer.state + buffer.size,
+                           [&](uint8_t state) { return (state & mask) == value; });
+    return *count_ != 0;
+  }
+
+  void subtract(uint64_t bytes) {
+    if (count_) *count_ -= bytes;
+  }
+
+ private:
+  uint64_t looks_ = 0;
+  std::optional<uint64_t> count_;
+};
 
 }  // namespace warpgrade::vgpu

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "vgpu/check/byte_states.h"
 #include "vgpu/core/vector_code.h"
 
 namespace warpgrade::vgpu {
@@ -48,16 +47,22 @@ void note_written(const Access& access, uint32_t part) {
 void Footprint::on_global_access(const Context& context, const Access& access) {
   static const auto widen = best_version<&widen_extent>();
   std::vector<BufferUse>& uses = context.launch.result.buffers;
-  const auto [entry, is_new] = uses_.try_emplace(access.region.buffer, uses.size());
+  const auto [entry, is_new] = uses_.try_emplace(access.region.buffer, Use{uses.size()});
   if (is_new) uses.push_back({access.region.buffer});
-  BufferUse& use = uses[entry->second];
+  BufferUse& use = uses[entry->second.index];
   widen(access.action == Action::load    ? &use.read
         : access.action == Action::store ? &use.written
                                          : &use.updated,
         &access);
+  StateCount& unread = entry->second.unread_input;
+  const bool may_read_input =
+      access.action != Action::store &&
+      unread.may_be_any(*use.buffer, kByteFromHost | kByteInputRead, kByteFromHost);
   with_size(std::min(access.size, 8U), [&]<class Word>(Word) {
     for (uint32_t part = 0; part < access.size; part += sizeof(Word)) {
-      if (access.action != Action::store) input_bytes_read_ += note_read<Word>(access, part);
+      const uint64_t fresh = may_read_input ? note_read<Word>(access, part) : 0;
+      unread.subtract(fresh);
+      input_bytes_read_ += fresh;
       if (access.action != Action::load) note_written<Word>(access, part);
     }
   });

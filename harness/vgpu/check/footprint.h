@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "vgpu/check/byte_states.h"
 #include "vgpu/core/observer.h"
 
 namespace warpgrade::vgpu {
@@ -17,7 +18,12 @@ class Footprint {
   uint64_t input_bytes_read() const { return input_bytes_read_; }
 
  private:
-  std::unordered_map<const Buffer*, size_t> uses_;  ///< indices in LaunchResult::buffers
+  struct Use {
+    size_t index = 0;  ///< in LaunchResult::buffers
+    StateCount unread_input;
+  };
+
+  std::unordered_map<const Buffer*, Use> uses_;
   uint64_t input_bytes_read_ = 0;
 };
 

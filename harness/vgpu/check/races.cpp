@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMaxDeferredReads = 1 << 13;
 
-/// Global shadows may take this much, or 4.75 bytes for each byte of device memory if that is more.
+/// Global shadows may take this much, or 4.5 bytes for each byte of device memory if that is more.
 /// With the state byte and the page tables, checking then stays within 6.
 constexpr uint64_t kShadowAllowance = 32 << 20;
 
@@ -100,7 +100,7 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
   const uint64_t last_barrier = order_.last_barrier();
   if (access.action == Action::load && shadow.written_at < last_barrier &&
       shadow.deferred_reads.size() < kMaxDeferredReads) {
-    shadow.deferred_reads.push_back({access.offsets, first_thread, access.lanes, access.size});
+    shadow.deferred_reads.emplace_back(access, first_thread);
     return;
   }
   const Target target{shadow, shared_pool_, last_barrier, 0};
@@ -111,7 +111,7 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
 
 RaceChecker::Target RaceChecker::global_target(const Context& context, const Access& access) {
   const uint64_t allowance =
-      std::max(kShadowAllowance, context.launch.memory.bytes_in_use() / 4 * 19);
+      std::max(kShadowAllowance, context.launch.memory.bytes_in_use() / 2 * 9);
   if (global_pool_.bytes_taken() > allowance) {
     // Forgetting can hide a race between accesses that lie far apart, but cannot invent one.
     global_.clear();
@@ -148,8 +148,18 @@ void RaceChecker::check(const Context& context, const Access& access, const Targ
     compare_with(pair->first, context, access, target, duplicates);
     compare_with(pair->second, context, access, target, duplicates);
   }
-  if (own != nullptr)
-    record(*own, target, {access.offsets, first_thread, access.lanes, access.size});
+  if (own == nullptr) return;
+  if (access.action == Action::atomic && access.instruction->may_poll)
+    forget_atomics(access, target);
+  record(*own, target, {access, first_thread});
+}
+
+/// A thread that uses what its atomic returns has seen the effect of all earlier ones. That is how
+/// the last block to take a ticket knows that it may reset the counter.
+void RaceChecker::forget_atomics(const Access& access, const Target& target) {
+  PlanePair& atomics = target.shadow.atomics;
+  for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
+                [&](int, uint32_t cell) { atomics.forget(cell); });
 }
 
 void RaceChecker::compare_with(const Plane& plane, const Context& context, const Access& access,
@@ -194,11 +204,14 @@ void RaceChecker::record(PlanePair& pair, const Target& target, const WarpAccess
   const uint64_t kept_before = target.kept_before;
   for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
                 [&](int lane, uint32_t cell) {
+                  if (pair.is_settled(cell)) return;
                   const Stamp stamp{access.first_thread.bits + lane};
                   Stamp& first = pair.first.at(cell, target.pool);
                   if (first.time() < stale_before) {
                     first = stamp;
-                  } else if (first.time() >= kept_before) {
+                  } else if (first.time() < kept_before) {
+                    pair.settle(cell);
+                  } else {
                     // Whatever conflicts with an access also conflicts with one ordered after it.
                     const bool supersedes = order_.is_ordered_by_barriers(first, stamp.thread());
                     (supersedes ? first : pair.second.at(cell, target.pool)) = stamp;

@@ -26,6 +26,9 @@ class RaceChecker {
 
  private:
   struct WarpAccess {
+    WarpAccess(const Access& access, Stamp stamp)
+        : offsets(access.offsets), first_thread(stamp), lanes(access.lanes), size(access.size) {}
+
     std::array<uint32_t, kWarpSize> offsets;
     Stamp first_thread;
     Mask lanes;
@@ -53,6 +56,7 @@ class RaceChecker {
                     const Target& target, Mask duplicates);
   Mask record_writes(const Context& context, const Access& access, const Target& target,
                      Stamp first_thread);
+  static void forget_atomics(const Access& access, const Target& target);
   void record(PlanePair& pair, const Target& target, const WarpAccess& access);
   void check(const Context& context, const Access& access, const Target& target,
              Stamp first_thread);

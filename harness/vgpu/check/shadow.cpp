@@ -33,12 +33,19 @@ void Shadow::prepare(Action action, uint32_t size, StampPool& pool) {
       plane->split(steps, pool);
     }
     cell_shift -= steps;
+    reads.settled.clear();
+    atomics.settled.clear();
+  }
+  const size_t cells = bytes >> cell_shift;
+  if (action == Action::store) {
+    if (writes.empty()) writes.open(cells);
+    return;
   }
   PlanePair& pair = action == Action::load ? reads : atomics;
-  Plane& plane = action == Action::store ? writes : pair.first;
-  if (!plane.empty()) return;
-  plane.open(bytes >> cell_shift);
-  if (action != Action::store) pair.second.open(bytes >> cell_shift);
+  if (!pair.settled.empty()) return;
+  pair.settled.resize(cells / 64 + 1);
+  pair.first.open(cells);
+  pair.second.open(cells);
 }
 
 }  // namespace warpgrade::vgpu

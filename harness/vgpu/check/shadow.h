@@ -46,6 +46,11 @@ class Plane {
     return page[cell % StampPool::kPageStamps];
   }
 
+  void erase(uint32_t cell) {
+    if (Stamp* page = pages_[cell / StampPool::kPageStamps])
+      page[cell % StampPool::kPageStamps] = {};
+  }
+
   void open(size_t cells) { pages_.resize(cells / StampPool::kPageStamps + 1); }
   /// Each cell becomes 2^`steps` cells, all with its stamp.
   void split(int steps, StampPool& pool);
@@ -59,6 +64,17 @@ class Plane {
 struct PlanePair {
   Plane first;
   Plane second;
+  /// A bit for each cell whose `first` can no longer change. An input that every block reads then
+  /// costs a look at this, which stays in cache, instead of at the stamps, which do not.
+  std::vector<uint64_t> settled;
+
+  bool is_settled(uint32_t cell) const { return ((settled[cell / 64] >> (cell % 64)) & 1) != 0; }
+  void forget(uint32_t cell) {
+    first.erase(cell);
+    second.erase(cell);
+    settled[cell / 64] &= ~(uint64_t{1} << (cell % 64));
+  }
+  void settle(uint32_t cell) { settled[cell / 64] |= uint64_t{1} << (cell % 64); }
 };
 
 /// The latest accesses to one buffer or shared array. A cell is 4 bytes until something narrower is

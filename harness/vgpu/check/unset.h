@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unordered_map>
+
+#include "vgpu/check/byte_states.h"
 #include "vgpu/check/unset_origins.h"
 
 namespace warpgrade::vgpu {
@@ -13,7 +16,7 @@ class UnsetTracker {
  public:
   explicit UnsetTracker(Reporter& reporter) : origins_(reporter) {}
 
-  void begin_launch() { blocks_.clear(); }
+  void begin_launch();
   void on_block_start(const Context& context);
   void on_frame_start(const Context& context, Mask lanes);
   void on_instruction(const Context& context, const Instruction& instruction, Mask lanes);
@@ -54,6 +57,7 @@ class UnsetTracker {
   Taint taint_of_result(const Context& context, const Instruction& instruction, Mask lanes) const;
   void report(const Context& context, Taint taint, Sink sink, SiteId site);
 
+  bool is_all_set(const Context& context, const Region& region);
   Mark* marks_of(const Context& context, const Region& region);
   Taint read_marks(const Context& context, const Access& access, int element);
   void write_marks(const Context& context, const Access& access, int element, Taint taint);
@@ -64,6 +68,7 @@ class UnsetTracker {
   UnsetOrigins origins_;
   std::vector<FrameTaints> frames_;  ///< by id
   std::vector<BlockMarks> blocks_;   ///< by seat
+  std::unordered_map<const Buffer*, StateCount> unset_in_buffers_;
 };
 
 }  // namespace warpgrade::vgpu

@@ -6,10 +6,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "vgpu/check/byte_states.h"
 #include "vgpu/check/unset.h"
 
 namespace warpgrade::vgpu {
+
+void UnsetTracker::begin_launch() {
+  blocks_.clear();
+  unset_in_buffers_.clear();
+}
 
 void UnsetTracker::on_block_start(const Context& context) {
   const Block& block = *context.block;
@@ -40,11 +44,8 @@ void UnsetTracker::on_frame_start(const Context& context, Mask lanes) {
 }
 
 void UnsetTracker::on_access(const Context& context, const Access& access) {
-  const Region& region = access.region;
-  if (region.space == Space::parameter) return;
-  const bool all_set =
-      region.space == Space::shared && blocks_[context.block->seat].unset_bytes[region.array] == 0;
-  if (all_set && !context.frame->watched) return;
+  if (access.region.space == Space::parameter) return;
+  if (!context.frame->watched && is_all_set(context, access.region)) return;
   if (access.action == Action::store) return on_store(context, access);
   access.action == Action::load ? on_load(context, access) : on_atomic(context, access);
 }
@@ -82,6 +83,13 @@ void UnsetTracker::on_atomic(const Context& context, const Access& access) {
   }
   if (changes_marks) write_marks(context, access, 0, updated);
   set_taint(context, atomic.results[0], access.lanes, old);
+}
+
+bool UnsetTracker::is_all_set(const Context& context, const Region& region) {
+  if (region.space == Space::shared)
+    return blocks_[context.block->seat].unset_bytes[region.array] == 0;
+  return region.space == Space::global &&
+         !unset_in_buffers_[region.buffer].may_be_any(*region.buffer, kByteSet, 0);
 }
 
 Mark* UnsetTracker::marks_of(const Context& context, const Region& region) {
@@ -124,6 +132,7 @@ void UnsetTracker::write_marks(const Context& context, const Access& access, int
   with_size(access.instruction->element_bytes, [&]<class Word>(Word) {
     const uint32_t first = element * sizeof(Word);
     if (region.space == Space::global) {
+      if (taint.lanes != 0) unset_in_buffers_.erase(region.buffer);
       for (const int lane : EachLane{access.lanes}) {
         Word& state = states_at<Word>(*region.buffer, access.offsets[lane] + first);
         state = has_lane(taint.lanes, lane) ? state & ~in_each_byte<Word>(kByteSet)

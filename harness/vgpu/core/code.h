@@ -64,6 +64,7 @@ struct Instruction {
   Space space = Space::generic;
   uint8_t element_bytes = 0;
   uint8_t elements = 1;
+  bool may_poll = false;  ///< a thread could be waiting on what this reads
 };
 
 enum class Action : uint8_t { other, load, store, atomic };

@@ -9,51 +9,50 @@ namespace {
 constexpr int64_t kSilentGlobalOverrun = 2 << 20;
 constexpr int64_t kSilentOnChipOverrun = 48 << 10;
 
-struct Bounds {
-  uint64_t shift;  ///< turns a lane's address into its offset
-  uint64_t limit;  ///< the first offset at which the access no longer fits
-  uint32_t low_address_bits;
-  uint32_t alignment_mask;
-  uint32_t fallback;  ///< the offset that idle lanes get
-};
-
-/// Returns the lanes whose access is aligned and in bounds.
-[[gnu::always_inline]] inline Mask find_offsets(const uint64_t* __restrict addresses, Bounds bounds,
-                                                Mask lanes, uint32_t* __restrict offsets) {
-  // In 32-bit halves, which every vector instruction set can compare.
-  const auto limit = static_cast<uint32_t>(bounds.limit);
+/// Works out each lane's offset, given that the first lane's is `first_offset`, and returns the
+/// lanes whose access is aligned and in bounds. The first lane's must be.
+[[gnu::always_inline]] inline Mask find_offsets(const uint64_t* __restrict addresses, Mask lanes,
+                                                uint32_t first_offset, uint32_t last_offset,
+                                                uint32_t size, uint32_t* __restrict offsets) {
+  const uint64_t first_address = addresses[first_lane(lanes)];
   Mask inside = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const uint64_t offset = addresses[lane] + bounds.shift;
+    // In 32-bit halves, which every vector instruction set can compare.
+    const uint64_t offset = addresses[lane] - first_address + first_offset;
     const auto low = static_cast<uint32_t>(offset);
     const uint32_t stray = static_cast<uint32_t>(offset >> 32) |
-                           ((low + bounds.low_address_bits) & bounds.alignment_mask) |
-                           (~lanes & kLaneBits[lane]);
-    const uint32_t fits = (stray == 0) & (low < limit) ? kAllLanes : 0;
-    offsets[lane] = (low & fits) | (bounds.fallback & ~fits);
+                           ((low ^ first_offset) & (size - 1)) | (~lanes & kLaneBits[lane]);
+    const uint32_t fits = (stray == 0) & (low <= last_offset) ? kAllLanes : 0;
+    offsets[lane] = (low & fits) | (first_offset & ~fits);
     inside |= kLaneBits[lane] & fits;
   }
   return inside;
 }
 
-Location locate_shared(const Context& context, uint32_t address) {
+int64_t locate_shared(const Context& context, uint32_t address, Region& region) {
   const uint32_t id = shared_array_id(address);
   const std::vector<int>& indices = context.launch.shared_index_of_id;
-  if (id >= indices.size() || indices[id] < 0) return {{.space = Space::shared}, 0};
+  if (id >= indices.size() || indices[id] < 0) {
+    region = {.space = Space::shared};
+    return 0;
+  }
   const PlacedArray& array = context.launch.shared_arrays[indices[id]];
-  return {{Space::shared, array.size, static_cast<uint32_t>(indices[id]),
-           context.block->shared.data() + array.offset},
-          int64_t{address} - shared_array_address(id)};
+  region = {Space::shared, array.size, static_cast<uint32_t>(indices[id]),
+            context.block->shared.data() + array.offset};
+  return int64_t{address} - shared_array_address(id);
 }
 
-Location locate_global(Launch& launch, uint64_t address, SiteId site) {
+int64_t locate_global(Launch& launch, uint64_t address, SiteId site, Region& region) {
   Buffer*& buffer = launch.recent_buffers[site % launch.recent_buffers.size()];
   if (buffer == nullptr || address - buffer->address >= buffer->size) {
     buffer = launch.memory.nearest(address);
   }
-  if (buffer == nullptr) return {};
-  return {{Space::global, static_cast<uint32_t>(buffer->size), 0, buffer->bytes, buffer},
-          static_cast<int64_t>(address - buffer->address)};
+  if (buffer == nullptr) {
+    region = {};
+    return 0;
+  }
+  region = {Space::global, static_cast<uint32_t>(buffer->size), 0, buffer->bytes, buffer};
+  return static_cast<int64_t>(address - buffer->address);
 }
 
 bool is_read_only(const Region& region) {
@@ -61,28 +60,27 @@ bool is_read_only(const Region& region) {
          (region.buffer != nullptr && region.buffer->kind == BufferKind::constant);
 }
 
-BadAccess::Problem problem_with(const Location& at, uint64_t address, uint32_t size) {
-  const Region& region = at.region;
-  const bool inside = at.offset >= 0 && at.offset <= int64_t{region.size} - size;
-  if (!inside) return BadAccess::Problem::outside;
-  if (region.bytes == nullptr) return BadAccess::Problem::freed;
-  return address % size != 0 ? BadAccess::Problem::misaligned : BadAccess::Problem::read_only;
+std::optional<BadAccess::Problem> problem_with(const Access& access, uint64_t address,
+                                               int64_t offset) {
+  using enum BadAccess::Problem;
+  if (offset < 0 || offset > int64_t{access.region.size} - access.size) return outside;
+  if (access.region.bytes == nullptr) return freed;
+  if ((address & (access.size - 1)) != 0) return misaligned;
+  if (access.action != Action::load && is_read_only(access.region)) return read_only;
+  return std::nullopt;
 }
 
-[[gnu::noinline]] void reject_access(const Instruction& instruction, int lane, uint64_t address,
-                                     const Location& at, Context& context) {
-  const uint32_t size = instruction.element_bytes * instruction.elements;
-  const BadAccess::Problem problem = problem_with(at, address, size);
-  context.observer.on_bad_access(
-      context, {&instruction, problem, lane, address, size, at.region, at.offset});
-  if (problem == BadAccess::Problem::misaligned) {
-    throw Stop{LaunchStatus::misaligned_address, instruction.site, lane};
-  }
-  const int64_t reach = at.region.buffer != nullptr ? kSilentGlobalOverrun : kSilentOnChipOverrun;
-  const bool is_mapped = (at.region.bytes != nullptr || at.region.buffer != nullptr) &&
-                         at.offset > -reach && at.offset < at.region.size + reach;
-  if (!is_mapped || problem == BadAccess::Problem::read_only) {
-    throw Stop{LaunchStatus::illegal_address, instruction.site, lane};
+[[gnu::noinline]] void reject_access(const BadAccess& bad, Context& context) {
+  context.observer.on_bad_access(context, bad);
+  const SiteId site = bad.instruction->site;
+  if (bad.problem == BadAccess::Problem::misaligned)
+    throw Stop{LaunchStatus::misaligned_address, site, bad.lane};
+  const Region& region = bad.region;
+  const int64_t reach = region.buffer != nullptr ? kSilentGlobalOverrun : kSilentOnChipOverrun;
+  const bool is_mapped = (region.bytes != nullptr || region.buffer != nullptr) &&
+                         bad.offset > -reach && bad.offset < region.size + reach;
+  if (!is_mapped || bad.problem == BadAccess::Problem::read_only) {
+    throw Stop{LaunchStatus::illegal_address, site, bad.lane};
   }
 }
 
@@ -133,23 +131,25 @@ Instruction access_instruction(Decoding& d, Action action, Space space, size_t i
   return instruction;
 }
 
-Location locate(Context& context, Space space, uint64_t address, SiteId site) {
+int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Region& region) {
   if (space == Space::generic) {
     space = space_of(address);
     address -= window_of(space);
   }
   // Only global addresses have more than 32 bits.
   const auto low = static_cast<uint32_t>(address);
-  if (space == Space::shared) return locate_shared(context, low);
-  if (space == Space::global) return locate_global(context.launch, address, site);
-  const int64_t offset = int64_t{low} - kStackOrigin;
+  if (space == Space::shared) return locate_shared(context, low, region);
+  if (space == Space::global) return locate_global(context.launch, address, site, region);
   if (space == Space::parameter) {
     std::vector<std::byte>& parameters = context.launch.parameters;
-    return {{space, static_cast<uint32_t>(parameters.size()), 0, parameters.data()}, offset};
+    region = {space, static_cast<uint32_t>(parameters.size()), 0, parameters.data()};
+  } else {
+    const Function& function = *context.frame->function;
+    const uint32_t top =
+        context.frame->stack_offset + function.frame_bytes + function.argument_bytes;
+    region = {space, top, 0, context.warp->stack};
   }
-  const Function& function = *context.frame->function;
-  const uint32_t top = context.frame->stack_offset + function.frame_bytes + function.argument_bytes;
-  return {{space, top, 0, context.warp->stack}, offset};
+  return int64_t{low} - kStackOrigin;
 }
 
 bool next_access(const Instruction& instruction, Row* rows, Mask& lanes, Context& context,
@@ -158,32 +158,25 @@ bool next_access(const Instruction& instruction, Row* rows, Mask& lanes, Context
   const uint64_t* bases = wides(rows, instruction.sources[0]);
   const int first = first_lane(lanes);
   const uint64_t address = bases[first] + instruction.offset;
-  const uint32_t size = instruction.element_bytes * instruction.elements;
-  const Location at = locate(context, instruction.space, address, instruction.site);
-  const Action action = context.site(instruction.site).action;
-  const auto offset = static_cast<uint64_t>(at.offset);
-  const bool usable = at.region.bytes != nullptr && at.region.size >= size &&
-                      (action == Action::load || !is_read_only(at.region));
-  const Bounds bounds{offset - bases[first], usable ? at.region.size - size + 1 : 0,
-                      static_cast<uint32_t>(address - offset), size - 1,
-                      static_cast<uint32_t>(offset)};
-  const Mask inside = find(bases, bounds, lanes, access.offsets.data());
-  if (!has_lane(inside, first)) {
-    reject_access(instruction, first, address, at, context);
+  const int64_t offset =
+      locate(context, instruction.space, address, instruction.site, access.region);
+  access.instruction = &instruction;
+  access.size = instruction.element_bytes * instruction.elements;
+  access.action = context.site(instruction.site).action;
+  if (const auto problem = problem_with(access, address, offset)) [[unlikely]] {
+    reject_access({&instruction, *problem, first, address, access.size, access.region, offset},
+                  context);
     lanes &= ~lane_bit(first);
     return false;
   }
-  if (at.region.space == Space::local) {
+  access.lanes = find(bases, lanes, offset, access.region.size - access.size, access.size,
+                      access.offsets.data());
+  if (access.region.space == Space::local) {
     const uint32_t stride = context.launch.kernel.stack_bytes;
     for (int lane = 0; lane < kWarpSize; ++lane) access.offsets[lane] += lane * stride;
   }
-  access.instruction = &instruction;
-  access.region = at.region;
-  access.lanes = inside;
-  access.size = size;
-  access.action = action;
   context.observer.on_access(context, access);
-  lanes &= ~inside;
+  lanes &= ~access.lanes;
   return true;
 }
 

@@ -17,12 +17,9 @@ void take_ordering(Decoding& d);
 /// An instruction for `action` at the address in operand `index`; the caller adds the values.
 Instruction access_instruction(Decoding& d, Action action, Space space, size_t index, Type type);
 
-struct Location {
-  Region region;   ///< the nearest; its `bytes` are null if there is none, or if it is freed
-  int64_t offset;  ///< from the region's start; may lie outside it
-};
-
-Location locate(Context& context, Space space, uint64_t address, SiteId site);
+/// Sets `region` to the one nearest to `address`, and returns the offset from its start, which may
+/// lie outside it. The region's `bytes` are null if there is none, or if it is freed.
+int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Region& region);
 
 /// Fills `access` with the first of `lanes` and the others that touch the same region, announces
 /// it, and removes them from `lanes`. If the first lane's access is bad, announces that instead,

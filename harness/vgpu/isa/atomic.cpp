@@ -94,7 +94,7 @@ void run_atomic(const Instruction& atomic, Row* rows, Mask lanes, Context& conte
     }
     if (changed) {
       ++context.launch.writes;
-    } else if (options.update != Update::min && options.update != Update::max) {
+    } else if (atomic.may_poll) {
       note_poll(access, context);
     }
   }
@@ -119,6 +119,7 @@ void decode_atomic(Decoding& d) {
                : type.bytes == 4 ? run_atomic<uint32_t>
                                  : run_atomic<uint64_t>;
   atomic.options = pack_options(options);
+  atomic.may_poll = true;
   atomic.sources[atomic.source_count++] = d.source(address + 1, type);
   if (d.site().is_swap) atomic.sources[atomic.source_count++] = d.source(address + 2, type);
   atomic.results[atomic.result_count++] = address == 1 ? d.result(0, type) : d.temporary(type);

@@ -4,6 +4,7 @@
 
 #include "vgpu/isa/access.h"
 #include "vgpu/isa/families.h"
+#include "vgpu/isa/gather.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -22,12 +23,9 @@ Stored<T>* lanes_of(Row* rows, Slot slot) {
 
 template <class T>
 void gather(const Access& access, const std::byte* bytes, Stored<T>* __restrict values) {
-  if (access.lanes == kAllLanes) {
-#pragma GCC unroll 32
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      values[lane] = static_cast<Stored<T>>(value_at<T>(bytes + access.offsets[lane]));
-    }
-    return;
+  if constexpr (sizeof(T) == 4) {
+    static const WordGather best = best_word_gather();
+    return best(access, bytes, values);
   }
   for (const int lane : EachLane{access.lanes}) {
     values[lane] = static_cast<Stored<T>>(value_at<T>(bytes + access.offsets[lane]));
@@ -46,7 +44,7 @@ void run_load(const Instruction& load, Row* rows, Mask lanes, Context& context) 
     for (int i = 0; i < load.elements; ++i) {
       gather<T>(access, access.region.bytes + i * sizeof(T), lanes_of<T>(rows, load.results[i]));
     }
-    if (load.options != 0 && access.region.space != Space::local) note_poll(access, context);
+    if (load.may_poll && access.region.space != Space::local) note_poll(access, context);
   }
 }
 
@@ -130,7 +128,7 @@ void decode_load(Decoding& d) {
   Instruction load = access_instruction(d, Action::load, space, 1, type);
   load.run = for_element(type, []<class T>(T) -> Handler { return run_load<T>; });
   load.elements = results.size();
-  load.options = d.site().is_volatile ? 1 : 0;
+  load.may_poll = d.site().is_volatile;
   for (const ptx::Operand& result : results)
     load.results[load.result_count++] = d.result(result, type);
   d.draft().append(load);

@@ -21,7 +21,8 @@ struct ThreadMemory {
   int lane;
 
   uint64_t read(uint64_t address, uint32_t size) const {
-    const auto [region, offset] = locate(context, Space::generic, address, 0);
+    Region region;
+    const int64_t offset = locate(context, Space::generic, address, 0, region);
     if (region.bytes == nullptr || offset < 0 || offset > int64_t{region.size} - size) return 0;
     const size_t stack =
         region.space == Space::local ? lane * context.launch.kernel.stack_bytes : 0;

@@ -27,9 +27,24 @@ void trace_back(std::vector<Slot> registers, const Writers& writers, Mark mark) 
   }
 }
 
+void rule_out_polls(Draft& draft) {
+  std::vector<bool> is_read(draft.registers.size());
+  for (const std::vector<Instruction>& block : draft.blocks) {
+    for (const Instruction& instruction : block) {
+      for (int i = 0; i < instruction.source_count; ++i) is_read[instruction.sources[i]] = true;
+    }
+  }
+  for (std::vector<Instruction>& block : draft.blocks) {
+    for (Instruction& instruction : block) {
+      instruction.may_poll &= instruction.result_count > 1 || is_read[instruction.results[0]];
+    }
+  }
+}
+
 }  // namespace
 
-void note_value_uses(const Draft& draft, Code& code) {
+void note_value_uses(Draft& draft, Code& code) {
+  rule_out_polls(draft);
   Writers writers(draft.registers.size());
   std::vector<Slot> conditions;
   std::vector<Slot> expected_by_swaps;

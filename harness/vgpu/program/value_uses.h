@@ -4,8 +4,8 @@
 
 namespace warpgrade::vgpu {
 
-/// Sets Site::is_tested, Site::is_rechecked and Site::seeds_swap, from where each loaded value can
-/// go.
-void note_value_uses(const Draft& draft, Code& code);
+/// Notes in each access's Site where the value that it reads can go, and clears
+/// Instruction::may_poll where it goes nowhere.
+void note_value_uses(Draft& draft, Code& code);
 
 }  // namespace warpgrade::vgpu
