@@ -1,5 +1,4 @@
-// Each case is a faulty program when `faulty` is true, and its correct twin when it is false. A
-// comment of the form "severity kind: words of the message" stands before the line that it is for.
+// Faults in host code and CUDA calls, each with its correct twin, as support/fault_cases.h reads them.
 // clang-format off
 
 #include <cassert>
