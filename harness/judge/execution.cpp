@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
+#include <cstdlib>
 #include <utility>
 
 #include "base/text.h"
@@ -97,6 +98,9 @@ sandbox::Command command_for(const Launch& launch, const lab::Limits& limits,
   command.limits.memory_bytes = limits.memory_bytes;
   command.limits.output_bytes = limits.output_bytes;
   if (launch.target == compile::Target::cpu) {
+    if (const char* vectors = std::getenv("WARPGRADE_VECTOR")) {
+      command.environment["WARPGRADE_VECTOR"] = vectors;
+    }
     command.environment["WARPGRADE_BUDGET"] = std::to_string(limits.instructions);
     command.environment["WARPGRADE_HOST_SECONDS"] =
         std::to_string(std::lround(std::ceil(limits.seconds)));

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "judge/declarations.h"
 #include "judge/programs.h"
 #include "judge/schedule.h"
 #include "judge/score.h"
@@ -122,6 +123,7 @@ result::Submission run_freely(const intake::Submission& submission, const FreeRu
   std::optional<int> exit_status;
   try {
     exit_status = observe_freely(submission, run, options, evidence);
+    locate_declarations(evidence);
   } catch (const GraderFailure& error) {
     evidence.failure = error.what();
   }

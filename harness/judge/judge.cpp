@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "compile/toolchain.h"
 #include "judge/build_id.h"
+#include "judge/declarations.h"
 #include "judge/observer.h"
 #include "judge/score.h"
 
@@ -125,6 +126,7 @@ Evidence Judge::observe(const intake::Submission& submission) const {
   } else {
     try {
       state_->observer.observe(submission.files, evidence);
+      locate_declarations(evidence);
     } catch (const UsageError&) {
       throw;
     } catch (const std::exception& error) {

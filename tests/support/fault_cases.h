@@ -62,7 +62,7 @@ inline void expect_finding_only_for_the_fault(const FaultCase& expected) {
   const Json& found = findings[0];
   EXPECT_EQ(found["kind"], expected.kind);
   EXPECT_EQ(found["severity"], expected.severity);
-  EXPECT_EQ(found["file"], expected.file.filename());
+  EXPECT_EQ(found["file"], expected.file.filename().string());
   EXPECT_EQ(found["line"], expected.line);
   EXPECT_THAT(found["message"].get<std::string>(), testing::HasSubstr(expected.words));
   EXPECT_NE(found["hint"], "");

@@ -11,8 +11,7 @@ constexpr const char* kBarrierHint =
 
 constexpr const char* kMaskHint =
     "The mask must name exactly the lanes that make the call. Let the whole warp make it, or get "
-    "the "
-    "mask from __ballot_sync before the branch.";
+    "the mask from __ballot_sync before the branch.";
 
 bool can_reach(const Function& function, const Instruction* from, const Instruction* to) {
   const Instruction* code = function.code.data();

@@ -63,8 +63,7 @@ std::string hint_for_overrun(const Launch& launch, const BadAccess& access) {
     return "Compare the array's size with the block's shape and with the largest index used.";
   }
   return "Guard the access with a test such as `if (i < n)`, since the last block usually has "
-         "spare "
-         "threads, and check that the allocation's size is in bytes.";
+         "spare threads, and check that the allocation's size is in bytes.";
 }
 
 Wording word_overrun(const Launch& launch, const BadAccess& access, std::string_view verb) {

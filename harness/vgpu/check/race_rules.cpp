@@ -32,8 +32,7 @@ std::string hint_for_race(const Site& earlier, const Site& later, Distance dista
   const Site& plain = earlier.action == Action::atomic ? later : earlier;
   if ((earlier.action == Action::atomic || later.action == Action::atomic) && plain.is_tested) {
     return "Another thread can change the cell between your test and your update. Decide from the "
-           "value "
-           "that the atomic returns, or do the test in a later kernel.";
+           "value that the atomic returns, or do the test in a later kernel.";
   }
   if (distance == Distance::other_block) {
     return is_update
@@ -51,8 +50,8 @@ std::string hint_for_race(const Site& earlier, const Site& later, Distance dista
              ? "Even lanes of one warp do not run in step. Put __syncthreads() or __syncwarp() "
                "between the two accesses."
              : "Put __syncthreads() between the two accesses, where every thread of the block "
-               "reaches "
-               "it. A loop needs one before the data is used and one before it is overwritten.";
+               "reaches it. A loop needs one before the data is used and one before it is "
+               "overwritten.";
 }
 
 std::string hint_for(Ruling ruling, const Site& earlier, const Site& later, Distance distance) {
@@ -64,8 +63,7 @@ std::string hint_for(Ruling ruling, const Site& earlier, const Site& later, Dist
   }
   if (ruling == Ruling::race) return hint_for_race(earlier, later, distance);
   return "Since Volta the lanes of a warp need not run in step. Put __syncwarp() between the "
-         "steps, "
-         "or use __shfl_down_sync.";
+         "steps, or use __shfl_down_sync.";
 }
 
 Finding word_conflict(const Context& context, const SyncOrder& order, const Conflict& conflict,

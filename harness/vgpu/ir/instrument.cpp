@@ -5,8 +5,7 @@
 //   Those that the source itself made volatile get a pragma, which survives into the PTX.
 // - A struct copy becomes loads and stores as wide as its alignment allows, as with nvcc.
 // - A local scalar or small array first gets the result of the made-up instruction `unset`, which
-// the
-//   optimiser cannot see through but removes when it is overwritten.
+//   the optimiser cannot see through but removes when it is overwritten.
 // - Functions from system headers lose their lines, and so take those of the student's call.
 
 #include "vgpu/ir/instrument.h"

@@ -1,0 +1,1 @@
+warpgrade_tests(vgpu_engine DEPENDS warpgrade_vgpu_engine warpgrade_vgpu_ir warpgrade_base)
