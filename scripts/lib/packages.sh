@@ -3,7 +3,8 @@
 # WARPGRADE_INSTALL=apt, conda or none picks one.
 # shellcheck shell=bash
 
-# Warpgrade works without a package marked "wanted". CLANG stands for the best version that apt has.
+# Warpgrade works without a package marked "wanted". CLANG and TIDY stand for the best versions
+# that apt has.
 # conda-forge's compilers are pinned to ones that clang's CUDA mode and nvcc both accept.
 packages='
 product | needed | has_compiler                 | g++                | gxx=13 sysroot_linux-ARCH=2.28
@@ -32,7 +33,7 @@ package | needed | has file                     | file               |
 lint    | needed | has git                      | git                | git
 lint    | needed | has shellcheck               | shellcheck         | shellcheck
 lint    | needed | has clang-format-19          | clang-format-19    |
-lint    | needed | has clang-tidy-19            | clang-tidy-19      |
+lint    | needed | has_tidy                     | TIDY               |
 ci      | needed | has clang++-19               | clang-19           |
 ci      | needed | has_clang_sanitizers         | libclang-rt-19-dev |
 ci      | needed | has xmllint                  | libxml2-utils      |
@@ -64,6 +65,8 @@ has_clang() {
   return 1
 }
 
+has_tidy() { has clang-tidy-22 || { has clang-tidy-19 && ! apt_has clang-tidy-22; }; }
+
 has_clang_sanitizers() {
   clang-19 -fsanitize=address,undefined -x c - -o /dev/null <<<'int main() {}' &>/dev/null
 }
@@ -92,7 +95,7 @@ survey() {
 
 apt_has() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) == *'Candidate: '[0-9]* ]]; }
 
-# Prints its arguments, with CLANG spelt out.
+# Prints its arguments, with CLANG and TIDY spelt out.
 apt_names() {
   local names=$* version=19 other
   if [[ $names == *CLANG* ]]; then
@@ -100,6 +103,8 @@ apt_names() {
       apt_has "clang-$other" && version=$other && break
     done
   fi
+  if [[ $names == *TIDY* ]] && apt_has clang-tidy-22; then names=${names/TIDY/clang-tidy-22}; fi
+  names=${names/TIDY/clang-tidy-19}
   echo "${names/CLANG/clang-$version libclang-rt-$version-dev}"
 }
 
