@@ -4,4 +4,5 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 warpgrade_module(intake DEPENDS warpgrade_base warpgrade_compile yaml-cpp::yaml-cpp)
 target_include_directories(warpgrade_intake SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR})
-target_link_libraries(warpgrade_intake PRIVATE LibArchive::LibArchive ${UTF8PROC_LIBRARY})
+target_link_libraries(warpgrade_intake
+  PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json ${UTF8PROC_LIBRARY})

@@ -6,6 +6,8 @@
 #include <functional>
 
 #include "base/text.h"
+#include "intake/notebook.h"
+#include "intake/platform_names.h"
 #include "intake/source_set.h"
 
 namespace warpgrade::intake {
@@ -69,6 +71,21 @@ std::string as_source_name(const std::string& name) {
   if (role_of(name) == Role::source) return name;
   const std::string stem = join_path(folder_of(name), stem_of(name));
   return role_of(stem) == Role::source ? stem : stem + ".cu";
+}
+
+/// The platform whose names give these files to several people, if any does.
+Platform platform_of_many(const Gathered& gathered) {
+  std::string first;
+  for (const compile::SourceFile& file : gathered.files) {
+    for (const std::string_view part : split(file.name, '/')) {
+      const std::optional<PlatformName> name = parse_platform_name(part);
+      if (!name) continue;
+      if (first.empty()) first = name->person;
+      if (first != name->person) return name->platform;
+      break;
+    }
+  }
+  return Platform::none;
 }
 
 class Chooser {
@@ -270,6 +287,12 @@ class Chooser {
   }
 
   Submission ambiguous(const std::vector<size_t>& programs) const {
+    if (const Platform platform = platform_of_many(gathered_); platform != Platform::none) {
+      return {.problem = Problem::ambiguous,
+              .explanation = fmt::format("this is a {} download of several students' work: give "
+                                         "it to --class on its own",
+                                         name_of(platform))};
+    }
     return {.problem = Problem::ambiguous,
             .explanation = list(programs) + " could each be the program: keep one and grade again"};
   }
@@ -323,11 +346,35 @@ class Chooser {
   std::vector<size_t> units_;  ///< source files that no other includes
 };
 
+/// Whoever sent their code within a document did send it, so they never get the zero for no source.
+Submission choose_from_documents(const Gathered& gathered, const Wanted& wanted) {
+  Gathered opened{.files = gathered.files};
+  std::vector<std::string> names;
+  for (const compile::SourceFile& document : gathered.documents) {
+    names.push_back(document.name);
+    std::ranges::move(notebook_sources(document), std::back_inserter(opened.files));
+  }
+  Submission submission = Chooser(opened, wanted).choose({});
+  if (submission.problem == Problem::no_source) {
+    return {.problem = Problem::refused,
+            .explanation = fmt::format("the only code is within {}: save it as a source file and "
+                                       "grade again",
+                                       list_names(names))};
+  }
+  if (!submission.program.empty()) {
+    submission.notes.push_back(
+        fmt::format("the source was taken from the cells of {}", folder_of(submission.program)));
+  }
+  return submission;
+}
+
 }  // namespace
 
 Submission choose_program(const Gathered& gathered, const Wanted& wanted,
                           const std::vector<std::string>& named) {
-  return Chooser(gathered, wanted).choose(named);
+  Submission submission = Chooser(gathered, wanted).choose(named);
+  if (submission.problem != Problem::no_source || gathered.documents.empty()) return submission;
+  return choose_from_documents(gathered, wanted);
 }
 
 std::string remove_shared_folder(Submission& submission) {

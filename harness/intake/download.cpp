@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "intake/gather.h"
 #include "intake/gradescope_export.h"
+#include "intake/listing.h"
 
 namespace warpgrade::intake {
 namespace {
@@ -43,6 +44,15 @@ fs::path make_place(const fs::path& root, std::string_view path, bool is_folder)
   return place;
 }
 
+/// Debris is dropped, but its owner stays: they may have sent nothing else. In a flat download the
+/// owner is in the file's own name.
+std::string_view before_debris(std::string_view path) {
+  for (const std::string_view part : split(path, '/')) {
+    if (is_debris_in_class(part)) return folder_of(path.substr(0, part.data() - path.data()));
+  }
+  return path;
+}
+
 /// Returns the bytes written.
 uint64_t unpack_file(ArchiveReader& reader, const ArchiveEntry& entry, const fs::path& place,
                      const Limits& limits) {
@@ -61,8 +71,9 @@ uint64_t unpack_file(ArchiveReader& reader, const ArchiveEntry& entry, const fs:
     if (!reader.save(place, limits.unpacked_bytes)) {
       throw Refusal(past_unpacked_limit(name, limits));
     }
-  } else if (role == Role::text) {
-    if (entry.size <= kMostTextBytes) reader.save(place, kMostTextBytes + 1);
+  } else if (role == Role::text || role == Role::document) {
+    const uint64_t most = role == Role::text ? kMostTextBytes : limits.source_bytes;
+    if (entry.size <= most) reader.save(place, most + 1);
   } else if (!reader.save(place, limits.source_bytes)) {
     throw Refusal(past_source_limit(name, limits));
   }
@@ -84,8 +95,7 @@ Download::Download(const fs::path& archive, const Limits& limits) try {
     std::string_view path = entry->name.path;
     const bool too_long = path.size() > kMostPathBytes;
     if (too_long) path = folder_of(path.substr(0, kMostPathBytes));
-    // Debris is dropped, but its owner stays: they may have sent nothing else.
-    while (is_debris(path)) path = folder_of(path);
+    path = before_debris(path);
     const bool whole = path == entry->name.path && !path.empty() && !entry->name.escapes;
     const bool is_file = whole && entry->type != ArchiveEntry::Type::folder;
     const fs::path place = make_place(folder(), path, !is_file);

@@ -114,6 +114,8 @@ void Gatherer::add_file(const fs::path& file, const std::string& name) {
     add_source(file, name);
   } else if (role == Role::text && fs::file_size(file) <= kMostTextBytes) {
     keep(name, read_file(file));
+  } else if (role == Role::document && fs::file_size(file) <= limits_.source_bytes) {
+    keep_document(name, read_file(file));
   } else {
     gathered_.others.push_back(name);
   }
@@ -157,6 +159,8 @@ void Gatherer::add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const
     keep(name, std::move(*bytes));
   } else if (role == Role::text && entry.size <= kMostTextBytes) {
     keep(name, reader.read(kMostTextBytes).value_or(""));
+  } else if (role == Role::document && entry.size <= limits_.source_bytes) {
+    keep_document(name, reader.read(limits_.source_bytes).value_or(""));
   } else {
     gathered_.others.push_back(name);
   }
@@ -170,6 +174,16 @@ void Gatherer::keep(const std::string& name, std::string bytes) {
   source_bytes_ += bytes.size();
   if (source_bytes_ > limits_.source_bytes) throw Refusal(past_source_limit(name, limits_));
   gathered_.files.push_back({name, std::move(bytes)});
+}
+
+/// Documents are only a last resort, so too many of them refuse nobody.
+void Gatherer::keep_document(const std::string& name, std::string bytes) {
+  gathered_.others.push_back(name);
+  const bool has_kernel =
+      bytes.find("__global__") != std::string::npos || bytes.find("__kernel") != std::string::npos;
+  if (!has_kernel || document_bytes_ > limits_.source_bytes) return;
+  document_bytes_ += bytes.size();
+  gathered_.documents.push_back({name, std::move(bytes)});
 }
 
 void Gatherer::count_entry() {

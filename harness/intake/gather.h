@@ -16,7 +16,8 @@ inline constexpr uint64_t kMostTextBytes = 256 << 10;
 struct Gathered {
   /// An archive's name counts as a folder in these paths.
   std::vector<compile::SourceFile> files;
-  std::vector<std::string> others;  ///< the names of everything else but debris
+  std::vector<compile::SourceFile> documents;  ///< only those with a kernel in them
+  std::vector<std::string> others;             ///< the names of everything else but debris
   std::vector<std::string> archives;
 };
 
@@ -40,6 +41,7 @@ class Gatherer {
   void add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const std::string& name,
                  int depth);
   void keep(const std::string& name, std::string bytes);
+  void keep_document(const std::string& name, std::string bytes);
   void count_entry();
   void count_unpacked(uint64_t bytes, const std::string& name);
 
@@ -48,6 +50,7 @@ class Gatherer {
   uint64_t entries_ = 0;
   uint64_t unpacked_bytes_ = 0;
   uint64_t source_bytes_ = 0;
+  uint64_t document_bytes_ = 0;
 };
 
 std::string past_source_limit(std::string_view name, const Limits& limits);

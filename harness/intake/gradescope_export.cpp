@@ -1,6 +1,6 @@
 #include "intake/gradescope_export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include <map>
@@ -52,8 +52,11 @@ void add_attempts(const fs::path& folder, const YAML::Node& entry,
 std::vector<Student> read_gradescope_export(const fs::path& folder,
                                             std::vector<fs::path>& claimed) {
   std::map<std::string, Attempt> latest;
+  const std::string text = to_utf8(read_file(folder / kGradescopeMetadata));
   try {
-    for (const YAML::Node& document : YAML::LoadAll(read_file(folder / kGradescopeMetadata))) {
+    // yaml-cpp does not take a lone CR as a line end.
+    for (const YAML::Node& document :
+         YAML::LoadAll(fmt::format("{}\n", fmt::join(split_lines(text), "\n")))) {
       if (!document.IsMap()) continue;
       for (const auto& entry : document) {
         const CleanPath name = clean_path(entry.first.as<std::string>());
@@ -65,6 +68,12 @@ std::vector<Student> read_gradescope_export(const fs::path& folder,
     }
   } catch (const YAML::Exception& error) {
     throw UsageError(fmt::format("{}:{}: {}", kGradescopeMetadata, error.mark.line + 1, error.msg));
+  }
+  if (latest.empty()) {
+    throw UsageError(fmt::format(
+        "{} names no submitter: export the submissions again, or remove it to grade the folders "
+        "under their own names",
+        kGradescopeMetadata));
   }
   std::vector<Student> students;
   students.reserve(latest.size());

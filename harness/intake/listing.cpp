@@ -20,9 +20,33 @@ struct Child {
   std::optional<PlatformName> parsed;
 };
 
-bool holds_reports(const fs::path& folder, const fs::path& excluded) {
+/// Empty for a file, a link or a folder that cannot be read.
+std::vector<fs::path> contents_of(const fs::path& folder) {
   std::error_code ignored;
-  return !excluded.empty() && fs::equivalent(folder, excluded, ignored);
+  if (fs::is_symlink(folder, ignored)) return {};
+  return {fs::directory_iterator(folder, ignored), fs::directory_iterator()};
+}
+
+/// Whether the folder is `target`, or has nothing in it but the way there.
+bool leads_only_to(const fs::path& folder, const fs::path& target) {
+  std::error_code ignored;
+  if (target.empty()) return false;
+  if (fs::equivalent(folder, target, ignored)) return true;
+  const std::vector<fs::path> contents = contents_of(folder);
+  return contents.size() == 1 && leads_only_to(contents.front(), target);
+}
+
+/// What an earlier `--out` wrote and nothing else, or only folders of that kind.
+bool holds_only_reports(const fs::path& folder) {
+  static const std::set<fs::path> written{".warpgrade", "feedback",     "gradebook.csv",
+                                          "grades.csv", "gradescope",   "index.html",
+                                          "junit.xml",  "results.json", "summary.md"};
+  const std::vector<fs::path> contents = contents_of(folder);
+  const auto is_report = [](const fs::path& path) { return written.contains(path.filename()); };
+  if (std::ranges::count(contents, folder / "results.json") > 0) {
+    return contents.size() > 1 && std::ranges::all_of(contents, is_report);
+  }
+  return !contents.empty() && std::ranges::all_of(contents, holds_only_reports);
 }
 
 std::vector<Child> children_of(const fs::path& folder, const fs::path& excluded) {
@@ -30,10 +54,9 @@ std::vector<Child> children_of(const fs::path& folder, const fs::path& excluded)
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = decode_name(entry.path().filename().string());
-    std::optional<PlatformName> parsed = parse_platform_name(name);
-    if ((!parsed && is_debris(name)) || name.starts_with("._")) continue;
-    if (holds_reports(entry.path(), excluded)) continue;
-    children.push_back({entry.path(), name, entry.is_directory(ignored), std::move(parsed)});
+    if (is_debris_in_class(name) || leads_only_to(entry.path(), excluded)) continue;
+    children.push_back(
+        {entry.path(), name, entry.is_directory(ignored), parse_platform_name(name)});
   }
   std::ranges::sort(children, {}, &Child::name);
   return children;
@@ -75,12 +98,19 @@ void remove_blackboard_title(std::vector<Child>& children) {
   for (std::string* person : people) person->erase(0, shared.rfind('_') + 1);
 }
 
+/// "lab-2.cu" replaces "lab.cu" and "lab-1.cu", but only where "lab.cu" is there to show that the
+/// numbers are Canvas's: "part-1.cu" and "part-2.cu" may be two halves of one program.
 bool is_replaced(const PlatformName& name, const std::vector<const Child*>& all) {
+  const auto was_sent = [&](const std::string& file) {
+    return std::ranges::any_of(all,
+                               [&](const Child* child) { return child->parsed->file == file; });
+  };
   return std::ranges::any_of(all, [&](const Child* child) {
     const PlatformName& other = *child->parsed;
     if (name.version.empty() || !natural_less(name.version, other.version)) return false;
-    return name.platform == Platform::blackboard ||
-           without_counter(name.file) == without_counter(other.file);
+    if (name.platform == Platform::blackboard || name.file == other.file) return true;
+    const std::string original = without_counter(other.file);
+    return name.file == original || (without_counter(name.file) == original && was_sent(original));
   });
 }
 
@@ -124,7 +154,8 @@ void add_plain_students(const std::vector<Child>& children, Listing& listing) {
   }
   const auto stands_for_student = [&](const Child* child) {
     const Role role = role_of(child->name);
-    return child->is_folder || role == Role::source || role == Role::archive ||
+    if (child->is_folder) return !holds_only_reports(child->path);
+    return role == Role::source || role == Role::archive ||
            (listing.platform == Platform::none && !is_course_file(*child));
   };
   for (const auto& [stem, own] : by_stem) {
@@ -170,6 +201,10 @@ bool id_less(const std::string& left, const std::string& right) {
   const std::string a = to_lower(left);
   const std::string b = to_lower(right);
   return natural_less(a, b) || (!natural_less(b, a) && left < right);
+}
+
+bool is_debris_in_class(std::string_view name) {
+  return name.starts_with("._") || (is_debris(name) && !parse_platform_name(name));
 }
 
 Listing list_students(const fs::path& folder, const fs::path& excluded) {

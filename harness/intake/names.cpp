@@ -37,6 +37,10 @@ bool is_debris_part(std::string_view part) {
                           "desktop.ini"});
 }
 
+size_t whole_extension_size(std::string_view path) {
+  return file_name(path).size() - stem_of(path).size();
+}
+
 }  // namespace
 
 std::string decode_name(std::string_view bytes) { return map_unicode(to_utf8(bytes), 0); }
@@ -87,7 +91,7 @@ std::string_view stem_of(std::string_view path) {
 }
 
 std::string without_counter(std::string_view name) {
-  const std::string_view extension = name.substr(name.size() - extension_of(name).size());
+  const std::string_view extension = name.substr(name.size() - whole_extension_size(name));
   std::string_view stem = name.substr(0, name.size() - extension.size());
   const bool bracketed = stem.ends_with(')');
   if (bracketed) stem.remove_suffix(1);
@@ -108,6 +112,7 @@ Role role_of(std::string_view path) {
   }
   if (is_one_of(extension, {".cl", ".ocl", ".clh"})) return Role::kernels;
   if (is_one_of(extension, {"", ".txt", ".cuda"})) return Role::text;
+  if (is_one_of(extension, {".ipynb", ".html", ".htm", ".rtf"})) return Role::document;
   if (is_one_of(extension, {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz",
                             ".txz", ".zst"})) {
     return Role::archive;
@@ -119,14 +124,13 @@ bool is_debris(std::string_view path) {
   return std::ranges::any_of(split(path, '/'), is_debris_part);
 }
 
-std::string list_names(const std::vector<std::string>& names) {
-  constexpr size_t kMostShown = 6;
+std::string list_names(const std::vector<std::string>& names, size_t most) {
   if (names.size() < 2) return names.empty() ? "" : names.front();
-  if (names.size() <= kMostShown) {
+  if (names.size() <= most) {
     return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
   }
-  return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + kMostShown, ", "),
-                     names.size() - kMostShown);
+  return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + most, ", "),
+                     names.size() - most);
 }
 
 }  // namespace warpgrade::intake

@@ -33,14 +33,15 @@ std::string extension_of(std::string_view path);
 std::string_view stem_of(std::string_view path);
 
 /// "kernel-1.cu" and "kernel (2).cu" become "kernel.cu", as before a platform or browser renamed
-/// them. Other names stay as they are.
+/// them, and "a-1.tar.gz" and "a.tar-1.gz" become "a.tar.gz". Other names stay as they are.
 std::string without_counter(std::string_view name);
 
 enum class Role {
-  source,   ///< compiled
-  header,   ///< included
-  kernels,  ///< OpenCL, read by the program
-  text,     ///< may turn out to be source under another name
+  source,    ///< compiled
+  header,    ///< included
+  kernels,   ///< OpenCL, read by the program
+  text,      ///< may turn out to be source under another name
+  document,  ///< a notebook or a typed answer, which may hold the program
   archive,
   other,
 };
@@ -50,7 +51,7 @@ Role role_of(std::string_view path);
 /// Left behind by an operating system, an editor, git or a build, in any part of the path.
 bool is_debris(std::string_view path);
 
-/// "a, b and c", cut short after a few.
-std::string list_names(const std::vector<std::string>& names);
+/// "a, b and c", cut short after `most`.
+std::string list_names(const std::vector<std::string>& names, size_t most = 6);
 
 }  // namespace warpgrade::intake

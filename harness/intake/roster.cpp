@@ -30,7 +30,7 @@ bool has_container(const Student& student) {
 }  // namespace
 
 Roster::Roster(const fs::path& path, Wanted wanted, const fs::path& excluded, const Limits& limits)
-    : wanted_(std::move(wanted)), limits_(limits) {
+    : wanted_(std::move(wanted)), excluded_(excluded), limits_(limits) {
   std::error_code ignored;
   if (!fs::exists(path, ignored)) {
     throw UsageError(fmt::format("there is no folder or archive {}", path.string()));
@@ -57,7 +57,7 @@ std::optional<Listing> Roster::class_within(const Listing& outer, bool packed, i
   const size_t downloads = downloads_.size();
   try {
     if (!fs::is_directory(folder)) folder = unpack(folder);
-    Listing inner = list_students(folder);
+    Listing inner = list_students(folder, excluded_);
     inner.skipped.insert(inner.skipped.end(), outer.skipped.begin(), outer.skipped.end());
     if (looks_like_class(inner, packed)) return inner;
     if (std::optional<Listing> deeper = class_within(inner, packed, depth + 1)) return deeper;
@@ -122,8 +122,12 @@ Submission Roster::read(const Student& student) const {
   try {
     for (const Piece& piece : student.pieces) {
       if (const auto refusal = refusal_within(piece.path)) throw Refusal(*refusal);
-      // An export has no folder for an empty submission.
-      if (fs::exists(fs::symlink_status(piece.path))) gatherer.add(piece.path, piece.name);
+      // Gradescope's list can name a folder that was never unpacked, which is no student's fault.
+      if (!fs::exists(fs::symlink_status(piece.path))) {
+        throw Refusal(fmt::format("{} is missing from the download",
+                                  decode_name(piece.path.filename().string())));
+      }
+      gatherer.add(piece.path, piece.name);
     }
     submission = choose_program(gatherer.gathered(), wanted_);
     remove_shared_folder(submission);

@@ -39,6 +39,7 @@ class Roster {
   std::optional<std::string> refusal_within(const fs::path& path) const;
 
   Wanted wanted_;
+  fs::path excluded_;
   Limits limits_;
   std::vector<std::shared_ptr<const Download>> downloads_;
   Listing listing_;

@@ -69,7 +69,8 @@ Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, co
       return file.name.starts_with(archive + '/');
     });
   };
-  if (std::ranges::any_of(gatherer.gathered().archives, in_archive)) {
+  if (std::ranges::any_of(gatherer.gathered().archives, in_archive) ||
+      std::ranges::any_of(gatherer.gathered().documents, in_archive, &compile::SourceFile::name)) {
     remove_shared_folder(submission);
   } else {
     submission.root = root;

@@ -31,6 +31,25 @@ TEST_F(Choose, NamesBothOfTwoPrograms) {
   EXPECT_THAT(got.explanation, HasSubstr("lab7.cu and lab7_final.cu could each be the program"));
 }
 
+TEST_F(Choose, SaysThatADownloadIsNoOneSubmission) {
+  EXPECT_THAT(read({{"a_1_10_lab.cu", program(1)}, {"b_2_11_lab.cu", program(2)}}).explanation,
+              HasSubstr("a Canvas download"));
+}
+
+TEST_F(Choose, TakesWhatANotebookWritesLast) {
+  const Submission got = read({{"lab.ipynb", R"({"cells": [
+      {"cell_type": "markdown", "source": ["%%writefile notes.cu\n", "int main() {}"]},
+      {"cell_type": "code", "source": ["%%writefile lab.cu\n", "a first try"]},
+      {"cell_type": "code", "source": ["%%writefile k.cuh\n", "__global__ void k() {}"]},
+      {"cell_type": "code", "source": ["\n%%writefile /content/lab.cu\n", "#include \"k.cuh\"\n"]},
+      {"cell_type": "code", "source": ["%%writefile -a lab.cu\n", "int main() {}"]},
+      {"cell_type": "code", "source": []},
+      {"cell_type": "code", "source": ["!nvcc lab.cu\n", "!./a.out"]}]})"}});
+  ASSERT_THAT(names_in(got), ElementsAre("k.cuh", "lab.cu"));
+  EXPECT_EQ(got.files[1].bytes, "#include \"k.cuh\"\nint main() {}");
+  EXPECT_THAT(got.notes, ElementsAre("the source was taken from the cells of lab.ipynb"));
+}
+
 TEST_F(Choose, CopiesAndTheUntouchedStarterAreNoRivals) {
   wanted_.starters = {program(9)};
   const Submission got = read({{"a.cu", program()},

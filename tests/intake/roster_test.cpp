@@ -81,6 +81,33 @@ TEST_F(Class, Canvas) {
                 "two_student#102: main_2_3_x.cu"});
 }
 
+TEST_F(Class, CanvasCountersAreToldFromTheStudentsOwnNumbers) {
+  const auto tarball = [](int number) { return packed({{"k.cu", program(number)}}, "x.tar.gz"); };
+  expect_class({{"a_1_10_lab.tar.gz", tarball(1)},
+                {"a_1_11_lab-1.tar.gz", tarball(2)},
+                {"a_1_12_lab.tar-2.gz", tarball(3)},
+                {"b_2_20_lab-7.cu", program(1)},
+                {"b_2_21_lab-7-1.cu", program(2)},
+                {"c_3_30_part-1.cu", program(1)},
+                {"c_3_31_part-2.cu", program(2)},
+                {"d_4_40_lab.cu~", program()}},
+               {"a#1: k.cu", "b#2: lab-7-1.cu", "c#3: ambiguous", "d#4: no source"});
+}
+
+TEST_F(Class, CodeWithinADocumentIsNeverAZero) {
+  const std::string notebook = R"({"cells": [
+      {"cell_type": "code", "source": "%%cuda\n__global__ void k() {}\nint main() {}"}]})";
+  expect_class(
+      {{"a/lab.ipynb", notebook},
+       {"b/onlinetext.html", "<pre>" + program() + "</pre>"},
+       {"c/onlinetext.html", "<p>I ran out of time</p>"},
+       {"d/lab.ipynb", notebook},
+       {"d/lab.cu", program()},
+       {"e/w.zip", packed({{"lab.ipynb", notebook}})},
+       {"f/lab.ipynb", notebook.substr(0, notebook.size() - 1)}},
+      {"a: cell1.cu", "b: refused", "c: no source", "d: lab.cu", "e: cell1.cu", "f: refused"});
+}
+
 TEST_F(Class, NamesThatOnlyLookLikeCanvass) {
   EXPECT_THAT(
       summary(folder_with({{"lab_7_2025_a.cu", program()}, {"lab_7_2025_b.cu", program()}})),
@@ -119,8 +146,16 @@ submission_3:
                 {"assignment_5_export/submission_1/a.cu", program()},
                 {"assignment_5_export/submission_2/b.cu", program()},
                 {"assignment_5_export/submission_4/c.cu", program()}},
-               {"Student One#007: a.cu", "Student Three: no source", "Student Two#8: b.cu",
+               {"Student One#007: a.cu", "Student Three: refused", "Student Two#8: b.cu",
                 "submission_4: c.cu"});
+}
+
+TEST_F(Class, GradescopesListMustNameSomeone) {
+  const auto with_list = [&](const std::string& text) {
+    return summary(folder_with({{"submission_metadata.yml", text}, {"s_1/a.cu", program()}}));
+  };
+  EXPECT_THAT(with_list("s_1:\r  :submitters:\r  - :name: One\r"), ElementsAre("One: a.cu"));
+  EXPECT_THROW(with_list(""), UsageError);
 }
 
 TEST_F(Class, ABadEntryRefusesItsStudentAlone) {
@@ -140,6 +175,18 @@ TEST_F(Class, ABadEntryRefusesItsStudentAlone) {
 TEST_F(Class, TheReportFolderIsNoStudent) {
   const fs::path folder = folder_with({{"a.cu", program()}, {"out/results.json", ""}});
   EXPECT_EQ(Roster(folder, wanted_, folder / "out").students().size(), 1);
+}
+
+TEST_F(Class, NorAreEarlierReportsOrTheWayToNewOnes) {
+  const fs::path folder = folder_with({{"a.cu", program()},
+                                       {"b/results.json", ""},
+                                       {"b/b.cu", program()},
+                                       {"old/lab7/results.json", ""},
+                                       {"old/lab7/feedback/a.txt", ""}});
+  fs::create_directories(folder / "new/lab7");
+  const Roster roster(folder, wanted_, folder / "new/lab7");
+  EXPECT_EQ(roster.students().size(), 2);
+  EXPECT_THAT(roster.notes(), ElementsAre("skipped, as nobody's work: old"));
 }
 
 TEST_F(Class, WhatIsNoClassIsAUsageError) {
