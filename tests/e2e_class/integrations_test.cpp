@@ -27,6 +27,9 @@ TEST_F(Integrations, TheGradescopePackageGradesASubmission) {
   ASSERT_EQ(packed.status, 0) << packed;
   fs::create_directories(path() / "autograder/source");
   ASSERT_EQ(run({"sh", "-c", "cd autograder/source && cmake -E tar xf ../../a.zip"}).status, 0);
+  const Outcome configured = run({"cmake", "-S", "autograder/source/warpgrade", "-B", "configured",
+                                  "-G", "Ninja", "-DWARPGRADE_TESTS=OFF"});
+  EXPECT_EQ(configured.status, 0) << "the package lacks a part of the source\n" << configured;
   // In place of the build that setup.sh makes.
   fs::create_directory_symlink(grade_path().parent_path(),
                                path() / "autograder/source/warpgrade/build");
