@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cli/grading.h"
+#include "intake/names.h"
 #include "lab/catalog.h"
 #include "report/folder.h"
 #include "report/github.h"
@@ -44,6 +45,18 @@ void write_gradebook(const result::Result& result, const Arguments& arguments) {
   write_file(file, filled.text);
   note(fmt::format("{}: {}", filled.summary, file.string()));
   for (const std::string& warning : filled.warnings) warn(warning);
+}
+
+/// They could be uploaded or sent by mistake. They stay, since the instructor may have edited them.
+void warn_of_stale_files(const result::Result& result, const Arguments& arguments) {
+  const fs::path out = *arguments.value("--out");
+  std::vector<std::string> stale = report::stale_feedback(result, out);
+  if (!arguments.has("--gradebook") && fs::exists(out / "gradebook.csv")) {
+    stale.insert(stale.begin(), "gradebook.csv");
+  }
+  if (stale.empty()) return;
+  warn(fmt::format("left in {} from an earlier grading: {}", out.string(),
+                   intake::list_names(stale)));
 }
 
 /// Where the submission's files lie in the repository.
@@ -124,6 +137,7 @@ void write_file_reports(const result::Result& result, const Arguments& arguments
   if (const auto out = arguments.value("--out")) {
     report::write_report_folder(result, *out);
     note(fmt::format("wrote the reports: open {}", (fs::path(*out) / "index.html").string()));
+    warn_of_stale_files(result, arguments);
   }
   if (arguments.has("--gradebook")) write_gradebook(result, arguments);
 }

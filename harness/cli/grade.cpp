@@ -67,7 +67,12 @@ int grade_one(const judge::Judge& judge, const ReadSubmission& read,
           judge.score(judge.observe_cached(submission), command_to_rerun(arguments)));
     }
     result.submissions.back().id = id_of(paths, submission);
-    return deliver(result, Audience::student, arguments);
+    const int status = deliver(result, Audience::student, arguments);
+    if (submission.problem == intake::Problem::ambiguous && paths.size() == 1) {
+      note(fmt::format("if it holds several students' work: grade {} --class {}",
+                       shell_word(*arguments.value("LAB")), shell_word(paths.front())));
+    }
+    return status;
   };
   warn_if_unconfined(judge.options());
   if (arguments.has("--watch")) watch(read, grade);

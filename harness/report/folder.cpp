@@ -51,4 +51,15 @@ void write_report_folder(const result::Result& result, const fs::path& folder) {
   }
 }
 
+std::vector<std::string> stale_feedback(const result::Result& result, const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "feedback", absent)) {
+    if (entry.path().extension() == ".txt")
+      names.insert("feedback/" + entry.path().filename().string());
+  }
+  for (const std::string& stem : file_stems(result)) names.erase("feedback/" + stem + ".txt");
+  return {names.begin(), names.end()};
+}
+
 }  // namespace warpgrade::report

@@ -15,4 +15,7 @@ void write_report_folder(const result::Result& result, const fs::path& folder);
 /// For each submission, a file name without an extension that is safe and unique on any system.
 std::vector<std::string> file_stems(const result::Result& result);
 
+/// Files of an earlier grading that the folder still holds, and that this result does not replace.
+std::vector<std::string> stale_feedback(const result::Result& result, const fs::path& folder);
+
 }  // namespace warpgrade::report

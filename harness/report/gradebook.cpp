@@ -13,6 +13,9 @@
 namespace warpgrade::report {
 namespace {
 
+/// The instructor has to see to these rows one by one, unless a remark is about everyone.
+constexpr size_t kMostNamed = 40;
+
 void check_maximum(const Sheet& sheet, const GradebookRow& student) {
   const std::string& text = student.maximum;
   const bool is_number = parse_points(text).value_or(-1) >= 0;
@@ -54,6 +57,17 @@ std::string grade_for(const result::Submission& submission, const GradebookRow& 
   return text;
 }
 
+/// Numbers are unique only within one platform and assignment, so a match by number is checked
+/// against the name. It is not refused: blind marking and Canvas's groups also change the name.
+bool is_anothers_number(const result::Submission& submission, const GradebookRow& student) {
+  if (submission.name.empty() || submission.student_id != student.number) return false;
+  const std::string own = squashed(submission.name);
+  const auto is_own_group = [&](const std::string& group) { return squashed(group) == own; };
+  const auto is_in_own = [&](const std::string& word) { return own.find(word) != own.npos; };
+  return std::ranges::none_of(student.groups, is_own_group) &&
+         std::ranges::none_of(intake::name_words(student.name), is_in_own);
+}
+
 }  // namespace
 
 Gradebook::Gradebook(std::string_view bytes, const std::string& origin, const ColumnChoice& choice)
@@ -86,6 +100,10 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
       if (!earlier.empty() && earlier != "-" && parse_points(earlier) != parse_points(grade)) {
         remarks["an earlier grade was replaced"].push_back(student.name);
       }
+      if (is_anothers_number(submission, student)) {
+        remarks["filled in by number, though the submission has another name"].push_back(
+            student.name);
+      }
       if (parse_points(student.maximum).value_or(0) == 0) {
         remarks["not scaled, as the gradebook gives no maximum"].push_back(student.name);
       } else if (submission.unmeasured_points > 0) {
@@ -105,7 +123,7 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
                          sheet.cell(layout_.header_row, layout_.grade_column), layout_.platform)};
   for (auto& [remark, names] : remarks) {
     for (std::string& name : names) name = "'" + name + "'";
-    out.warnings.push_back(fmt::format("{}: {}", remark, intake::list_names(names)));
+    out.warnings.push_back(fmt::format("{}: {}", remark, intake::list_names(names, kMostNamed)));
   }
   return out;
 }

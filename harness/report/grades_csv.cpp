@@ -29,7 +29,7 @@ std::string note_for_grades(const result::Submission& submission) {
   std::vector<std::string> notes = submission.notes;
   if (submission.status == result::Status::ungraded) {
     notes.insert(notes.begin(), submission.reason);
-  } else if (submission.sources.empty() && !submission.findings.empty()) {
+  } else if (result::has_no_source(submission)) {
     notes.insert(notes.begin(), submission.findings.front().message);
   }
   for (const result::Speed& speed : submission.speed) {

@@ -84,7 +84,7 @@ PageJson overview_record(const result::Submission& submission) {
   record["reason"] = submission.reason;
   record["score"] = submission.score;
   record["max_score"] = submission.max_score;
-  record["no_source"] = submission.sources.empty() && submission.status == result::Status::graded;
+  record["no_source"] = result::has_no_source(submission);
   record["tests"] = record["rules"] = record["errors"] = record["speed"] = PageJson::array();
   for (const result::Test& test : submission.tests) {
     record["tests"].push_back(PageJson::array({test.name, result::name_of(test.verdict)}));

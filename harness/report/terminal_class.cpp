@@ -23,7 +23,7 @@ std::vector<const result::Fault*> distinct_errors(const result::Submission& subm
 }
 
 std::string what_cost_points(const result::Submission& submission) {
-  if (submission.sources.empty() && !submission.findings.empty()) {
+  if (result::has_no_source(submission)) {
     return printable_line(submission.findings.front().message);
   }
   std::vector<std::string> causes;
@@ -62,15 +62,17 @@ Row submission_row(const result::Submission& submission) {
 
 void show_commonest_faults(Page& page, const result::Result& result) {
   constexpr size_t kMostKinds = 5;
-  std::map<Kind, int> counts;
+  std::map<std::string_view, int> counts;
   for (const result::Submission& submission : result.submissions) {
-    for (const result::Fault* fault : distinct_errors(submission)) ++counts[fault->kind];
+    for (const result::Fault* fault : distinct_errors(submission)) {
+      ++counts[result::has_no_source(submission) ? "no source" : name_of(fault->kind)];
+    }
   }
-  std::vector<std::pair<Kind, int>> ranked(counts.begin(), counts.end());
-  std::ranges::stable_sort(ranked, std::greater(), &std::pair<Kind, int>::second);
+  std::vector<std::pair<std::string_view, int>> ranked(counts.begin(), counts.end());
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<std::string_view, int>::second);
   std::vector<std::string> parts;
   for (const auto& [kind, count] : ranked) {
-    if (parts.size() < kMostKinds) parts.push_back(fmt::format("{} ({})", name_of(kind), count));
+    if (parts.size() < kMostKinds) parts.push_back(fmt::format("{} ({})", kind, count));
   }
   if (parts.empty()) return;
   page.put("Commonest faults:", Ink::bold).put(" ");

@@ -62,6 +62,7 @@ std::string describe_fault_details(const result::Fault& fault) {
 }
 
 std::string error_kinds(const result::Submission& submission) {
+  if (result::has_no_source(submission)) return "no source";
   std::vector<std::string_view> kinds;
   for (const result::Fault& fault : submission.findings) {
     const std::string_view kind = warpgrade::name_of(fault.kind);

@@ -170,6 +170,13 @@ void check_pictures(const Result& result) {
   }
 }
 
+/// Drops the likes of "[json.exception.parse_error.101] ".
+std::string without_error_code(std::string message) {
+  const size_t begin = message.find("[json.exception.");
+  if (begin != std::string::npos) message.erase(begin, message.find("] ", begin) + 2 - begin);
+  return message;
+}
+
 }  // namespace
 
 std::string to_json(const Result& result) {
@@ -193,7 +200,8 @@ Result parse_result(std::string_view text, std::string_view origin) {
       return result;
     }
   } catch (const std::exception& error) {
-    throw UsageError(fmt::format("{} is not a Warpgrade result: {}", origin, error.what()));
+    throw UsageError(
+        fmt::format("{} is not a Warpgrade result: {}", origin, without_error_code(error.what())));
   }
   throw UsageError(fmt::format(
       "{} has schema {}, and this Warpgrade reads up to schema {}: open it with a newer version",

@@ -83,6 +83,11 @@ bool is_clean(const Submission& submission) {
          std::ranges::none_of(submission.findings, is_error);
 }
 
+bool has_no_source(const Submission& submission) {
+  return submission.status == Status::graded && submission.sources.empty() &&
+         !submission.findings.empty() && submission.findings.front().kind == Kind::compile_error;
+}
+
 std::string format_points(double points) {
   std::string text = fmt::format("{:.2f}", points);
   text.erase(text.find_last_not_of('0') + 1);

@@ -171,6 +171,9 @@ Submission withhold_secrets(Submission submission);
 /// Graded, with all its points, no failed test and no error finding.
 bool is_clean(const Submission& submission);
 
+/// The zero of a student who handed in nothing to compile. Its one finding says what came instead.
+bool has_no_source(const Submission& submission);
+
 /// "7.5", "10": points as every report prints them.
 std::string format_points(double points);
 

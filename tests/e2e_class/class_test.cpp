@@ -87,6 +87,11 @@ TEST_F(Class, FromAMoodleDownloadToItsWorksheet) {
             header + "Participant 1,5,5\nParticipant 2,0,5\nParticipant 3,,5\n");
   EXPECT_THAT(read("out/feedback/Student Two.txt"), HasSubstr("no source file was handed in"));
   EXPECT_THAT(read("out/grades.csv"), HasSubstr("a.cu and b.cu could each be the program"));
+  EXPECT_THAT(outcome.err, HasSubstr("Commonest faults: no source (1)"));
+
+  fs::remove_all(path() / "download/Student Two_2_assignsubmission_file");
+  EXPECT_THAT(grade({"doubling", "--class", "download", "--out", "out"}).err,
+              HasSubstr("from an earlier grading: gradebook.csv and feedback/Student Two.txt"));
 }
 
 TEST_F(Class, AStoreThatCannotBeWrittenGivesUngraded) {

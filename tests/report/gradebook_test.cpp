@@ -59,6 +59,13 @@ TEST(Moodle, AGroupsNumberIsNoParticipants) {
                 "10", "10", "");
 }
 
+TEST(Moodle, WarnsOfANumberThatComesWithAnotherName) {
+  EXPECT_THAT(
+      expect_filled(kWorksheet, class_of({student("Stranger", 50, "11")}), {}, "10", "", ""),
+      ::testing::Contains(
+          "filled in by number, though the submission has another name: 'Student One'"));
+}
+
 TEST(Moodle, PlainFoldersMatchByLoginOrAnUnmistakableName) {
   expect_filled(kWorksheet, class_of({student("one_student", 50), student("Student Two", 100)}), {},
                 "10", "", "");
