@@ -243,6 +243,11 @@ CASE(odd_vector_address, 1) {
   b.out[T] = four.x;
 }
 
+CASE(odd_address_at_the_very_end, 1) {
+  // error misaligned: not a multiple of 4
+  b.out[T] = *reinterpret_cast<int*>(reinterpret_cast<char*>(b.in + kCount - 1) + faulty);
+}
+
 CASE(fault_inside_a_standard_header, 1) {
   // error out-of-bounds: reads element 256
   b.out[T] = std::min(b.in[T + 128 + faulty], 3);

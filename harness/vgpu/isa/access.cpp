@@ -63,9 +63,10 @@ bool is_read_only(const Region& region) {
 std::optional<BadAccess::Problem> problem_with(const Access& access, uint64_t address,
                                                int64_t offset) {
   using enum BadAccess::Problem;
-  if (offset < 0 || offset > int64_t{access.region.size} - access.size) return outside;
+  if (offset < 0 || offset >= int64_t{access.region.size}) return outside;
   if (access.region.bytes == nullptr) return freed;
   if ((address & (access.size - 1)) != 0) return misaligned;
+  if (offset + access.size > access.region.size) return outside;
   if (access.action != Action::load && is_read_only(access.region)) return read_only;
   return std::nullopt;
 }
