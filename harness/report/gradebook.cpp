@@ -104,6 +104,9 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
         remarks["filled in by number, though the submission has another name"].push_back(
             student.name);
       }
+      if (!std::ranges::all_of(submission.speed, &std::string::empty, &result::Speed::flag)) {
+        remarks["filled in without a flagged timing, which needs a look"].push_back(student.name);
+      }
       if (parse_points(student.maximum).value_or(0) == 0) {
         remarks["not scaled, as the gradebook gives no maximum"].push_back(student.name);
       } else if (submission.unmeasured_points > 0) {

@@ -15,6 +15,7 @@
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "report/wording.h"
 #include "result/json.h"
 
 namespace warpgrade::report {
@@ -107,8 +108,10 @@ class PageData {
     PageJson overview;
     overview["lab"] = result.lab;
     overview["title"] = result.title;
+    overview["backend"] = result.backend;
     overview["device"] = result.device;
     overview["grader"] = result.grader;
+    overview["unmeasured"] = describe_unmeasured(result);
     if (result.shard)
       overview["shard"] = fmt::format("{}/{}", result.shard->index, result.shard->count);
     overview["students"] = PageJson::array();

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "report/terminal_sections.h"
+#include "report/wording.h"
 
 namespace warpgrade::report {
 namespace terminal {
@@ -39,8 +40,11 @@ std::string what_cost_points(const result::Submission& submission) {
     }
   }
   for (const result::Speed& speed : submission.speed) {
-    if (!speed.flag.empty())
+    if (!speed.flag.empty()) {
       causes.push_back(fmt::format("{} flagged: {}", speed.name, speed.flag));
+    } else if (speed.seconds && speed.score < speed.max_score) {
+      causes.push_back("speed in " + speed.name);
+    }
   }
   return fmt::format("{}", fmt::join(causes, ", "));
 }
@@ -113,6 +117,9 @@ std::string terminal_class_report(const result::Result& result, const TerminalSt
     rows.push_back(terminal::submission_row(submission));
   }
   page.gap().table(rows).gap();
+  if (const std::string unmeasured = describe_unmeasured(result); !unmeasured.empty()) {
+    page.flow(unmeasured, 4, terminal::Ink::dim).end_line();
+  }
   terminal::show_commonest_faults(page, result);
   terminal::show_class_totals(page, result);
   return page.text();

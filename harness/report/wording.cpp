@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 
@@ -71,6 +72,30 @@ std::string error_kinds(const result::Submission& submission) {
     }
   }
   return fmt::format("{}", fmt::join(kinds, ", "));
+}
+
+std::string describe_unmeasured(const result::Result& result) {
+  std::map<std::string, double> most;
+  for (const result::Submission& submission : result.submissions) {
+    std::map<std::string, double> own;
+    const auto add = [&](const result::Item& item) { own[item.note] += item.unmeasured_points; };
+    std::ranges::for_each(submission.tests, add);
+    std::ranges::for_each(submission.rules, add);
+    for (const result::Speed& speed : submission.speed) {
+      if (speed.flag.empty()) add(speed);
+    }
+    for (const auto& [why, points] : own) {
+      if (points > 0) most[why] = std::max(most[why], points);
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(most.size());
+  for (const auto& [why, points] : most) {
+    parts.push_back(fmt::format("{} point{} ({})", result::format_points(points),
+                                points == 1 ? "" : "s", printable_line(why)));
+  }
+  if (parts.empty()) return "";
+  return fmt::format("Not measured, and left out of the maximum: {}.", fmt::join(parts, "; "));
 }
 
 std::string describe_score(const result::Submission& submission) {

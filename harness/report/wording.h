@@ -27,6 +27,10 @@ std::string describe_fault_details(const result::Fault& fault);
 /// "shared-race, wrong-answer": each kind of error once.
 std::string error_kinds(const result::Submission& submission);
 
+/// One sentence on the points that this grading could not measure, and why: a forgotten secret seed
+/// must not pass unseen. Empty if there are none.
+std::string describe_unmeasured(const result::Result& result);
+
 /// "55 / 100" or "ungraded".
 std::string describe_score(const result::Submission& submission);
 

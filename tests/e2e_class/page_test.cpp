@@ -60,6 +60,8 @@ TEST_F(Reports, ThePageWorksInChromium) {
             (Words{"120", "98.8 / 100", "100 / 100", "117 98%", "1 1%"}));
   EXPECT_EQ(seen.at("rows"), 50);
   EXPECT_EQ(seen.at("ranking").get<Words>(), (Words{"right-1", "right-0"}));
+  EXPECT_EQ(seen.at("flagged").get<Words>(), Words{"timing flagged"});
+  EXPECT_EQ(seen.at("timings").get<Words>(), Words{"The baseline1 ms"});
   EXPECT_EQ(seen.at("lowest"), "x");
   EXPECT_EQ(seen.at("racing").size(), 2);
   EXPECT_EQ(seen.at("marked").get<Words>(), Words{"  b = a[1];"});

@@ -18,6 +18,10 @@
     seen.figures = texts(".figure b");
     seen.rows = names().length;
     seen.ranking = texts(".leaderboard a");
+    seen.flagged = texts(".students .tag.warning");
+    await open(".leaderboard a", "right-1");
+    seen.timings = texts(".measure.wide");
+    await open("nav a", "The class");
     click(".students th button", "Score");
     seen.lowest = names()[0];
     click("button.measure", "shared-race");

@@ -66,6 +66,13 @@ TEST(Moodle, WarnsOfANumberThatComesWithAnotherName) {
           "filled in by number, though the submission has another name: 'Student One'"));
 }
 
+TEST(Moodle, WarnsOfAGradeWithAFlaggedTiming) {
+  result::Submission submission = student("Student One", 100, "11");
+  submission.speed.emplace_back().flag = "faster than the card";
+  EXPECT_THAT(expect_filled(kWorksheet, class_of({submission}), {}, "20", "", ""),
+              ::testing::Contains(HasSubstr("flagged timing, which needs a look: 'Student One'")));
+}
+
 TEST(Moodle, PlainFoldersMatchByLoginOrAnUnmistakableName) {
   expect_filled(kWorksheet, class_of({student("one_student", 50), student("Student Two", 100)}), {},
                 "10", "", "");

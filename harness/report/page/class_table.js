@@ -11,6 +11,7 @@ class StudentTable {
 
   constructor(students) {
     this.students = students;
+    this.maximum = highestMaximum(students);
     this.order = {column: 0, sign: 1};
     this.filter = null;
     this.search = el("input.control", {
@@ -74,7 +75,7 @@ class StudentTable {
 
   showFrom(first) {
     const page = this.shown.slice(first, first + StudentTable.PAGE);
-    this.body.replaceChildren(...page.map(studentRow));
+    this.body.replaceChildren(...page.map((student) => studentRow(student, this.maximum)));
     const turn = (label, to) =>
       el(
         "button.control",
@@ -101,21 +102,33 @@ class StudentTable {
   }
 }
 
-function studentRow(student) {
+/** Why points were lost, and what the instructor should look at. */
+function causeTags({errors, rules, speed}) {
+  if (errors.length > 0) return errors.map((kind) => el("span.tag.error", kind));
+  const missed = rules.filter(([, verdict]) => verdict === "failed");
+  return [
+    missed.map(([name]) => el("span.tag", `missed ${name}`)),
+    speed.some((entry) => entry.seconds && entry.score < entry.max_score) &&
+      el("span.tag", "speed"),
+    speed.some((entry) => entry.flag) && el("span.tag.warning", "timing flagged"),
+  ];
+}
+
+function studentRow(student, usualMaximum) {
   const graded = student.status === "graded";
   const share = shareOf(student);
+  const figure = el(
+    "span.number",
+    points(student.score),
+    student.max_score !== usualMaximum && el("span.muted", ` / ${points(student.max_score)}`),
+  );
   const score = graded
-    ? el("div.points", meter(share, toneOf(share)), el("span.number", points(student.score)))
+    ? el("div.points", meter(share, toneOf(share)), figure)
     : el("span.tag.ungraded", "ungraded");
   const strip = student.tests.map(([name, verdict]) =>
     el(`i.${verdict}`, {title: `${name}: ${verdict}`}),
   );
-  const missed = student.rules.filter(([, verdict]) => verdict === "failed");
-  const causes =
-    student.errors.length > 0
-      ? student.errors.map((kind) => el("span.tag.error", kind))
-      : missed.map(([name]) => el("span.tag", `missed ${name}`));
-  const faults = graded ? causes : el("span.muted.small", student.reason);
+  const faults = graded ? causeTags(student) : el("span.muted.small", student.reason);
   return el(
     "tr",
     {onclick: (event) => event.target.closest("a") || location.assign(studentHash(student))},

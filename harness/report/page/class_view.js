@@ -25,7 +25,7 @@ function headlineFigures(students, graded, select) {
           "div",
           label,
           points(Math.round(value * 10) / 10),
-          ` / ${points(graded[0].max_score)}`,
+          ` / ${points(highestMaximum(graded))}`,
         );
   return el(
     "div.figures",
@@ -42,7 +42,11 @@ function classView(overview, studentTable) {
   const graded = students.filter((student) => student.status === "graded");
   const select = (label, test) => studentTable.select(label, test);
   return [
-    el("h1", overview.title ?? overview.lab ?? "Results"),
+    el(
+      "div",
+      el("h1", overview.title ?? overview.lab ?? "Results"),
+      overview.unmeasured && el("p.muted", overview.unmeasured),
+    ),
     overview.shard &&
       el(
         "p.notice",

@@ -28,6 +28,7 @@ const points = (number) => pointFormat.format(number);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const shareOf = ({score, max_score}) => (max_score > 0 ? score / max_score : 0);
+const highestMaximum = (students) => students.reduce((most, s) => Math.max(most, s.max_score), 0);
 
 /** Only all of something is 100%. */
 const percent = (share) => `${Math.min(Math.round(share * 100), share < 1 ? 99 : Infinity)}%`;

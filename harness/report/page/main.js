@@ -30,7 +30,9 @@ function start() {
     document
       .getElementById("view")
       .replaceChildren(
-        ...(student ? studentView(student, !alone && studentTable.shown) : classNodes),
+        ...(student
+          ? studentView(student, !alone && studentTable.shown, overview.backend)
+          : classNodes),
       );
     document.title = [student?.id, overview.title ?? overview.lab, "Warpgrade"]
       .filter(Boolean)

@@ -117,7 +117,7 @@ function picturesCard(student) {
   );
 }
 
-function timersCard(student) {
+function timersCard(student, backend) {
   const total = (test) => sum(test.timers.map((timer) => timer.seconds));
   const [slowest] = student.tests
     .filter((test) => test.timers.length > 0)
@@ -133,5 +133,6 @@ function timersCard(student) {
         measure("div.wide", label ?? kind ?? "", seconds / longest || 0, duration(seconds)),
       ),
     ),
+    backend === "cpu" && el("p.muted.small", "These are the virtual GPU's times, not a real one's."),
   );
 }

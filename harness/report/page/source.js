@@ -37,28 +37,24 @@ function highlightedLines(text) {
 
 function counterTags(counters) {
   const tags = [];
-  const add = (count, text, tone = "") => {
-    if (count)
-      tags.push(
-        el(`span.tag.${tone}`, {title: whole(count)}, `${briefFormat.format(count)} ${text}`),
-      );
+  const add = (count, noun, tone = "", detail = "") => {
+    if (!count) return;
+    const ending = count === 1 ? "" : noun.endsWith("ch") ? "es" : "s";
+    const text = `${briefFormat.format(count)} ${noun}${ending}${detail}`;
+    tags.push(el(`span.tag.${tone}`, {title: whole(count)}, text));
   };
   for (const access of ["load", "store"]) {
     const used =
       (32 * counters[`global_${access}_sectors_needed`]) / counters[`global_${access}_sectors`];
-    const wasteful = used <= 16;
-    add(
-      counters[`global_${access}s`],
-      `global ${access}s${wasteful ? `, using ${Math.round(used)} of 32 bytes` : ""}`,
-      wasteful ? "warning" : "",
-    );
+    const waste = used <= 16 ? ["warning", `, using ${Math.round(used)} of 32 bytes`] : [];
+    add(counters[`global_${access}s`], `global ${access}`, ...waste);
   }
-  add(counters.global_atomics, "global atomics");
-  add(counters.shared_loads, "shared loads");
-  add(counters.shared_stores, "shared stores");
-  add(counters.shared_atomics, "shared atomics");
-  add(counters.bank_conflicts, "bank conflicts", "warning");
-  add(counters.divergent_branches, "divergent branches");
+  add(counters.global_atomics, "global atomic");
+  add(counters.shared_loads, "shared load");
+  add(counters.shared_stores, "shared store");
+  add(counters.shared_atomics, "shared atomic");
+  add(counters.bank_conflicts, "bank conflict", "warning");
+  add(counters.divergent_branches, "divergent branch");
   return tags;
 }
 

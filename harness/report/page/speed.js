@@ -5,41 +5,45 @@ function rateText(speed, rate) {
   return rate === undefined ? "" : `${rateFormat.format(rate)} ${speed.unit ?? ""}`;
 }
 
-/** Bars on one scale, for those of the [label, value] pairs that were measured. */
-function comparison(pairs, format) {
-  const measured = pairs.filter(([, value]) => value > 0);
+/** Bars on one scale, for those of the [label, value, tone] rows that were measured. */
+function comparison(title, rows, format) {
+  const measured = rows.filter(([, value]) => value > 0);
   const most = Math.max(...measured.map(([, value]) => value));
-  const bars = measured.map(([label, value]) =>
-    measure("div.wide", label, value / most, format(value)),
+  const bars = measured.map(([label, value, tone]) =>
+    measure("div.wide", label, value / most, format(value), tone),
   );
-  return bars.length > 0 && el("div.measures", bars);
+  return bars.length > 0 && el("div.measures", el("h3", title), bars);
 }
 
 function speedCard(speed) {
   if (speed.seconds === undefined) return null;
   const baseline = speed.baseline_name ?? "The baseline";
-  const runs = `${counted(speed.runs, "run")}, spread ${points(100 * (speed.spread ?? 0))}%`;
+  const runs =
+    speed.runs > 1
+      ? `the median of ${speed.runs} runs, spread ${points(100 * (speed.spread ?? 0))}%`
+      : "in one run";
   const rates = [
     ["This program", speed.rate],
-    [baseline, speed.baseline_rate],
-    ["The card's limit", speed.limit_rate],
+    [baseline, speed.baseline_rate, "reference"],
+    ["The card's limit", speed.limit_rate, "reference"],
   ];
   const times = [
-    ["Kernels", speed.kernel_seconds],
-    ["Copies", speed.copy_seconds],
-    [baseline, speed.baseline_seconds],
-    ["The CPU reference", speed.cpu_seconds],
+    ["Its kernels", speed.kernel_seconds],
+    ["Its copies", speed.copy_seconds],
+    [baseline, speed.baseline_seconds, "reference"],
+    ["CPU reference", speed.cpu_seconds, "reference"],
   ];
   const copies = [
-    ["Copies to the device", speed.to_device_rate],
-    ["Copies to the host", speed.to_host_rate],
+    ["To the device", speed.to_device_rate],
+    ["To the host", speed.to_host_rate],
   ];
   return card(
     `Speed: ${speed.name}`,
-    `${duration(speed.seconds)}, the median of ${runs}`,
-    comparison(rates, (rate) => rateText(speed, rate)),
-    comparison(times, duration),
-    comparison(copies, (rate) => rateText({unit: "GB/s"}, rate)),
+    `${duration(speed.seconds)}, ${runs}`,
+    speed.flag && el("p.notice", `Flagged, and not scored: ${speed.flag}`),
+    comparison("Rate", rates, (rate) => rateText(speed, rate)),
+    comparison("Time", times, duration),
+    comparison("Copies", copies, (rate) => rateText({unit: "GB/s"}, rate)),
     speed.card && el("p.muted.small", speed.card),
   );
 }

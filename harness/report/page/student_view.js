@@ -44,25 +44,31 @@ function findingsCard(student) {
   return entries.length > 0 && card("Findings", null, entries);
 }
 
+function verdictTag({verdict, flag, score, max_score}) {
+  if (flag) return el("span.tag.warning", "flagged");
+  if (verdict === "passed" && score < max_score) return el("span.tag.warning", "in part");
+  return el(`span.tag.${verdict}`, verdict);
+}
+
 function itemRow(item, label, more) {
   const earned = item.verdict === "ungraded" ? "–" : points(item.score);
   const score =
     item.max_score > 0
       ? `${earned} / ${points(item.max_score)}`
-      : item.unmeasured_points > 0 && el("span.muted", "not measured");
+      : item.unmeasured_points > 0 && el("span.muted", item.flag ? "not scored" : "not measured");
   return el(
-    "tr",
-    el("td", el(`span.tag.${item.verdict}`, item.verdict)),
+    "div.item",
+    el("div", verdictTag(item)),
     el(
-      "td",
+      "div",
       {title: item.description ?? ""},
       label,
       " ",
-      item.secret && el("span.tag", "secret"),
-      item.note && el("p.note.muted.small", item.note),
-      more,
+      item.secret && !label.includes("secret") && el("span.tag", "secret"),
     ),
-    el("td.number", score),
+    el("div.number", score),
+    item.note && el("p.note.muted.small", item.note),
+    more,
   );
 }
 
@@ -70,7 +76,7 @@ function itemsCard(student) {
   const remark = (text) => (text ? el("p.note.muted.small", text) : null);
   const printed = (test) =>
     test.output &&
-    el("details", el("summary.muted.small", "What it printed"), el("pre", test.output));
+    el("details.note", el("summary.muted.small", "What it printed"), el("pre", test.output));
   const rows = [
     ...student.tests.map((test) => itemRow(test, test.name, printed(test))),
     ...student.rules.map((rule) =>
@@ -78,12 +84,10 @@ function itemsCard(student) {
     ),
     ...student.speed.map((speed) => itemRow(speed, `Speed: ${speed.name}`, remark(speed.flag))),
   ];
-  const run = student.tests.filter((test) => test.verdict !== "skipped");
+  const run = student.tests.filter((test) => ["passed", "failed"].includes(test.verdict));
   const passed = run.filter((test) => test.verdict === "passed");
-  return (
-    rows.length > 0 &&
-    card("Tests", `${passed.length} of ${run.length} passed`, el("table.items", el("tbody", rows)))
-  );
+  const tally = run.length > 0 ? `${passed.length} of ${run.length} passed` : null;
+  return rows.length > 0 && card("Tests", tally, el("div", rows));
 }
 
 function kernelsCard({profile}) {
@@ -146,15 +150,15 @@ function studentNavigation(record, order) {
   );
 }
 
-function studentView(record, order) {
+function studentView(record, order, backend) {
   const student = readBlock(`student-${record.index}`);
   const left = [
     findingsCard(student),
-    ...student.speed.map(speedCard),
     picturesCard(student),
     kernelsCard(student),
   ].filter(Boolean);
-  const right = [itemsCard(student), timersCard(student)].filter(Boolean);
+  const right = [itemsCard(student), timersCard(student, backend)].filter(Boolean);
+  const timings = student.speed.map(speedCard).filter(Boolean);
   return [
     order && studentNavigation(record, order),
     studentHeading(student),
@@ -164,6 +168,7 @@ function studentView(record, order) {
       "div.columns",
       [left, right].map((cards) => cards.length > 0 && el("div.stack", cards)),
     ),
+    timings.length > 0 && el("div.columns", timings),
     ...student.sources.map((source, index) => sourceCard(student, source, index)),
   ].filter(Boolean);
 }
