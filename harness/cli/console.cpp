@@ -21,11 +21,12 @@ using report::terminal::Ink;
 
 /// Further lines are indented, so that none of them can pass for a CI system's command.
 void remark(std::string_view label, Ink ink, const std::string& text) {
+  constexpr size_t kRemarkIndent = 7;
   report::terminal::Page page(report::terminal_style_for(STDERR_FILENO));
   page.put("grade: ").put(label, ink);
   const char* indent = "";
   for (const std::string_view line : split_lines(text)) {
-    page.put(std::exchange(indent, "  | ")).put(line).end_line();
+    page.put(std::exchange(indent, "  | ")).flow(line, kRemarkIndent).end_line();
   }
   std::fputs(report::without_workflow_commands(page.text()).c_str(), stderr);
 }

@@ -38,25 +38,27 @@ report::Gradebook open_gradebook(const std::string& lab, const Arguments& argume
           {arguments.value("--gradebook-column").value_or(""), names_of_lab(lab)}};
 }
 
-void write_gradebook(const result::Result& result, const Arguments& arguments) {
+void write_gradebook(const result::Result& result, const Arguments& arguments,
+                     FileRemarks& remarks) {
   const report::Gradebook::Filled filled =
       open_gradebook(arguments.value("LAB").value_or(result.lab), arguments).fill(result);
   const fs::path file = fs::path(*arguments.value("--out")) / "gradebook.csv";
   write_file(file, filled.text);
-  note(fmt::format("{}: {}", filled.summary, file.string()));
-  for (const std::string& warning : filled.warnings) warn(warning);
+  remarks.notes.push_back(fmt::format("{}: {}", filled.summary, file.string()));
+  for (const std::string& warning : filled.warnings) remarks.warnings.push_back(warning);
 }
 
 /// They could be uploaded or sent by mistake. They stay, since the instructor may have edited them.
-void warn_of_stale_files(const result::Result& result, const Arguments& arguments) {
+void warn_of_stale_files(const result::Result& result, const Arguments& arguments,
+                         FileRemarks& remarks) {
   const fs::path out = *arguments.value("--out");
   std::vector<std::string> stale = report::stale_feedback(result, out);
   if (!arguments.has("--gradebook") && fs::exists(out / "gradebook.csv")) {
     stale.insert(stale.begin(), "gradebook.csv");
   }
   if (stale.empty()) return;
-  warn(fmt::format("left in {} from an earlier grading: {}", out.string(),
-                   intake::list_names(stale)));
+  remarks.warnings.push_back(fmt::format("left in {} from an earlier grading: {}", out.string(),
+                                         intake::list_names(stale)));
 }
 
 /// Where the submission's files lie in the repository.
@@ -127,7 +129,8 @@ void check_file_reports(const Arguments& arguments) {
   }
 }
 
-void write_file_reports(const result::Result& result, const Arguments& arguments) {
+void write_file_reports(const result::Result& result, const Arguments& arguments,
+                        FileRemarks& remarks) {
   if (const auto file = arguments.value("--junit")) write_file(*file, report::junit_xml(result));
   if (const auto file = arguments.value("--gradescope")) {
     if (result.submissions.size() != 1) throw UsageError("--gradescope takes one submission");
@@ -136,10 +139,11 @@ void write_file_reports(const result::Result& result, const Arguments& arguments
   if (arguments.has("--github")) report_to_github(result, arguments);
   if (const auto out = arguments.value("--out")) {
     report::write_report_folder(result, *out);
-    note(fmt::format("wrote the reports: open {}", (fs::path(*out) / "index.html").string()));
-    warn_of_stale_files(result, arguments);
+    remarks.notes.push_back(
+        fmt::format("wrote the reports: open {}", (fs::path(*out) / "index.html").string()));
+    warn_of_stale_files(result, arguments, remarks);
   }
-  if (arguments.has("--gradebook")) write_gradebook(result, arguments);
+  if (arguments.has("--gradebook")) write_gradebook(result, arguments, remarks);
 }
 
 }  // namespace warpgrade::cli

@@ -93,9 +93,10 @@ int deliver_to(int descriptor, const result::Result& result, Audience audience,
   // The files come first, since a closed pipe ends this process. Yet one that cannot be written
   // must not lose the report.
   std::exception_ptr failure;
+  FileRemarks remarks;
   try {
     if (json && json != "-") write_json(result, *json);
-    write_file_reports(result, arguments);
+    write_file_reports(result, arguments, remarks);
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
@@ -104,6 +105,8 @@ int deliver_to(int descriptor, const result::Result& result, Audience audience,
   } else {
     std::fputs(text.c_str(), stderr);
   }
+  std::ranges::for_each(remarks.notes, note);
+  std::ranges::for_each(remarks.warnings, warn);
   if (json == "-") write_json(result, *json);
   if (failure) std::rethrow_exception(failure);
   return exit_status(result, audience, arguments);

@@ -50,7 +50,13 @@ void warn_if_unconfined(const judge::Options& options);
 std::vector<Option> file_report_options();
 /// Throws UsageError now for what would otherwise fail only after the grading.
 void check_file_reports(const Arguments& arguments);
-void write_file_reports(const result::Result& result, const Arguments& arguments);
+/// Said after the terminal report, since a class's table would push them off the screen.
+struct FileRemarks {
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+void write_file_reports(const result::Result& result, const Arguments& arguments,
+                        FileRemarks& remarks);
 
 // Defined in class.cpp.
 

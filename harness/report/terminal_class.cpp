@@ -49,8 +49,11 @@ std::string what_cost_points(const result::Submission& submission) {
   return fmt::format("{}", fmt::join(causes, ", "));
 }
 
-Row submission_row(const result::Submission& submission) {
-  const Cell id{printable_line(submission.id, 48)};
+Row submission_row(const result::Submission& submission, size_t width) {
+  // One long name must not take the room of everyone's last column.
+  constexpr size_t kOtherColumns = 50;
+  const size_t room = width == 0 ? 48 : std::clamp<size_t>(width, 70, 98) - kOtherColumns;
+  const Cell id{printable_line(submission.id, room)};
   if (submission.status == result::Status::ungraded) {
     return {id, {"ungraded", Ink::yellow, true}, {printable_line(submission.reason, 300)}};
   }
@@ -114,7 +117,7 @@ std::string terminal_class_report(const result::Result& result, const TerminalSt
   std::vector<terminal::Row> rows;
   rows.reserve(result.submissions.size());
   for (const result::Submission& submission : result.submissions) {
-    rows.push_back(terminal::submission_row(submission));
+    rows.push_back(terminal::submission_row(submission, style.width));
   }
   page.gap().table(rows).gap();
   if (const std::string unmeasured = describe_unmeasured(result); !unmeasured.empty()) {

@@ -34,6 +34,22 @@ std::string_view cut_to_fit(const Page& page, std::string_view line) {
   return line.substr(0, end);
 }
 
+/// The line, or its later part where the mark lies beyond the cut. The mark's column follows.
+std::string part_with_mark(const Page& page, std::string_view line, Mark& mark) {
+  constexpr size_t kBytesBeforeMark = 30;
+  constexpr std::string_view kStartMark = "... ";
+  const size_t column = std::max(mark.place.column, 0);
+  const size_t kept = cut_to_fit(page, line).size();
+  if (kept == line.size() || column <= std::max(kept, kBytesBeforeMark) ||
+      column > line.size() + 1) {
+    return std::string(line);
+  }
+  size_t begin = column - kBytesBeforeMark;
+  while (begin > 0 && (line[begin] & 0xC0) == 0x80) --begin;
+  mark.place.column = static_cast<int>(column - begin + kStartMark.size());
+  return fmt::format("{}{}", kStartMark, line.substr(begin));
+}
+
 bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
 
 /// Past a name and the brackets after it, as in `tile[y][x]` or `atomicAdd(&bin, 1)`.
@@ -115,7 +131,8 @@ void show_marks(Page& page, const result::Submission& submission, const std::str
     return std::tuple(mark.place.file != file, mark.place.file, mark.place.line);
   });
   Place last{file};
-  for (const Mark& mark : marks) {
+  std::string last_part;
+  for (Mark mark : marks) {
     const std::optional<std::string_view> line = source_line(submission, mark.place);
     if (!line) continue;
     if (mark.place.file != last.file) {
@@ -126,10 +143,12 @@ void show_marks(Page& page, const result::Submission& submission, const std::str
     } else if (last.line > 0 && mark.place.line > last.line + 2) {
       page.put(fmt::format("{:>{}}", "...", kGutter - 1), Ink::blue).end_line();
     }
-    if (mark.place.file != last.file || mark.place.line != last.line) {
-      show_line(page, mark.place.line, *line);
+    const std::string part = part_with_mark(page, *line, mark);
+    if (mark.place.file != last.file || mark.place.line != last.line || part != last_part) {
+      show_line(page, mark.place.line, part);
     }
-    show_underline(page, cut_to_fit(page, *line), mark);
+    show_underline(page, cut_to_fit(page, part), mark);
+    last_part = part;
     last = mark.place;
   }
 }

@@ -88,6 +88,7 @@ TEST_F(Class, FromAMoodleDownloadToItsWorksheet) {
   EXPECT_THAT(read("out/feedback/Student Two.txt"), HasSubstr("no source file was handed in"));
   EXPECT_THAT(read("out/grades.csv"), HasSubstr("a.cu and b.cu could each be the program"));
   EXPECT_THAT(outcome.err, HasSubstr("Commonest faults: no source (1)"));
+  EXPECT_THAT(outcome.err, ::testing::EndsWith("left alone, as ungraded: 'Participant 3'\n"));
 
   fs::remove_all(path() / "download/Student Two_2_assignsubmission_file");
   EXPECT_THAT(grade({"doubling", "--class", "download", "--out", "out"}).err,

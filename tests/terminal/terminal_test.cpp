@@ -57,6 +57,23 @@ Score: 5/40  0 of 3 tests passed; 3 errors; 20 more points not measured here
 )report");
 }
 
+TEST(TerminalReport, ShowsTheEndOfALongLineWhereTheFaultIs) {
+  result::Result result = sample_result();
+  result::Submission& submission = result.submissions[0];
+  submission.sources[0].text = std::string(100, ';') + " bins[i] = 0;\n";
+  submission.findings[0].place = {"lab.cu", 1, 102};
+  EXPECT_THAT(report_of(result, {.width = 80}),
+              HasSubstr("    1 | ... " + std::string(28, ';') + " bins[i] = 0;\n      | " +
+                        std::string(33, ' ') + "^^^^^^^\n"));
+}
+
+TEST(TerminalReport, ALongNameLeavesRoomInAClasssTable) {
+  result::Result result = sample_result();
+  result.submissions[0].id = std::string(70, 'x');
+  const std::string text = terminal_class_report(result, {.width = 80});
+  for (const std::string_view line : split_lines(text)) EXPECT_LE(line.size(), 80) << line;
+}
+
 TEST(TerminalReport, ShowsCountersBesideTheSource) {
   EXPECT_THAT(report_of(sample_result(), {.profile = true}),
               HasSubstr("    4 | atomicAdd(&bins[in[0]], 1);  // count\n"

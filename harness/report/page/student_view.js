@@ -44,9 +44,11 @@ function findingsCard(student) {
   return entries.length > 0 && card("Findings", null, entries);
 }
 
-function verdictTag({verdict, flag, score, max_score}) {
+function verdictTag({verdict, flag, seconds, score, max_score}) {
   if (flag) return el("span.tag.warning", "flagged");
-  if (verdict === "passed" && score < max_score) return el("span.tag.warning", "in part");
+  if (verdict === "passed" && score < max_score) {
+    return el("span.tag.warning", seconds ? "slow" : "in part");
+  }
   return el(`span.tag.${verdict}`, verdict);
 }
 
