@@ -190,11 +190,9 @@ constexpr auto kLabParts = std::to_array<std::string_view>({"labs", "datasets", 
 void write_imported_lab(const ImportRequest& request, const Plan& plan, const Clues& clues) {
   for (const UsableCase& usable : plan.data.cases) {
     const auto copy = [&](const fs::path& from, std::string_view part, const std::string& file) {
-      const auto size_line = usable.size_lines.find(from);
+      const auto mended = usable.mended.find(from);
       write_file(lab_part(request, part) / usable.name / file,
-                 size_line == usable.size_lines.end()
-                     ? read_file(from)
-                     : size_line->second + to_utf8(read_file(from)));
+                 mended == usable.mended.end() ? read_file(from) : mended->second);
     };
     for (size_t i = 0; i < plan.inputs.size(); ++i)
       copy(usable.inputs[i], "datasets", plan.inputs[i].file);

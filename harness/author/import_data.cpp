@@ -16,7 +16,8 @@ using formats::Format;
 struct ReadFile {
   formats::Array values;
   std::optional<std::string> text;  ///< where the values are written as digits
-  std::string size_line;            ///< one that had to be added
+  std::optional<std::string> mended;  ///< the contents, if they could not be read as they were
+  std::string mending;                ///< what was changed
 };
 
 /// The size line that a raw file lacks. A first word that cannot be a size proves that it does.
@@ -32,19 +33,46 @@ std::string missing_size_line(const fs::path& file, std::string_view text) {
   return square_mask ? fmt::format("{} {}\n", side, side) : fmt::format("{}\n", words.size());
 }
 
+bool is_whole_image(std::string_view contents) {
+  try {
+    formats::parse_array(contents, Format::image, "");
+    return true;
+  } catch (const formats::DataError&) {
+    return false;
+  }
+}
+
+/// Some generators mark a grey image P6, as if it had colour. Its exact length tells it from a
+/// colour image that was cut short.
+ReadFile read_course_image(const fs::path& file, std::string contents) {
+  ReadFile read;
+  if (contents.starts_with("P6") && !is_whole_image(contents)) {
+    const std::string grey = "P5" + contents.substr(2);
+    if (is_whole_image(grey) && !is_whole_image(grey.substr(0, grey.size() - 1))) {
+      read.mended = contents = grey;
+      read.mending = "is marked P6 but holds a grey image; its copy is marked P5";
+    }
+  }
+  read.values = formats::parse_array(contents, Format::image, file.native());
+  return read;
+}
+
 ReadFile read_course_file(const fs::path& file) {
   const Format format = formats::format_of(file).value_or(Format::text);
   const std::string contents = read_file(file);
-  if (format == Format::text || format == Format::image || format == Format::npy) {
+  if (format == Format::image) return read_course_image(file, contents);
+  if (format == Format::text || format == Format::npy) {
     return {.values = formats::parse_array(contents, format, file.native())};
   }
   ReadFile read{.text = to_utf8(contents)};
   try {
     read.values = formats::parse_array(*read.text, format, file.native());
   } catch (const formats::DataError&) {
-    if (format == Format::raw) read.size_line = missing_size_line(file, *read.text);
-    if (read.size_line.empty()) throw;
-    read.values = formats::parse_array(read.size_line + *read.text, format, file.native());
+    const std::string size_line = format == Format::raw ? missing_size_line(file, *read.text) : "";
+    if (size_line.empty()) throw;
+    read.mended = size_line + *read.text;
+    read.mending = fmt::format("has no size line; its copy starts with '{}'", trim(size_line));
+    read.values = formats::parse_array(*read.mended, format, file.native());
   }
   return read;
 }
@@ -98,10 +126,9 @@ void measure_case(const FoundCase& found, const std::vector<std::string>& names,
   for (size_t i = 0; i < files.size(); ++i) {
     compare::Digits& digits = i < measured.inputs.size() ? measured.inputs[i] : measured.expected;
     digits.add(files[i].values, files[i].text);
-    if (files[i].size_line.empty()) continue;
-    usable.size_lines[paths[i]] = files[i].size_line;
-    report.warnings.push_back(fmt::format("{} has no size line; its copy starts with '{}'",
-                                          paths[i].string(), trim(files[i].size_line)));
+    if (!files[i].mended) continue;
+    usable.mended[paths[i]] = *files[i].mended;
+    report.warnings.push_back(fmt::format("{} {}", paths[i].string(), files[i].mending));
   }
   const bool images = formats::format_of(usable.expected) == Format::image &&
                       formats::format_of(paths[0]) == Format::image;

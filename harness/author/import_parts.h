@@ -55,7 +55,7 @@ std::vector<std::string> choose_inputs(const ImportRequest& request, const Layou
 struct UsableCase {
   std::string name;
   std::vector<fs::path> inputs;
-  std::map<fs::path, std::string> size_lines;  ///< to put before the files that lack one
+  std::map<fs::path, std::string> mended;  ///< contents to write in place of these files'
   fs::path expected;
   uint64_t work = 0;  ///< values or multiply-adds, roughly
 };

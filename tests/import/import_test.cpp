@@ -93,6 +93,16 @@ TEST_F(Import, ReadsFilesBesideTheSourceAndMendsABareMask) {
   EXPECT_THAT(report_.warnings, ElementsAre(HasSubstr("no size line")));
 }
 
+TEST_F(Import, MendsAGreyImageMarkedAsColourButNotOneCutShort) {
+  add("input.ppm", "P6\n2 1\n255\nabcdef");
+  add("output.ppm", "P6\n2 1\n255\nabc");
+  EXPECT_THAT(refusal(), HasSubstr("needs 6 bytes"));
+
+  add("output.ppm", "P6\n2 1\n255\nab");
+  EXPECT_EQ(read_file(imported().expected / "0/output.ppm"), "P5\n2 1\n255\nab");
+  EXPECT_THAT(report_.warnings, ElementsAre(HasSubstr("grey image")));
+}
+
 TEST_F(Import, AllowsAStepOfAToneCurve) {
   add("input.ppm", "P2 4 1 255 10 11 11 12");
   add("output.ppm", "P2 4 1 255 20 26 26 28");
