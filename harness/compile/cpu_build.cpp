@@ -52,7 +52,10 @@ Arguments host_code_flags() {
           "-fsanitize=address",
           "-fsanitize-recover=address",
           "-fsanitize-address-use-after-return=never",
-          "-fno-sanitize-address-use-after-scope"};
+          "-fno-sanitize-address-use-after-scope",
+          // Else the host's use of a scalar __managed__ or __device__ variable goes unseen.
+          "-mllvm",
+          "-asan-opt-globals=0"};
 }
 
 class CpuBuild {

@@ -125,6 +125,7 @@ class LogReader {
     if (!message) return std::nullopt;
     Finding error{.kind = Kind::compile_error,
                   .message = printable_line(*message, kLongestMessage)};
+    if (const auto clearer = host_call_in_kernel(*message, index)) error.message = *clearer;
     std::optional<Place> place = place_at(line);
     for (size_t i = index + 1; i < lines_.size() && !error_message(lines_[i]); ++i) {
       const std::optional<Place> other = place_in_context(lines_[i]);
@@ -141,6 +142,19 @@ class LogReader {
     // ptxas gives no line for a kernel that asks too much of the card.
     if (!place && !contains(line, "uses too much")) error.kind = Kind::unsupported;
     return error;
+  }
+
+  /// clang says only in its notes that the call failed because every candidate is the host's.
+  std::optional<std::string> host_call_in_kernel(std::string_view message, size_t index) const {
+    const auto name = text_after(message, "no matching function for call to ");
+    std::optional<std::string_view> caller;
+    for (size_t i = index + 1; name && i < lines_.size() && !error_message(lines_[i]); ++i) {
+      if (!contains(lines_[i], ": note: candidate")) continue;
+      caller = text_after(lines_[i], "call to __host__ function from ");
+      if (!caller) break;
+    }
+    if (!name || !caller) return std::nullopt;
+    return printable_line(fmt::format("reference to __host__ function {} in {}", *name, *caller));
   }
 
   std::optional<Place> place_in_context(std::string_view line) const {

@@ -1,5 +1,7 @@
 #include "compile/mend.h"
 
+#include <cctype>
+
 #include "base/text.h"
 
 namespace warpgrade::compile {
@@ -124,6 +126,27 @@ void simplify_shared_declarations(const Tokens& tokens, Edits& edits) {
   }
 }
 
+/// In assembly with operands, clang wants `%%laneid` where nvcc also takes `%laneid`.
+void escape_register_names(const Token& literal, Edits& edits) {
+  const std::string_view text = literal.text;
+  for (size_t at = text.find('%'); at < text.size() - 2; at = text.find('%', at + 2)) {
+    const bool is_name = std::isalpha(static_cast<unsigned char>(text[at + 1])) &&
+                         !std::isdigit(static_cast<unsigned char>(text[at + 2]));
+    if (is_name) edits.replace(text.substr(at, 1), "%%");
+  }
+}
+
+void escape_registers_in_assembly(const Tokens& tokens, Edits& edits) {
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (!is_one_of(tokens[i].text, {"asm", "__asm", "__asm__"})) continue;
+    const size_t first = tokens[i + 1] == "(" ? i + 2 : i + 3;
+    size_t end = first;
+    while (tokens[end].kind == TokenKind::literal) ++end;
+    if (tokens[end] != ":") continue;
+    for (size_t each = first; each < end; ++each) escape_register_names(tokens[each], edits);
+  }
+}
+
 }  // namespace
 
 std::string plain_source(std::string_view bytes) {
@@ -152,6 +175,7 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   bracket_long_casts(tokens, edits);
   drop_harmful_directives(tokens, edits);
   simplify_shared_declarations(tokens, edits);
+  escape_registers_in_assembly(tokens, edits);
 }
 
 void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits) {

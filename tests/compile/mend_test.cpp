@@ -36,6 +36,15 @@ TEST(Tokens, KnowLinesAndDirectives) {
   EXPECT_EQ(tokens[9].line, 6);
 }
 
+TEST(Mend, EscapesRegisterNamesOnlyInAssemblyWithOperands) {
+  EXPECT_EQ(mended(R"(asm volatile("mov.u32 %0, " "%laneid;" : "=r"(a));)"),
+            R"(asm volatile("mov.u32 %0, " "%%laneid;" : "=r"(a));)");
+  for (const char* fine : {R"(asm("mov.u32 %0, %%laneid;" : "=r"(a));)",
+                           R"(asm("mov.u32 t, %laneid;");)", R"(asm("inc %k0" : "+r"(a));)"}) {
+    EXPECT_EQ(mended(fine), fine);
+  }
+}
+
 TEST(Mend, ImportsIntegersWhereAProgramCastsToThem) {
   EXPECT_EQ(mended("a = (unsigned int *)wbImport(f(0), &n);", mend_wb_calls),
             "a = (unsigned int *)wbImportInts(f(0), &n);");
