@@ -1,6 +1,8 @@
 // Faults in host code and CUDA calls, each with its correct twin, as support/fault_cases.h reads them.
 // clang-format off
 
+#include <cooperative_groups.h>
+
 #include <cassert>
 #include <map>
 #include <stdexcept>
@@ -76,6 +78,18 @@ CASE(empty_grid) {
   fill<<<faulty ? 0 : 1, kCount>>>(device);
 }
 
+__global__ void meet() { cooperative_groups::this_grid().sync(); }
+CASE(grid_sync_without_cooperation) {
+  // error bad-launch: synchronises its whole grid, but this launch is not cooperative
+  faulty ? meet<<<2, kCount>>>() : void(cudaLaunchCooperativeKernel(meet, 2, kCount, nullptr));
+}
+
+template <int Cells> __global__ void tile() { __shared__ int cells[Cells]; cells[threadIdx.x] = 0; }
+CASE(too_much_static_shared_memory) {
+  // error bad-launch: declares 49156 bytes of shared memory
+  faulty ? tile<12289><<<1, 1>>>() : tile<12288><<<1, 1>>>();
+}
+
 // Bounds and lifetimes
 
 CASE(copy_past_device_buffer) {
@@ -119,6 +133,32 @@ CASE(device_buffer_freed_twice) {
   cudaFree(faulty ? buffer : nullptr);
 }
 
+CASE(pinned_buffer_freed_twice) {
+  int* buffer;
+  cudaMallocHost(&buffer, kBytes);
+  cudaFreeHost(buffer);
+  // error use-after-free: freed already
+  cudaFreeHost(faulty ? buffer : nullptr);
+}
+
+CASE(freed_after_a_reset) {
+  if (faulty) cudaDeviceReset();
+  // warning use-after-free: freed already
+  cudaFree(device);
+  if (!faulty) cudaDeviceReset();
+  exit(0);
+}
+
+// error use-after-free:
+__global__ void store_one(int* out) { *out = 1; }
+CASE(kernel_uses_freed_managed_memory) {
+  int* buffer;
+  cudaMallocManaged(&buffer, kBytes);
+  if (faulty) cudaFree(buffer);
+  store_one<<<1, 1>>>(buffer);
+  if (!faulty) cudaFree(buffer);
+}
+
 CASE(leak) {
   int* buffer;
   // warning leak: (128 bytes) is never freed
@@ -131,6 +171,27 @@ CASE(leak) {
 CASE(host_follows_device_pointer) {
   // error device-pointer-on-host: host code uses a pointer to device memory
   sink = *(faulty ? device : host);
+}
+
+__device__ int result;
+__global__ void set_result() { result = 5; }
+CASE(host_reads_device_variable) {
+  int copy;
+  set_result<<<1, 1>>>();
+  cudaMemcpyFromSymbol(&copy, result, sizeof copy);
+  // error device-pointer-on-host: host code reads the device variable 'result'
+  sink = faulty ? result : copy;
+}
+
+CASE(host_writes_constant_memory) {
+  // warning device-pointer-on-host: host code writes the device variable 'table'
+  faulty ? table[1] = 2 : cudaMemcpyToSymbol(table, host, 8);
+}
+
+CASE(call_through_null_pointer) {
+  void (*function)() = faulty ? nullptr : +[] {};
+  // error crash: segmentation fault
+  function();
 }
 
 CASE(free_of_device_pointer) {
@@ -215,6 +276,15 @@ CASE(managed_result_read_early) {
   for (int i = 0; i < kCount; ++i) sink = managed[i];
 }
 
+__managed__ int managed_total;
+__global__ void set_total() { managed_total = 5; }
+CASE(managed_variable_read_early) {
+  set_total<<<1, 1>>>();
+  if (!faulty) cudaDeviceSynchronize();
+  // error missing-sync: the host reads memory that kernel 'set_total' may still be writing
+  sink = managed_total;
+}
+
 CASE(async_result_read_early) {
   cudaMemcpyAsync(pinned, device, kBytes, kOut, first);
   cudaStreamSynchronize(faulty ? second : first);
@@ -230,6 +300,7 @@ CASE(async_source_overwritten) {
 
 __global__ void count(int* counter) { atomicAdd_system(counter, 1); }
 CASE(host_shares_an_atomic_counter) {
+  *managed = 0;
   count<<<1, 1>>>(managed);
   if (!faulty) cudaDeviceSynchronize();
   // warning missing-sync: the host writes memory that kernel 'count' may still be writing
@@ -303,6 +374,16 @@ CASE(unwritten_host_memory_sent) {
   cudaMemcpy(device, fresh, kBytes, kIn);
   add_one<<<1, 1>>>(device);
   free(fresh);
+}
+
+// error uninitialized-read:
+__global__ void increment(int* counter) { *counter += 1; }
+CASE(managed_memory_never_set) {
+  int* counter;
+  cudaMallocManaged(&counter, kBytes);
+  if (!faulty) sscanf("0", "%d", counter);
+  increment<<<1, 1>>>(counter);
+  cudaFree(counter);
 }
 
 // error host-pointer-on-device:

@@ -34,9 +34,9 @@ TEST(RuntimeCoverage, AnEndlessHostLoopIsStoppedAtItsLine) {
   EXPECT_EQ(submission["findings"][0]["line"], std::ranges::count(before, '\n') + 1);
 }
 
-std::string kind_for(const std::string& statement) {
+std::string kind_for(const std::string& statement, const std::string& function = "int main()") {
   const Workspace workspace;
-  workspace.write("a.cu", "int main() { " + statement + "; }\n");
+  workspace.write("a.cu", function + " { " + statement + "; }\n");
   return error_kinds(workspace.grade_json({"run", "a.cu"}).submission()).at(0);
 }
 
@@ -44,6 +44,13 @@ TEST(RuntimeCoverage, AMissingNameIsUnsupportedButAMisspeltOneIsNot) {
   EXPECT_EQ(kind_for("cudaTextureObject_t texture"), "unsupported");
   EXPECT_EQ(kind_for("cudaGraphLaunch(0, 0)"), "unsupported");
   EXPECT_EQ(kind_for("cudaMemcopy(0, 0, 0, cudaMemcpyHostToDevice)"), "compile-error");
+}
+
+TEST(RuntimeCoverage, ACudaCallInAKernelIsUnsupportedButAHostCallIsAnError) {
+  const std::string kernel = "int main() {}\nvoid host() {}\n__global__ void kernel(int* p)";
+  EXPECT_EQ(kind_for("cudaMalloc(&p, 4)", kernel), "unsupported");
+  EXPECT_EQ(kind_for("cudaDeviceSynchronize()", kernel), "unsupported");
+  EXPECT_EQ(kind_for("host()", kernel), "compile-error");
 }
 
 }  // namespace

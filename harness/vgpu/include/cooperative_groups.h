@@ -34,12 +34,12 @@ __WG_DEVICE T from_lane(unsigned mask, T value, unsigned source) {
   return value;
 }
 
-/// The last block to arrive lets the others go.
+/// The last block to arrive lets the others go. The runtime knows the counter by its name.
 __WG_DEVICE_MEMBER void wait_for_other_blocks(unsigned blocks) {
-  static __device__ unsigned arrived, rounds;
+  static __device__ unsigned __wg_blocks_arrived, rounds;
   const unsigned round = atomicAdd(&rounds, 0u);
   __threadfence();
-  if (atomicInc(&arrived, blocks - 1) == blocks - 1) {
+  if (atomicInc(&__wg_blocks_arrived, blocks - 1) == blocks - 1) {
     __threadfence();
     atomicAdd(&rounds, 1u);
   }
@@ -197,6 +197,14 @@ class thread_block_tile<Size, void> : public __wg_lanes<thread_block_tile<Size>>
 };
 
 __WG_DEVICE thread_block this_thread_block() { return thread_block(); }
+/// Scratch space that only cards before compute capability 8.0 need.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {};
+template <unsigned MaxBlockSize>
+__WG_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) {
+  return thread_block();
+}
+
 __WG_DEVICE grid_group this_grid() { return grid_group(); }
 __WG_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

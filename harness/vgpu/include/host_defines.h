@@ -18,7 +18,7 @@
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
 #else
-#define __managed__ __device__ __attribute__((section("warpgrade_managed")))
+#define __managed__ __device__ __attribute__((section("warpgrade_managed"), aligned(16)))
 #endif
 #else
 #define __host__
@@ -35,6 +35,9 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
 #define __maxnreg__(count)
+/* These expand to their own undeclared names, so that the error names what is unsupported. */
+#define __cluster_dims__(...) __align__(__cluster_dims__)
+#define __block_size__(...) __align__(__block_size__)
 #define CUDARTAPI
 #define CUDART_CB
 

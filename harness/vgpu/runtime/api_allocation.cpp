@@ -13,7 +13,7 @@ constexpr size_t kHostAlignment = 512;
 
 size_t free_device_bytes(Runtime& state) {
   const size_t total = device_properties().totalGlobalMem;
-  return total - std::min<size_t>(total, state.device.memory().bytes_in_use());
+  return total - std::min<size_t>(total, state.bytes_in_use());
 }
 
 [[noreturn]] void refuse_size(size_t bytes) {
@@ -45,7 +45,9 @@ size_t pitch_for(size_t width) {
 
 void open_to_kernels(Runtime& state, BufferKind kind, void* host, size_t bytes,
                      HostAllocation allocation) {
-  state.device.memory().adopt(kind, host, bytes, student_place());
+  state.forget_reused_buffers();
+  Buffer* buffer = state.device.memory().adopt(kind, host, bytes, student_place());
+  if (kind == BufferKind::managed) state.fresh.add(*buffer);
   state.host_allocations[address_of(host)] = allocation;
   state.has_host_allocations = true;
 }
@@ -73,8 +75,8 @@ void allocate_on_host(Runtime& state, BufferKind kind, void** pointer, size_t by
 Buffer& allocation_at(Runtime& state, const void* pointer) {
   Buffer* buffer = state.device.memory().nearest(address_of(pointer));
   const auto host = state.host_allocations.find(buffer == nullptr ? 0 : buffer->address);
-  if (buffer == nullptr || (buffer->kind != BufferKind::device &&
-                            (host == state.host_allocations.end() || !host->second.owned))) {
+  const bool is_owned = host != state.host_allocations.end() && host->second.owned;
+  if (buffer == nullptr || (buffer->kind != BufferKind::device && !is_owned && !buffer->freed())) {
     refuse(cudaErrorInvalidValue, "the pointer is not a live CUDA allocation",
            "Free each pointer once, with the call that matches: cudaFree for cudaMalloc, "
            "cudaFreeHost for cudaMallocHost, free for malloc. Pass the pointer itself, without &.");
@@ -86,6 +88,9 @@ Buffer& allocation_at(Runtime& state, const void* pointer) {
   if (buffer->freed()) {
     throw Refusal{cudaErrorInvalidValue,
                   Finding{.kind = Kind::use_after_free,
+                          // Tidying up after cudaDeviceReset, as destructors do, can harm nothing.
+                          .severity = buffer->freed_at == state.reset_at ? Severity::warning
+                                                                         : Severity::error,
                           .message = "the buffer has been freed already",
                           .hint = "Free each buffer once. cudaDeviceReset frees them all.",
                           .related = {{buffer->freed_at, "freed here"}},

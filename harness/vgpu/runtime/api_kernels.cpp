@@ -1,5 +1,6 @@
 // Registration, launches and questions about kernels.
 
+#include <algorithm>
 #include <utility>
 
 #include "vgpu/runtime/executable.h"
@@ -99,6 +100,12 @@ void check_shape(const Kernel& kernel, const Configuration& launch, bool coopera
                       std::to_string(kernel.info->max_threads),
                   "Use smaller blocks, or raise the bound.");
   }
+  if (kernel.info->static_shared_bytes > device.sharedMemPerBlock) {
+    refuse_launch("declares " + bytes_text(kernel.info->static_shared_bytes) +
+                      " of shared memory, but the most is " + bytes_text(device.sharedMemPerBlock),
+                  "nvcc refuses such a kernel. Use smaller tiles: a __shared__ array holds one "
+                  "block's data, not the whole grid's.");
+  }
   if (launch.shared_bytes > dynamic_shared_limit(kernel)) {
     refuse_launch("asks for " + bytes_text(launch.shared_bytes) +
                       " of dynamic shared memory, but may have " +
@@ -153,6 +160,13 @@ std::vector<Touch> note_buffer_uses(Runtime& state, const std::vector<BufferUse>
   return touches;
 }
 
+/// The counter is that of grid_group::sync, in cooperative_groups.h.
+bool waits_for_grid(const LaunchResult& result) {
+  return std::ranges::any_of(result.buffers, [](const BufferUse& use) {
+    return use.buffer->name.find("__wg_blocks_arrived") != std::string::npos;
+  });
+}
+
 void launch_kernel(Runtime& state, const void* stub, const Configuration& launch, void** arguments,
                    bool cooperative) {
   const Kernel& kernel = kernel_of(state, stub);
@@ -165,6 +179,7 @@ void launch_kernel(Runtime& state, const void* stub, const Configuration& launch
   state.program.send_managed_variables();
   const LaunchResult result = [&] {
     const EngineTime timed;
+    const FreshMemory::DuringLaunch unset(state.fresh);
     return state.device.launch({.kernel = kernel.info,
                                 .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
                                 .block = {launch.block.x, launch.block.y, launch.block.z},
@@ -175,7 +190,17 @@ void launch_kernel(Runtime& state, const void* stub, const Configuration& launch
   if (state.printed.empty()) state.printed_at = launch.place;
   state.printed += result.printed;
   state.assertions += result.assertions;
+  const bool lacks_cooperation = !cooperative && waits_for_grid(result);
+  if (lacks_cooperation) {
+    state.log.add(
+        {.kind = Kind::bad_launch,
+         .place = launch.place,
+         .message = "kernel '" + kernel.info->name +
+                    "' synchronises its whole grid, but this launch is not cooperative",
+         .hint = "Launch it with cudaLaunchCooperativeKernel, or split it into two kernels."});
+  }
   state.kernel_fault = fault_of(state, result.status);
+  if (lacks_cooperation) state.kernel_fault = cudaErrorLaunchFailure;
   state.timeline.add(stream, "kernel '" + kernel.info->name + "'", launch.place,
                      note_buffer_uses(state, result.buffers));
 }

@@ -9,6 +9,7 @@
 
 #include <climits>
 #include <cstdlib>
+#include <cstring>
 
 #include "base/error.h"
 #include "vgpu/runtime/line_table.h"
@@ -76,6 +77,11 @@ const Executable& executable() {
 
 thread_local const Place* overriding_place = nullptr;
 
+bool lies_in(const Elf64_Shdr& section, const void* address) {
+  return reinterpret_cast<uint64_t>(address) - executable().bias - section.sh_addr <
+         section.sh_size;
+}
+
 std::optional<Place> place_of_code(uint64_t address) {
   return executable().lines.find(address - executable().bias);
 }
@@ -117,10 +123,28 @@ Place student_place(std::span<void* const> stack) {
   return {};
 }
 
+Place place_of_call(uint64_t return_address) {
+  return place_of_code(return_address - 1).value_or(Place{});
+}
+
+bool is_read_only(const void* address) {
+  static const Elf64_Shdr section = executable().section(".rodata");
+  return lies_in(section, address);
+}
+
+void overwrite_read_only(void* to, const void* from, size_t bytes) {
+  const size_t into_page = reinterpret_cast<uint64_t>(to) % ::getpagesize();
+  // Some linkers put code on the same pages.
+  if (::mprotect(static_cast<char*>(to) - into_page, into_page + bytes,
+                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+    throw GraderFailure("cannot give the host its copy of a constant");
+  }
+  std::memcpy(to, from, bytes);
+}
+
 bool is_managed_variable(const void* address) {
   static const Elf64_Shdr section = executable().section("warpgrade_managed");
-  return reinterpret_cast<uint64_t>(address) - executable().bias - section.sh_addr <
-         section.sh_size;
+  return lies_in(section, address);
 }
 
 }  // namespace warpgrade::vgpu::host

@@ -27,6 +27,13 @@ class PlaceOverride {
   PlaceOverride& operator=(const PlaceOverride&) = delete;
 };
 
+/// The student's line that this return address follows.
+Place place_of_call(uint64_t return_address);
+
+/// Whether this is one of the program's constants.
+bool is_read_only(const void* address);
+void overwrite_read_only(void* to, const void* from, size_t bytes);
+
 /// Whether this is the host's copy of a __managed__ variable.
 bool is_managed_variable(const void* address);
 

@@ -48,6 +48,18 @@ bool is_near_stack_pointer(uint64_t address, const ucontext_t& context) {
   return address + kNear - stack < 2 * kNear;
 }
 
+/// A call through a bad pointer stops where no stack can be walked from. Returns its line.
+std::optional<Place> place_of_wild_call(const siginfo_t& info, const ucontext_t& context) {
+#if defined(__x86_64__)
+  const auto& registers = context.uc_mcontext.gregs;
+  if (static_cast<uint64_t>(registers[REG_RIP]) != address_of(info.si_addr)) return std::nullopt;
+  return place_of_call(*reinterpret_cast<const uint64_t*>(registers[REG_RSP]));
+#else
+  if (context.uc_mcontext.pc != address_of(info.si_addr)) return std::nullopt;
+  return place_of_call(context.uc_mcontext.regs[30]);
+#endif
+}
+
 Finding describe_segfault(uint64_t address, const ucontext_t& context) {
   if (is_device_address(address + kHeapHeaderBytes))
     return describe_device_pointer_on_host("host code uses", address);
@@ -94,7 +106,11 @@ void on_crash(int signal, siginfo_t* info, void* context) {
   // The stack may be too damaged to walk. A second crash then ends the process plainly.
   for (const int each : kCrashSignals) std::signal(each, SIG_DFL);
   const Entry entry;
-  report_here(describe_signal(signal, *info, *static_cast<ucontext_t*>(context)));
+  const auto& machine = *static_cast<ucontext_t*>(context);
+  std::optional<PlaceOverride> at_call;
+  const auto call = signal == SIGSEGV ? place_of_wild_call(*info, machine) : std::nullopt;
+  if (call) at_call.emplace(*call);
+  report_here(describe_signal(signal, *info, machine));
   die_of(signal);
 }
 

@@ -1,5 +1,6 @@
 #include "vgpu/runtime/host_memory.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -17,10 +18,7 @@ uint8_t malloc_fill_byte() {
   return fill;
 }
 
-}  // namespace
-
-std::optional<HostObject> host_object_near(uint64_t address) {
-  if (!has_sanitizer()) return std::nullopt;
+std::optional<HostObject> locate(uint64_t address) {
   std::array<char, 128> name{};
   void* begin = nullptr;
   size_t size = 0;
@@ -31,7 +29,9 @@ std::optional<HostObject> host_object_near(uint64_t address) {
   HostObject object{.range = {address_of(begin), address_of(begin) + size},
                     .on_heap = region == "heap"};
   object.description = {object.on_heap ? "host buffer" : "host variable", size};
-  if (name[0] != '\0') object.description.name += " '" + std::string(name.data()) + "'";
+  // The compiler's own names, such as a string literal's, begin with a dot.
+  if (name[0] != '\0' && name[0] != '.')
+    object.description.name += " '" + std::string(name.data()) + "'";
   if (!object.on_heap) return object;
 
   std::array<void*, 32> stack{};
@@ -42,6 +42,32 @@ std::optional<HostObject> host_object_near(uint64_t address) {
   object.freed = depth > 0;
   object.freed_at = student_place({stack.data(), depth});
   return object;
+}
+
+}  // namespace
+
+std::optional<HostObject> host_object_near(uint64_t address) {
+  if (!has_sanitizer()) return std::nullopt;
+  std::optional<HostObject> object = locate(address);
+  if (!object || object->on_heap || object->range.begin <= address) return object;
+  // Of the globals that begin up to this far after an address, the sanitizer names the last.
+  constexpr uint64_t kLookAhead = 63;
+  const std::optional<HostObject> earlier = locate(address - kLookAhead);
+  const bool is_nearer = earlier && earlier->range.begin <= address &&
+                         address + address < earlier->range.end + object->range.begin;
+  return is_nearer ? earlier : object;
+}
+
+bool is_freed_block(uint64_t address) {
+  if (!has_sanitizer()) return false;
+  void* begin = nullptr;
+  __asan_locate_address(reinterpret_cast<void*>(address), nullptr, 0, &begin, nullptr);
+  return address_of(begin) == address && valid_host_bytes({address, address + 1}) == 0;
+}
+
+bool holds_only_zeros(Range range) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(range.begin);
+  return std::all_of(bytes, bytes + range.size(), [](uint8_t byte) { return byte == 0; });
 }
 
 uint64_t valid_host_bytes(Range range) {

@@ -37,6 +37,11 @@ std::optional<HostObject> host_object_near(uint64_t address);
 /// How many bytes from the start of the range the program may use.
 uint64_t valid_host_bytes(Range range);
 
+/// Whether a heap block that began here has been freed, and its memory not used again.
+bool is_freed_block(uint64_t address);
+
+bool holds_only_zeros(Range range);
+
 /// How many bytes at the end of the range still hold what malloc filled them with. A short run
 /// could be data, and counts as none.
 uint64_t unwritten_host_tail(Range range);

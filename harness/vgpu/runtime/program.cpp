@@ -1,6 +1,8 @@
 #include "vgpu/runtime/program.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "base/error.h"
 #include "vgpu/runtime/executable.h"
@@ -20,23 +22,34 @@ void Program::add_variable(size_t file, void* host, std::string symbol, uint64_t
   const Range range{address_of(host), address_of(host) + size};
   const auto [entry, added] = variables_.try_emplace(
       range.begin, Variable{file, std::move(symbol), range, is_managed_variable(host)});
-  if (!added || !entry->second.managed) return;
-  set_first_value(entry->second);
-  device_.memory().adopt(BufferKind::managed, host, size, {})->name = entry->second.symbol;
+  if (!added) return;
+  Variable& variable = entry->second;
+  variable.watched = !variable.managed && !is_read_only(host);
+  if (variable.watched) return;
+  // nvcc gives the host a true copy of a const variable, where clang leaves zeros.
+  if (const Buffer* first = first_value(variable)) {
+    if (variable.managed) {
+      std::memcpy(host, first->bytes, size);
+    } else {
+      overwrite_read_only(host, first->bytes, size);
+    }
+  }
+  if (variable.managed)
+    device_.memory().adopt(BufferKind::managed, host, size, {})->name = variable.symbol;
 }
 
 /// The host may read it before any CUDA call, while other files have yet to register.
-void Program::set_first_value(const Variable& variable) const {
-  FindingLog unheard;
-  Device scratch(unheard);
-  const int unit = scratch.load(read_beside_executable(files_[variable.file]));
-  if (const Buffer* first = scratch.find_variable(unit, variable.symbol)) {
-    std::memcpy(reinterpret_cast<void*>(variable.host.begin), first->bytes, variable.host.size());
+const Buffer* Program::first_value(const Variable& variable) {
+  if (!preview_ || preview_->file != variable.file) {
+    preview_.emplace(variable.file);
+    preview_->unit = preview_->device.load(read_beside_executable(files_[variable.file]));
   }
+  return preview_->device.find_variable(preview_->unit, variable.symbol);
 }
 
 void Program::load() {
   if (units_.size() == files_.size()) return;
+  preview_.reset();
   while (units_.size() < files_.size()) {
     units_.push_back(device_.load(read_beside_executable(files_[units_.size()])));
   }
@@ -70,6 +83,22 @@ Variable* Program::find_variable(const void* host) {
 bool Program::names_variable(uint64_t host_address) const {
   const auto after = variables_.upper_bound(host_address);
   return after != variables_.begin() && std::prev(after)->second.host.holds(host_address);
+}
+
+std::vector<Range> Program::watched() const {
+  // Every call lifts the watches and lays them again, which takes time for each byte.
+  constexpr uint64_t kMostBytes = 1024;
+  std::vector<Range> ranges;
+  for (const auto& [host, variable] : variables_) {
+    if (variable.watched) ranges.push_back({host, std::min(variable.host.end, host + kMostBytes)});
+  }
+  return ranges;
+}
+
+const Variable* Program::unwatch(uint64_t host_address) {
+  if (!names_variable(host_address)) return nullptr;
+  Variable& variable = std::prev(variables_.upper_bound(host_address))->second;
+  return std::exchange(variable.watched, false) ? &variable : nullptr;
 }
 
 void Program::send_managed_variables() {

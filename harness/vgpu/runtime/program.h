@@ -3,6 +3,7 @@
 // The kernels and variables that the program's start-up code registers, known by host address.
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Variable {
   std::string symbol;
   Range host;  ///< the stand-in that host code names
   bool managed = false;
+  bool watched = false;  ///< the stand-in holds nothing, and the host has yet to use it
   Buffer* buffer = nullptr;
 };
 
@@ -41,6 +43,11 @@ class Program {
 
   bool names_variable(uint64_t host_address) const;
 
+  /// The starts of the stand-ins that host code should leave alone.
+  std::vector<Range> watched() const;
+  /// Stops watching the variable at this address, and returns it. Null if none was watched.
+  const Variable* unwatch(uint64_t host_address);
+
   // A __managed__ variable has one copy on each side. The host's is the true one between launches.
 
   void send_managed_variables();
@@ -51,9 +58,20 @@ class Program {
 
  private:
   void load();
-  void set_first_value(const Variable& variable) const;
+  const Buffer* first_value(const Variable& variable);
+
+  /// One file's device code, loaded apart from the rest for its variables' first values.
+  struct Preview {
+    explicit Preview(size_t number) : file(number) {}
+
+    size_t file;
+    FindingLog unheard;
+    Device device{unheard};
+    int unit = 0;
+  };
 
   Device& device_;
+  std::optional<Preview> preview_;
   std::vector<std::string> files_;
   std::vector<int> units_;  ///< of the files loaded so far
   std::map<const void*, Kernel> kernels_;

@@ -8,11 +8,15 @@
 
 #include "base/error.h"
 #include "channel/writer.h"
+#include "vgpu/core/symbol_names.h"
 #include "vgpu/runtime/executable.h"
 #include "vgpu/runtime/host_time.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
+
+/// Of pinned and managed memory. Every call looks at each.
+constexpr size_t kFreedBuffersKept = 16;
 
 DeviceOptions options_from_environment() {
   DeviceOptions options;
@@ -81,6 +85,7 @@ Entry::~Entry() {
 
 void begin_call(bool needs_device) {
   stop_if_host_time_is_up();
+  runtime().forget_reused_buffers();
   if (needs_device && runtime().sticky_error != cudaSuccess) throw Refusal{runtime().sticky_error};
 }
 
@@ -148,12 +153,17 @@ void Runtime::print_kernel_output() {
   assertions.clear();
 }
 
-Buffer* Runtime::buffer_at(uint64_t address) {
+Buffer* Runtime::any_buffer_at(uint64_t address) {
   const auto& buffers = device.memory().buffers();
   const auto after = buffers.upper_bound(address);
   if (after == buffers.begin()) return nullptr;
   Buffer* buffer = std::prev(after)->second.get();
-  return !buffer->freed() && buffer->holds(address, 1) ? buffer : nullptr;
+  return buffer->holds(address, 1) ? buffer : nullptr;
+}
+
+Buffer* Runtime::buffer_at(uint64_t address) {
+  Buffer* buffer = any_buffer_at(address);
+  return buffer != nullptr && !buffer->freed() ? buffer : nullptr;
 }
 
 void Runtime::release(Buffer& buffer, const Place& place) {
@@ -161,11 +171,32 @@ void Runtime::release(Buffer& buffer, const Place& place) {
   if (is_on_host(buffer)) {
     transfers.result_bytes_returned += count_kernel_written(buffer.state, buffer.size);
     timeline.unwatch({address, address + buffer.size});
+    fresh.touch({address, address + buffer.size});
   }
-  device.memory().release(buffer, place);
   kernel_written.erase(address);
   const auto host = host_allocations.extract(address);
-  if (host && host.mapped().owned) std::free(reinterpret_cast<void*>(address));
+  if (!host || !host.mapped().owned) return device.memory().release(buffer, place);
+  std::free(buffer.bytes);
+  buffer.bytes = nullptr;
+  buffer.state = nullptr;
+  buffer.storage = Pages();
+  buffer.freed_at = place;
+  freed_on_host_.push_back(&buffer);
+}
+
+void Runtime::forget_reused_buffers() {
+  size_t left = freed_on_host_.size();
+  std::erase_if(freed_on_host_, [&](Buffer* buffer) {
+    if (left-- <= kFreedBuffersKept && is_freed_block(buffer->address)) return false;
+    device.memory().release(*buffer, {});
+    return true;
+  });
+}
+
+uint64_t Runtime::bytes_in_use() {
+  uint64_t bytes = device.memory().bytes_in_use();
+  for (const Buffer* buffer : freed_on_host_) bytes -= buffer->size;
+  return bytes;
 }
 
 void Runtime::reset(const Place& place) {
@@ -178,12 +209,33 @@ void Runtime::reset(const Place& place) {
     if (allocated && !buffer->freed()) live.push_back(buffer.get());
   }
   for (Buffer* buffer : live) release(*buffer, place);
+  reset_at = place;
   program.reset();
   settings = {};
   kernel_fault = sticky_error = cudaSuccess;
 }
 
+/// Returns whether this is the host's first use of its stand-in for a device variable.
+bool Runtime::check_stand_in(uint64_t address, bool writes, const Place& place) {
+  const Variable* variable = program.unwatch(address);
+  if (variable == nullptr) return false;
+  // Some programs use the stand-in as a host variable of its own, and copy between the two.
+  const bool misses_result = !writes && variable->buffer != nullptr &&
+                             kernel_written.contains(variable->buffer->address) &&
+                             holds_only_zeros(variable->host);
+  log.add(
+      {.kind = Kind::device_pointer_on_host,
+       .severity = misses_result ? Severity::error : Severity::warning,
+       .place = place,
+       .message = std::string("host code ") + (writes ? "writes" : "reads") +
+                  " the device variable '" + variable_name(variable->symbol) +
+                  "', but reaches only a stand-in that kernels never see",
+       .hint = writes ? "Set it with cudaMemcpyToSymbol." : "Fetch it with cudaMemcpyFromSymbol."});
+  return true;
+}
+
 bool Runtime::check_host_access(Range range, bool writes, const Place& place) {
+  if (check_stand_in(range.begin, writes, place) || fresh.touch(range)) return true;
   if (const PendingTouch* work = timeline.clash_with_host(range, writes)) {
     const uint64_t first = std::max(range.begin, work->range.begin);
     const Buffer* buffer = buffer_at(first);
@@ -216,7 +268,13 @@ void Runtime::lift_watches() {
 
 void Runtime::lay_watches() {
   laid_ = timeline.watched();
-  std::ranges::copy(returned.watched(), std::back_inserter(laid_));
+  // Only whole groups of 8 bytes can be poisoned. A managed variable shares its last with nothing.
+  for (Range& range : laid_) {
+    if (is_managed_variable(reinterpret_cast<void*>(range.begin)))
+      range = {range.begin / 8 * 8, (range.end + 7) / 8 * 8};
+  }
+  for (const std::vector<Range>& more : {returned.watched(), fresh.watched(), program.watched()})
+    laid_.insert(laid_.end(), more.begin(), more.end());
   for (const Range& range : laid_) poison(range);
 }
 
@@ -224,7 +282,7 @@ void Runtime::send_summary() {
   Profile profile{device.kernel_profiles(), transfers};
   profile.transfers.input_bytes_read = device.input_bytes_read();
   for (const auto& [address, buffer] : device.memory().buffers()) {
-    if (is_on_host(*buffer))
+    if (is_on_host(*buffer) && !buffer->freed())
       profile.transfers.result_bytes_returned += count_kernel_written(buffer->state, buffer->size);
   }
   channel::send(profile);

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -17,6 +18,7 @@
 #include <string>
 
 #include "vgpu/engine/device.h"
+#include "vgpu/runtime/fresh_memory.h"
 #include "vgpu/runtime/program.h"
 #include "vgpu/runtime/returned.h"
 #include "vgpu/runtime/timeline.h"
@@ -74,6 +76,7 @@ class Runtime {
   Program program{device};
   Timeline timeline{log};
   ReturnedData returned;
+  FreshMemory fresh;
   Transfers transfers;
   DeviceSettings settings;
   std::map<uint64_t, Event> events;  ///< by handle
@@ -81,6 +84,8 @@ class Runtime {
   std::map<uint64_t, HostAllocation> host_allocations;  ///< by address
   std::atomic<bool> has_host_allocations = false;       ///< ever; read without the lock
   std::set<uint64_t> kernel_written;                    ///< buffers, by address
+
+  Place reset_at;  ///< of the latest cudaDeviceReset
 
   /// The latest launch's own failure. As on a GPU, the host learns of it only when it waits.
   cudaError_t kernel_fault = cudaSuccess;
@@ -99,9 +104,15 @@ class Runtime {
 
   /// The live buffer that holds this address, if any.
   Buffer* buffer_at(uint64_t address);
+  /// Likewise, or one that has been freed.
+  Buffer* any_buffer_at(uint64_t address);
   /// Frees a buffer of any kind.
   void release(Buffer& buffer, const Place& place);
   void reset(const Place& place);
+  /// Freed pinned and managed buffers stay listed, as device buffers do, so that a later use can be
+  /// named. This forgets those whose memory the host may have been given again.
+  void forget_reused_buffers();
+  uint64_t bytes_in_use();
 
   /// Reports the host's access if unfinished work makes it unsafe. Returns whether it was watched.
   bool check_host_access(Range range, bool writes, const Place& place);
@@ -117,10 +128,12 @@ class Runtime {
 
  private:
   void after_wait();
+  bool check_stand_in(uint64_t address, bool writes, const Place& place);
   void print_kernel_output();
   void report_leaks();
 
   std::vector<Range> laid_;
+  std::deque<Buffer*> freed_on_host_;
 };
 
 /// Never destroyed: static destructors may call CUDA.

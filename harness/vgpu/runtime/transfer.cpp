@@ -39,7 +39,7 @@ bool is_empty(const cudaExtent& extent) {
 
 uint64_t volume(const cudaExtent& extent) { return extent.width * extent.height * extent.depth; }
 
-void check_device_range(const Side& side) {
+void check_device_range(const Side& side, uint64_t bytes) {
   const Buffer& buffer = *side.buffer;
   Finding finding{.buffer = buffer.describe()};
   if (buffer.freed()) {
@@ -50,9 +50,9 @@ void check_device_range(const Side& side) {
   } else if (!buffer.holds(side.range.begin, side.range.size())) {
     const auto offset = static_cast<int64_t>(side.range.begin - buffer.address);
     finding.kind = Kind::out_of_bounds;
-    finding.message = std::string(side.written ? "it writes " : "it reads ") +
-                      bytes_text(side.range.size()) + " at offset " + std::to_string(offset) +
-                      " of a buffer that has only " + bytes_text(buffer.size);
+    finding.message = std::string(side.written ? "it writes " : "it reads ") + bytes_text(bytes) +
+                      " at offset " + std::to_string(offset) + " of a buffer that has only " +
+                      bytes_text(buffer.size);
     finding.hint =
         "Compare this size with the allocation's. Both are in bytes: the number of elements times "
         "sizeof one.";
@@ -75,9 +75,13 @@ Side look_up(Runtime& state, Layout layout, const cudaExtent& extent, bool writt
   side.range = {begin, end > UINT64_MAX ? UINT64_MAX : static_cast<uint64_t>(end)};
   side.valid_end = side.range.end;
   side.buffer =
-      is_device_address(begin) ? state.device.memory().nearest(begin) : state.buffer_at(begin);
+      is_device_address(begin) ? state.device.memory().nearest(begin) : state.any_buffer_at(begin);
   require(side.buffer != nullptr || !is_device_address(begin), "a pointer is not valid");
-  if (side.buffer != nullptr) check_device_range(side);
+  if (side.buffer != nullptr)
+    check_device_range(side,
+                       end - begin > UINT64_MAX ? UINT64_MAX : static_cast<uint64_t>(end - begin));
+  state.fresh.touch(side.range);
+  state.program.unwatch(begin);
   return side;
 }
 

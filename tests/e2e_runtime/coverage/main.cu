@@ -49,6 +49,28 @@ void use_overloads() {
   cudaFree(out);
 }
 
+__constant__ const int kPrimes[] = {2, 3, 5};
+
+__global__ void rarities(float2* sum, int three) {
+  unsigned lane;
+  asm("mov.u32 %0, %laneid;" : "=r"(lane));
+  assert(lane == threadIdx.x && kPrimes[three - 1] == 5);
+  assert(__half2short_ru(half(three) / half(2)) == 2 && __half2ull_rz(__ull2half_rn(three)) == 3);
+  assert(__hisnan(__hmax_nan(half(three), half(NAN))));
+  atomicAdd(sum, make_float2(1, 2));
+}
+
+void use_rarities() {
+  float2* sum;
+  cudaMallocManaged(&sum, sizeof *sum);
+  memset(sum, 0, sizeof *sum);
+  rarities<<<1, 4>>>(sum, 3);
+  cudaDeviceSynchronize();
+  const volatile int last = 2;
+  assert(sum->x == 4 && sum->y == 8 && kPrimes[last] == 5);
+  cudaFree(sum);
+}
+
 __global__ void rotate_twice(int* values) {
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   for (int round = 0; round < 2; ++round) {
@@ -128,6 +150,7 @@ int main(int argc, char** argv) {
   if (part == "transfers") return use_pitched_memory(), 0;
   while (part == "endless") ++total;
   use_overloads();
+  use_rarities();
   use_grid_sync();
   use_pitched_memory();
   use_streams();

@@ -2,6 +2,7 @@
 // inline PTX because the optimiser may turn one of its own atomics into a plain load or store.
 #pragma once
 
+#include "../vector_types.h"
 #include "ptx.h"
 
 #define __WG_ATOMIC(name, op, T)                                                \
@@ -62,6 +63,18 @@ __WG_ATOMICS(, "atom")
 __WG_ATOMICS(_block, "atom.cta")
 __WG_ATOMICS(_system, "atom.sys")
 __WG_CAS(atomicCAS, "atom.cas.b16", u16)
+
+// Each element is added atomically, but the vector as a whole is not. As templates, these too give
+// way to a program's own.
+template <class = void>
+__WG_DEVICE float2 atomicAdd(float2* address, float2 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
+template <class = void>
+__WG_DEVICE float4 atomicAdd(float4* address, float4 value) {
+  return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+          atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
+}
 
 #undef __WG_ATOMICS
 #undef __WG_EXCHANGES

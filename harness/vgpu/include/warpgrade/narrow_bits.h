@@ -35,8 +35,9 @@ static inline unsigned short __wg_narrow(double value, int fraction_bits, __wg_r
 
 #ifdef __CUDA__
 /// An inexact result has its last bit set, so that it can be rounded again without harm.
-__WG_DEVICE float __wg_to_odd_float(long long value) {
-  const float cut = __ll2float_rz(value);
-  return __int_as_float(__float_as_int(cut) | ((long long)cut != value));
+template <class T>
+__WG_DEVICE float __wg_to_odd_float(T value) {
+  const float cut = value > 0 ? __ull2float_rz(value) : __ll2float_rz(value);
+  return __int_as_float(__float_as_int(cut) | ((T)cut != value));
 }
 #endif

@@ -30,7 +30,16 @@ struct __WG_ONE {
   template <class T, class = decltype(T() % 1)>
   __WG_BOTH_MEMBER __WG_ONE(T integer) : __WG_ONE((double)integer) {}
   __WG_BOTH_MEMBER operator float() const;
-  __WG_BOTH_MEMBER operator __WG_RAW() const { return {__bits}; }
+  __WG_BOTH_MEMBER operator __WG_RAW() const volatile { return {__bits}; }
+  // A volatile value is copied by way of the raw type, which leaves ordinary copies trivial.
+  __WG_BOTH_MEMBER __WG_ONE& operator=(__WG_RAW raw) {
+    __bits = raw.x;
+    return *this;
+  }
+  __WG_BOTH_MEMBER volatile __WG_ONE& operator=(__WG_RAW raw) volatile {
+    __bits = raw.x;
+    return *this;
+  }
 };
 
 struct __align__(4) __WG_PAIR {
@@ -133,6 +142,8 @@ __WG_BOTH float __high2float(__WG_PAIR a) { return a.y; }
 // clang-format off
 __WG_OPERATOR(+, __hadd, __hadd2) __WG_OPERATOR(-, __hsub, __hsub2)
 __WG_OPERATOR(*, __hmul, __hmul2) __WG_OPERATOR(/, __hdiv, __h2div)
+__WG_ARITHMETIC(__hmin_nan, __hmin2_nan, __builtin_isunordered(a, b) ? NAN : fminf(a, b))
+__WG_ARITHMETIC(__hmax_nan, __hmax2_nan, __builtin_isunordered(a, b) ? NAN : fmaxf(a, b))
 __WG_ARITHMETIC(__hmin, __hmin2, fminf(a, b)) __WG_ARITHMETIC(__hmax, __hmax2, fmaxf(a, b))
 __WG_COMPARISON(==, eq) __WG_COMPARISON(!=, ne) __WG_COMPARISON(<, lt)
 __WG_COMPARISON(<=, le) __WG_COMPARISON(>, gt) __WG_COMPARISON(>=, ge)

@@ -16,14 +16,22 @@
   __WG_DEVICE __WG_ONE h##name(__WG_ONE a) { return name##f(a); } \
   __WG_DEVICE __WG_PAIR h2##name(__WG_PAIR a) { return {h##name(a.x), h##name(a.y)}; }
 
-#define __WG_NARROW_INTEGER(name, T, suffix)                                                     \
-  __WG_DEVICE T __WG_NAME(__, 2##name##suffix)(__WG_ONE a) { return __float2##name##suffix(a); } \
-  __WG_DEVICE __WG_ONE __WG_NAME(__##name##2, suffix)(T a) {                                     \
-    return __WG_NAME(__float2, suffix)(__wg_to_odd_float(a));                                    \
+#define __WG_NARROW_INTEGER(name, T, suffix, mode)                                    \
+  __WG_DEVICE __WG_TYPE_##T __WG_NAME(__, 2##name##suffix)(__WG_ONE a) {              \
+    __WG_TYPE_##T whole;                                                              \
+    asm("cvt." mode "." #T ".f32 %0, %1;" : "=" __WG_REG_##T(whole) : "f"((float)a)); \
+    return whole;                                                                     \
+  }                                                                                   \
+  __WG_DEVICE __WG_ONE __WG_NAME(__##name##2, suffix)(__WG_TYPE_##T a) {              \
+    return __WG_NAME(__float2, suffix)(__wg_to_odd_float(a));                         \
   }
-#define __WG_NARROW_INTEGERS(suffix)    \
-  __WG_NARROW_INTEGER(int, int, suffix) \
-  __WG_NARROW_INTEGER(uint, unsigned, suffix)
+#define __WG_NARROW_INTEGERS(suffix, mode)       \
+  __WG_NARROW_INTEGER(short, s16, suffix, mode)  \
+  __WG_NARROW_INTEGER(ushort, u16, suffix, mode) \
+  __WG_NARROW_INTEGER(int, s32, suffix, mode)    \
+  __WG_NARROW_INTEGER(uint, u32, suffix, mode)   \
+  __WG_NARROW_INTEGER(ll, s64, suffix, mode)     \
+  __WG_NARROW_INTEGER(ull, u64, suffix, mode)
 
 #define __WG_NARROW_SHUFFLE(name, Lane)                                                        \
   __WG_DEVICE __WG_ONE name(unsigned mask, __WG_ONE a, Lane lane, int width = 32) {            \
@@ -49,7 +57,8 @@ __WG_NARROW_MATHS(ceil) __WG_NARROW_MATHS(floor) __WG_NARROW_MATHS(rint) __WG_NA
 __WG_NARROW_MATHS(sqrt) __WG_NARROW_MATHS(rsqrt) __WG_NARROW_MATHS(sin) __WG_NARROW_MATHS(cos)
 __WG_NARROW_MATHS(exp) __WG_NARROW_MATHS(exp2) __WG_NARROW_MATHS(exp10) __WG_NARROW_MATHS(tanh)
 __WG_NARROW_MATHS(log) __WG_NARROW_MATHS(log2) __WG_NARROW_MATHS(log10)
-__WG_NARROW_INTEGERS(_rn) __WG_NARROW_INTEGERS(_rz) __WG_NARROW_INTEGERS(_ru) __WG_NARROW_INTEGERS(_rd)
+__WG_NARROW_INTEGERS(_rn, "rni") __WG_NARROW_INTEGERS(_rz, "rzi")
+__WG_NARROW_INTEGERS(_ru, "rpi") __WG_NARROW_INTEGERS(_rd, "rmi")
 __WG_NARROW_SHUFFLE(__shfl_sync, int) __WG_NARROW_SHUFFLE(__shfl_xor_sync, int)
 __WG_NARROW_SHUFFLE(__shfl_up_sync, unsigned) __WG_NARROW_SHUFFLE(__shfl_down_sync, unsigned)
 __WG_NARROW_ATOMIC(__WG_ONE, unsigned short, __WG_FORMAT, "h")
