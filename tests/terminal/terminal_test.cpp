@@ -145,7 +145,7 @@ TEST(TerminalClassReport, HasALineForEachSubmission) {
   student-02     40/40
   student-03  ungraded  uses cuBLAS
 
-Commonest faults: wrong-answer (1), crash (1), shared-race (1)
+Commonest faults: crash (1), shared-race (1), wrong-answer (1)
 2 graded, 1 ungraded; 1 with full marks; median score 22.5
 )");
 }

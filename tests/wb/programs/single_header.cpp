@@ -1,5 +1,7 @@
 // Inverts an image and scales it by a file's first value, in the single header's style.
 
+#undef NDEBUG  // a release build would leave wbAssert out
+
 #include "wb.h"
 
 int main(int argc, char** argv) {
