@@ -15,7 +15,7 @@ using formats::Format;
 
 struct ReadFile {
   formats::Array values;
-  std::optional<std::string> text;  ///< where the values are written as digits
+  std::optional<std::string> text;    ///< where the values are written as digits
   std::optional<std::string> mended;  ///< the contents, if they could not be read as they were
   std::string mending;                ///< what was changed
 };

@@ -43,19 +43,12 @@ Arguments clang_command() {
 /// Unoptimised, because that is quickest to build, gives exact lines and hides no fault. Unset
 /// locals are zero, so that a program's result does not depend on what its stack held.
 Arguments host_code_flags() {
-  return {"-O0",
-          "-gline-tables-only",
-          "-fno-pic",
-          "-fno-omit-frame-pointer",
-          "-ftrivial-auto-var-init=zero",
-          "-ffp-contract=off",
-          "-fsanitize=address",
-          "-fsanitize-recover=address",
-          "-fsanitize-address-use-after-return=never",
+  return {"-O0", "-gline-tables-only", "-fno-pic", "-fno-omit-frame-pointer",
+          "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-fsanitize=address",
+          "-fsanitize-recover=address", "-fsanitize-address-use-after-return=never",
           "-fno-sanitize-address-use-after-scope",
           // Else the host's use of a scalar __managed__ or __device__ variable goes unseen.
-          "-mllvm",
-          "-asan-opt-globals=0"};
+          "-mllvm", "-asan-opt-globals=0"};
 }
 
 class CpuBuild {

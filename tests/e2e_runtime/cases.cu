@@ -307,6 +307,13 @@ CASE(host_shares_an_atomic_counter) {
   __sync_fetch_and_add(managed, 1);
 }
 
+CASE(one_managed_value_read_too_early) {
+  fill<<<1, 1>>>(managed);
+  // error missing-sync: the host reads memory that kernel 'fill' may still be writing
+  sink = managed[faulty ? 0 : 1];
+  cudaDeviceSynchronize();
+}
+
 CASE(streams_not_ordered) {
   cudaEvent_t filled;
   cudaEventCreate(&filled);

@@ -145,6 +145,7 @@ TEST(TerminalClassReport, HasALineForEachSubmission) {
   student-02     40/40
   student-03  ungraded  uses cuBLAS
 
+Not measured, and left out of the maximum: 20 points (needs a real GPU).
 Commonest faults: crash (1), shared-race (1), wrong-answer (1)
 2 graded, 1 ungraded; 1 with full marks; median score 22.5
 )");

@@ -15,6 +15,9 @@
 namespace warpgrade::vgpu::host {
 namespace {
 
+/// The sanitizer cannot poison the start of a group of 8 bytes and leave its end valid.
+Range whole_groups(Range range) { return {range.begin / 8 * 8, (range.end + 7) / 8 * 8}; }
+
 /// Of pinned and managed memory. Every call looks at each.
 constexpr size_t kFreedBuffersKept = 16;
 
@@ -257,7 +260,7 @@ bool Runtime::check_host_access(Range range, bool writes, const Place& place) {
              .buffer = buffer != nullptr ? std::optional(buffer->describe()) : std::nullopt});
   }
   // One look at each piece of work is enough, and a sanitizer report for every access is slow.
-  const bool pending = timeline.unwatch(range);
+  const bool pending = timeline.unwatch(whole_groups(range));
   return returned.host_touches(range, writes) || pending;
 }
 
@@ -268,10 +271,12 @@ void Runtime::lift_watches() {
 
 void Runtime::lay_watches() {
   laid_ = timeline.watched();
-  // Only whole groups of 8 bytes can be poisoned. A managed variable shares its last with nothing.
   for (Range& range : laid_) {
-    if (is_managed_variable(reinterpret_cast<void*>(range.begin)))
-      range = {range.begin / 8 * 8, (range.end + 7) / 8 * 8};
+    if (is_managed_variable(reinterpret_cast<void*>(range.begin))) {
+      range = whole_groups(range);  // it shares its last group with nothing
+    } else if (const Buffer* buffer = buffer_at(range.begin)) {
+      range.end = std::min(whole_groups(range).end, buffer->address + buffer->size);
+    }
   }
   for (const std::vector<Range>& more : {returned.watched(), fresh.watched(), program.watched()})
     laid_.insert(laid_.end(), more.begin(), more.end());
