@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -57,13 +58,30 @@ ReadFile read_course_image(const fs::path& file, std::string contents) {
   return read;
 }
 
+/// Some generators write a text as its length and then a character on each line. Read as it is,
+/// half of it would be line ends.
+ReadFile read_course_text(const fs::path& file, const std::string& contents) {
+  ReadFile read;
+  const std::vector<std::string_view> lines = split_lines(contents);
+  const bool is_listed = lines.size() > 2 && lines[0] == std::to_string(lines.size() - 1) &&
+                         std::all_of(lines.begin() + 1, lines.end(),
+                                     [](std::string_view line) { return line.size() == 1; });
+  if (is_listed) {
+    read.mended = fmt::format("{}", fmt::join(lines.begin() + 1, lines.end(), ""));
+    read.mending =
+        "has a count and then a character on each line; its copy has only the characters";
+  }
+  read.values = formats::parse_array(read.mended.value_or(contents), Format::text, file.native());
+  return read;
+}
+
 ReadFile read_course_file(const fs::path& file) {
   const Format format = formats::format_of(file).value_or(Format::text);
   const std::string contents = read_file(file);
   if (format == Format::image) return read_course_image(file, contents);
-  if (format == Format::text || format == Format::npy) {
+  if (format == Format::text) return read_course_text(file, contents);
+  if (format == Format::npy)
     return {.values = formats::parse_array(contents, format, file.native())};
-  }
   ReadFile read{.text = to_utf8(contents)};
   try {
     read.values = formats::parse_array(*read.text, format, file.native());

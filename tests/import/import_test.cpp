@@ -103,6 +103,16 @@ TEST_F(Import, MendsAGreyImageMarkedAsColourButNotOneCutShort) {
   EXPECT_THAT(report_.warnings, ElementsAre(HasSubstr("grey image")));
 }
 
+TEST_F(Import, JoinsATextThatIsListedACharacterALine) {
+  add("input.txt", "3\r\na\r\n?\r\n7\r\n");
+  add("output.raw");
+  EXPECT_EQ(read_file(imported().datasets / "0/input.txt"), "a?7");
+
+  add("input.txt", "4\na\n?\n7\n");
+  request_.name = "miscounted";
+  EXPECT_EQ(read_file(imported().datasets / "0/input.txt"), "4\na\n?\n7\n");
+}
+
 TEST_F(Import, AllowsAStepOfAToneCurve) {
   add("input.ppm", "P2 4 1 255 10 11 11 12");
   add("output.ppm", "P2 4 1 255 20 26 26 28");
