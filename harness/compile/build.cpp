@@ -158,7 +158,8 @@ class Builder {
 void add_opencl_needs(Program& program, const Request& request) {
   program.read_only = folders_of(*find_host_compiler());
   program.read_only.push_back(opencl_vendors_folder());
-  program.environment.push_back("OCL_ICD_VENDORS=" + opencl_vendors_folder().string());
+  // Some loaders add each file's name straight after this, so it ends in a slash.
+  program.environment.push_back("OCL_ICD_VENDORS=" + (opencl_vendors_folder() / "").string());
   // On one thread, a kernel with a race still gives the same answer every time. PoCL 4 renamed
   // this.
   program.environment += {"POCL_MAX_PTHREAD_COUNT=1", "POCL_CPU_MAX_CU_COUNT=1"};

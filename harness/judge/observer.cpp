@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "judge/attempt.h"
+#include "judge/control.h"
 #include "judge/parallel.h"
 #include "judge/schedule.h"
 
@@ -136,12 +137,19 @@ void Observer::observe(const std::vector<compile::SourceFile>& files, Evidence& 
   });
   const Programs programs =
       build_programs({.files = files, .supplied = supplied_}, lab_.language, options_, evidence);
+  std::vector<CaseEvidence> cases;
+  if (programs.main) {
+    loading.get();
+    Indices all(slots_.size());
+    std::iota(all.begin(), all.end(), 0);
+    cases = run_on(*programs.main, all);
+  }
+  if (std::ranges::none_of(cases, &CaseEvidence::output_right)) {
+    require_control_to_pass(target_for(lab_.language, options_.backend), options_);
+  }
   if (!programs.main) return;
-  loading.get();
 
-  Indices all(slots_.size());
-  std::iota(all.begin(), all.end(), 0);
-  evidence.cases = run_on(*programs.main, all);
+  evidence.cases = std::move(cases);
   if (programs.main->target != compile::Target::cpu) add_findings(programs, evidence);
   keep_few_pictures(evidence.cases, lab_);
   if (measures_speed_ && std::ranges::all_of(evidence.cases, &CaseEvidence::output_right)) {

@@ -101,6 +101,17 @@ TEST_F(Doubling, EachEndingGetsItsFindingAndItsPoints) {
   EXPECT_THAT(one.out, HasSubstr("Score: 10/10"));
 }
 
+TEST(BrokenMachine, CostsTheStudentNothing) {
+  const fs::path solution = source_dir() / "labs/histogram/solutions/private_bins.cu";
+  // Some clusters limit the address space, and AddressSanitizer then cannot start.
+  const Outcome outcome = Workspace().run({"sh", "-c", "ulimit -v 16000000 && exec \"$@\"", "sh",
+                                           grade_path(), "lab7", solution, "--case", "one-value",
+                                           "--backend", "cpu", "--no-cache", "--json", "-"});
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.submission()["reason"].get<std::string>(),
+              HasSubstr("even a correct program fails"));
+}
+
 TEST_F(Doubling, AChangeOfPointsRerunsNothing) {
   const Words command{"twice", "work", "--verbose"};
   write_lab("run: stdio", {5, 8});

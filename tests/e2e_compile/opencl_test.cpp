@@ -53,5 +53,21 @@ TEST_F(OpenClLab, GivesNothingForWorkOnTheHost) {
   EXPECT_EQ(graded["score"], 0);
 }
 
+TEST_F(OpenClLab, ADriverThatDoesNotLoadCostsTheStudentNothing) {
+  const TempDir vendors;
+  write_file(vendors.path() / "broken.icd", "libno-such-driver.so\n");
+  space_.environment["OCL_ICD_VENDORS"] = vendors.path();
+  const Json graded = grade();
+  EXPECT_EQ(graded["status"], "ungraded") << graded;
+  EXPECT_THAT(graded["reason"].get<std::string>(), testing::HasSubstr("clGetPlatformIDs failed"));
+}
+
+TEST_F(OpenClLab, ACrashBesideAWorkingDriverIsTheStudents) {
+  source_ = "#include <CL/cl.h>\nint main() { return 1; }\n";
+  const Json graded = grade();
+  EXPECT_EQ(graded["status"], "graded") << graded;
+  EXPECT_THAT(error_kinds(graded), ElementsAre("crash"));
+}
+
 }  // namespace
 }  // namespace warpgrade::test
