@@ -120,7 +120,7 @@ std::optional<fs::path> class_folder_for(const lab::Lab& lab, const std::string&
   // The word that was typed comes first.
   std::ranges::stable_partition(names, [&](const std::string& name) { return name == typed; });
   for (const std::string& name : names) {
-    if (const fs::path folder = fs::path("submissions") / name; fs::is_directory(folder)) {
+    if (fs::path folder = fs::path("submissions") / name; fs::is_directory(folder)) {
       return folder;
     }
   }

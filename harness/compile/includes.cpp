@@ -58,8 +58,8 @@ class IncludeResolver {
   }
 
   static std::string outside_header(const std::string& path) {
-    const std::string lower = to_lower(path);
-    const std::string name(file_name_of(lower));
+    std::string lower = to_lower(path);
+    std::string name(file_name_of(lower));
     // Visual Studio's own precompiled headers are rarely handed in.
     if (is_one_of(name, {"stdafx.h", "pch.h"})) return "tchar.h";
     if (is_one_of(name, {"targetver.h", "sdkddkver.h"})) return {};

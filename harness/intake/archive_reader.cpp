@@ -92,7 +92,7 @@ bool ArchiveReader::save(const fs::path& file, uint64_t limit) {
     throw GraderFailure(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
   };
   const bool whole = stream(limit, [&](std::string_view chunk) {
-    out.write(chunk.data(), std::ssize(chunk));
+    out << chunk;
     check();
   });
   out.close();

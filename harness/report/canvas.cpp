@@ -41,7 +41,8 @@ bool mentions(const std::string& title, const std::string& name) {
   for (size_t first = 0; first < words.size(); ++first) {
     std::string run;
     for (size_t last = first; last < words.size(); ++last) {
-      if ((run += words[last]) == wanted) return true;
+      run += words[last];
+      if (run == wanted) return true;
     }
   }
   return false;

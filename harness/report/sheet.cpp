@@ -67,8 +67,8 @@ std::string Sheet::cell(size_t row, size_t column) const {
   std::string value;
   const bool quoted = raw.starts_with('"');
   for (size_t i = quoted ? 1 : 0; i < raw.size(); ++i) {
-    if (quoted && raw[i] == '"' && ++i == raw.size()) break;
-    value += raw[i];
+    if (quoted && raw[i] == '"') ++i;
+    if (i < raw.size()) value += raw[i];
   }
   for (size_t at = 0; (at = value.find("\u00a0", at)) != std::string::npos;) {
     value.replace(at, 2, " ");

@@ -86,6 +86,7 @@ void add_speed_rows(std::vector<Row>& rows, const result::Speed& speed) {
 
 void show_items(Page& page, const result::Submission& submission) {
   std::vector<Row> rows;
+  rows.reserve(submission.tests.size());
   for (const result::Test& test : submission.tests) {
     rows.push_back(item_row(test,
                             test.secret && test.name.find("secret") == std::string::npos
@@ -134,6 +135,7 @@ void show_timers(Page& page, const result::Result& result, const result::Submiss
   page.gap().put("Timers", Ink::bold);
   page.put(fmt::format(" ({}{})", largest->name, caveat), Ink::dim).end_line();
   std::vector<Row> rows;
+  rows.reserve(largest->timers.size());
   for (const result::Timer& timer : largest->timers) {
     rows.push_back({{format_seconds(timer.seconds), Ink::plain, true},
                     {printable_line(timer.kind, 20), Ink::dim},

@@ -51,7 +51,7 @@ std::string describe_buffer(const result::Fault& fault) {
 std::string describe_occurrences(const result::Fault& fault, const result::Submission& submission) {
   if (fault.kind == Kind::compile_error) return {};
   const bool repeats = fault.count > std::max<size_t>(fault.tests.size(), 1);
-  const std::string times = repeats ? counted(fault.count, "time") : "";
+  std::string times = repeats ? counted(fault.count, "time") : "";
   if (submission.tests.size() < 2 || fault.tests.empty()) return times;
   const size_t named = std::min(fault.tests.size(), kMostTestsNamed);
   std::string text = fmt::format("{}{}in {}", times, repeats ? ", " : "",

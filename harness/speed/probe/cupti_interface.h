@@ -12,8 +12,20 @@ namespace warpgrade::speed::cupti {
 inline constexpr int kSuccess = 0;
 inline constexpr uint32_t kFlushForced = 1;
 
-enum class Activity : uint32_t { copy = 1, memset = 2, concurrent_kernel = 10, peer_copy = 22 };
-enum class CopyKind : uint8_t { to_device = 1, to_host = 2, to_array = 3, from_array = 4 };
+enum class Activity : uint32_t {
+  none = 0,
+  copy = 1,
+  memset = 2,
+  concurrent_kernel = 10,
+  peer_copy = 22
+};
+enum class CopyKind : uint8_t {
+  unknown = 0,
+  to_device = 1,
+  to_host = 2,
+  to_array = 3,
+  from_array = 4
+};
 enum class Domain : uint32_t { driver = 1, runtime = 2 };
 
 /// The first field of what a callback is given.

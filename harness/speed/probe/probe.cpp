@@ -90,8 +90,8 @@ void on_cuda_call(void*, cupti::Domain, uint32_t, const cupti::Site* site) {
   thread_local uint64_t entered_at = 0;
   if (*site == cupti::Site::enter) {
     if (depth++ == 0) entered_at = user_nanoseconds(RUSAGE_THREAD);
-  } else if (depth > 0 && --depth == 0) {
-    probe().user_time_in_cuda += user_nanoseconds(RUSAGE_THREAD) - entered_at;
+  } else if (depth > 0) {
+    if (--depth == 0) probe().user_time_in_cuda += user_nanoseconds(RUSAGE_THREAD) - entered_at;
   }
 }
 

@@ -23,7 +23,7 @@ std::string demangle(const std::string& symbol) {
 }  // namespace
 
 std::string function_name(const std::string& symbol) {
-  const std::string full = demangle(symbol);
+  std::string full = demangle(symbol);
   size_t begin = 0;
   int depth = 0;
   for (size_t i = 0; i < full.size(); ++i) {

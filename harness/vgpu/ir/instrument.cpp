@@ -243,7 +243,8 @@ std::string rewrite_module(Lines lines) {
       const auto end = std::find(line, lines.end(), "}");
       const bool keeps_lines = !system.contains(before(after(*line, " !dbg "), " "));
       FunctionRewriter(constants, keeps_lines, out).rewrite({line, end});
-      if ((line = end) == lines.end()) break;
+      line = end;
+      if (line == lines.end()) break;
     }
     out += *line;
     out += '\n';

@@ -63,7 +63,8 @@ void decode_fma(Decoding& d) {
 
 void decode_float_min(Decoding& d) {
   if (d.take("NaN")) {
-    decode_binary(d, [](auto a, auto b) { return (a != a) | (b != b) ? a + b : float_min(a, b); });
+    decode_binary(d,
+                  [](auto a, auto b) { return std::isunordered(a, b) ? a + b : float_min(a, b); });
   } else {
     decode_binary(d, [](auto a, auto b) { return float_min(a, b); });
   }
@@ -71,7 +72,8 @@ void decode_float_min(Decoding& d) {
 
 void decode_float_max(Decoding& d) {
   if (d.take("NaN")) {
-    decode_binary(d, [](auto a, auto b) { return (a != a) | (b != b) ? a + b : float_max(a, b); });
+    decode_binary(d,
+                  [](auto a, auto b) { return std::isunordered(a, b) ? a + b : float_max(a, b); });
   } else {
     decode_binary(d, [](auto a, auto b) { return float_max(a, b); });
   }

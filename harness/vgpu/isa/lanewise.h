@@ -47,7 +47,7 @@ template <class Options>
 uint64_t pack_options(const Options& options) {
   static_assert(sizeof(Options) <= sizeof(uint64_t));
   uint64_t packed = 0;
-  std::memcpy(&packed, &options, sizeof options);
+  std::memcpy(&packed, static_cast<const void*>(&options), sizeof options);
   return packed;
 }
 

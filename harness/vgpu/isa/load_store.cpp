@@ -28,6 +28,7 @@ void gather(const Access& access, const std::byte* bytes, Stored<T>* __restrict 
     return best(access, bytes, values);
   }
   for (const int lane : EachLane{access.lanes}) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
     values[lane] = static_cast<Stored<T>>(value_at<T>(bytes + access.offsets[lane]));
   }
 }
@@ -73,6 +74,7 @@ void run_parameter_load(const Instruction& load, Row* rows, Mask lanes, Context&
   if (load.options + sizeof(T) > parameters.size()) {
     throw Stop{LaunchStatus::unsupported, load.site, 0, "a read beyond the kernel's parameters"};
   }
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
   const auto value = static_cast<Stored<T>>(value_at<T>(parameters.data() + load.options));
   Stored<T>* values = lanes_of<T>(rows, load.results[0]);
   if (lanes == kAllLanes) {

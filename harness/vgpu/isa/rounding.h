@@ -52,12 +52,12 @@ template <class T>
 
 template <class T>
 [[gnu::always_inline]] inline T float_min(T a, T b) {
-  return (a < b) | (b != b) | ((a == b) & (std::copysign(T{1}, a) < 0)) ? a : b;
+  return (a < b) | std::isnan(b) | ((a == b) & (std::copysign(T{1}, a) < 0)) ? a : b;
 }
 
 template <class T>
 [[gnu::always_inline]] inline T float_max(T a, T b) {
-  return (a > b) | (b != b) | ((a == b) & (std::copysign(T{1}, a) > 0)) ? a : b;
+  return (a > b) | std::isnan(b) | ((a == b) & (std::copysign(T{1}, a) > 0)) ? a : b;
 }
 
 /// The value of `bits` in a 16-, 32- or 64-bit floating-point `type`. Of a pair, the low half.
