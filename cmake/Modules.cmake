@@ -51,7 +51,8 @@ function(warpgrade_module name)
   warpgrade_common_settings(warpgrade_${name})
   target_link_libraries(warpgrade_${name} PUBLIC ${module_DEPENDS})
   if(module_HOT)
-    target_compile_options(warpgrade_${name} PRIVATE $<IF:$<CONFIG:Sanitized>,-O1,-O2>)
+    target_compile_options(warpgrade_${name} PRIVATE $<IF:$<CONFIG:Sanitized>,-O1,-O2>
+      -fno-semantic-interposition) # or g++ inlines no named function of position-independent code
   else()
     target_compile_options(warpgrade_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()

@@ -46,7 +46,8 @@ void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask
   unset_.on_shuffle(context, shuffle, lanes, sources);
 }
 
-void Checks::on_access(const Context& context, const Access& access) {
+// One function for the usual path through every checker, whose rare paths are noinline.
+[[gnu::flatten]] void Checks::on_access(const Context& context, const Access& access) {
   const Space space = access.region.space;
   if (space == Space::shared || space == Space::global) {
     races_.on_access(context, access);

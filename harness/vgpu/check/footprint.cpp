@@ -44,7 +44,7 @@ void note_written(const Access& access, uint32_t part) {
 
 }  // namespace
 
-void Footprint::on_global_access(const Context& context, const Access& access) {
+[[gnu::noinline]] void Footprint::on_global_access(const Context& context, const Access& access) {
   static const auto widen = best_version<&widen_extent>();
   std::vector<BufferUse>& uses = context.launch.result.buffers;
   const auto [entry, is_new] = uses_.try_emplace(access.region.buffer, Use{uses.size()});

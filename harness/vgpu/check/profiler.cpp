@@ -46,15 +46,11 @@ uint32_t bank_conflicts_of(const Access& access) {
   return passes - align_up(distinct.units().size(), banks) / banks;
 }
 
-/// Stores the access's pattern, and returns whether it was the same before.
-[[gnu::always_inline]] inline bool exchange_pattern(uint32_t* __restrict pattern,
-                                                    const uint32_t* __restrict offsets,
-                                                    uint32_t origin) {
+[[gnu::always_inline]] inline bool follows_pattern(const uint32_t* pattern, const uint32_t* offsets,
+                                                   uint32_t origin) {
   uint32_t difference = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
+  for (int lane = 0; lane < kWarpSize; ++lane)
     difference |= pattern[lane] ^ (offsets[lane] - origin);
-    pattern[lane] = offsets[lane] - origin;
-  }
   return difference == 0;
 }
 
@@ -85,7 +81,7 @@ void count_shared(Counters& counters, const Access& access, uint32_t threads, Ac
 
 }  // namespace
 
-AccessCost cost_of(const Access& access) {
+[[gnu::noinline]] AccessCost cost_of(const Access& access) {
   if (access.region.space == Space::shared) return {.bank_conflicts = bank_conflicts_of(access)};
   if (access.action == Action::atomic) return {};
   const size_t bytes =
@@ -118,14 +114,16 @@ void Profiler::on_block_start(const Context& context) {
 }
 
 void Profiler::on_access(const Access& access) {
-  static const auto exchange = best_version<&exchange_pattern>();
+  static const auto follows = best_version<&follows_pattern>();
   const Region& region = access.region;
   if (region.buffer != nullptr && region.buffer->kind == BufferKind::constant) return;
   SiteTally& tally = tally_for(access.instruction->site);
   const uint32_t unit = region.space == Space::shared ? kBankBytes : kSectorBytes;
   const uint32_t origin = access.offsets[first_lane(access.lanes)] & ~(unit - 1);
-  if (!exchange(tally.pattern.data(), access.offsets.data(), origin) ||
+  if (!follows(tally.pattern.data(), access.offsets.data(), origin) ||
       tally.lanes != access.lanes || tally.space != region.space) {
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      tally.pattern[lane] = access.offsets[lane] - origin;
     tally.lanes = access.lanes;
     tally.space = region.space;
     tally.threads = std::popcount(access.lanes);

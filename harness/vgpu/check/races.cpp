@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vgpu/check/race_rules.h"
+#include "vgpu/core/vector_code.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -53,6 +54,28 @@ template <class Visit>
   for (uint32_t part = 0; part < size >> cell_shift; ++part) {
     for (const int lane : EachLane{lanes}) visit(lane, (offsets[lane] >> cell_shift) + part);
   }
+}
+
+/// The commonest store: a whole warp fills neighbouring cells of one page, and nobody has touched
+/// them since `stale_before`. Stamps them and returns true, or changes no stamp.
+[[gnu::always_inline]] inline bool stamp_fresh_run(const Access& access, Shadow& shadow,
+                                                   StampPool& pool, uint64_t stale_before,
+                                                   Stamp first_thread) {
+  const uint32_t cell = access.offsets[0] >> shadow.cell_shift;
+  if (access.lanes != kAllLanes || access.size != 1U << shadow.cell_shift ||
+      cell % StampPool::kPageStamps + kWarpSize > StampPool::kPageStamps)
+    return false;
+  uint32_t gaps = 0;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    gaps |= access.offsets[lane] ^ (cell + lane) << shadow.cell_shift;
+  if (gaps != 0) return false;
+  Stamp* stamps = &shadow.writes.at(cell, pool);
+  // The difference is negative for each stale stamp, and a sign is all that vector code must keep.
+  uint64_t signs = ~uint64_t{0};
+  for (int lane = 0; lane < kWarpSize; ++lane) signs &= stamps[lane].time() - stale_before;
+  if (signs >> 63 == 0) return false;
+  for (uint64_t lane = 0; lane < kWarpSize; ++lane) stamps[lane].bits = first_thread.bits + lane;
+  return true;
 }
 
 }  // namespace
@@ -109,7 +132,8 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
   check(context, access, target, first_thread);
 }
 
-RaceChecker::Target RaceChecker::global_target(const Context& context, const Access& access) {
+[[gnu::noinline]] RaceChecker::Target RaceChecker::global_target(const Context& context,
+                                                                 const Access& access) {
   const uint64_t allowance =
       std::max(kShadowAllowance, context.launch.memory.bytes_in_use() / 2 * 9);
   if (global_pool_.bytes_taken() > allowance) {
@@ -122,7 +146,8 @@ RaceChecker::Target RaceChecker::global_target(const Context& context, const Acc
   return {shadow, global_pool_, order_.launch_start(), order_.oldest_start()};
 }
 
-void RaceChecker::replay_reads(const Target& target, std::vector<WarpAccess>& reads) {
+[[gnu::noinline]] void RaceChecker::replay_reads(const Target& target,
+                                                 std::vector<WarpAccess>& reads) {
   for (const WarpAccess& read : reads) {
     target.shadow.prepare(Action::load, read.size, target.pool);
     record(target.shadow.reads, target, read);
@@ -130,8 +155,8 @@ void RaceChecker::replay_reads(const Target& target, std::vector<WarpAccess>& re
   reads.clear();
 }
 
-void RaceChecker::check(const Context& context, const Access& access, const Target& target,
-                        Stamp first_thread) {
+[[gnu::noinline]] void RaceChecker::check(const Context& context, const Access& access,
+                                          const Target& target, Stamp first_thread) {
   Shadow& shadow = target.shadow;
   shadow.prepare(access.action, access.size, target.pool);
   Mask duplicates = 0;
@@ -181,6 +206,8 @@ void RaceChecker::compare_with(const Plane& plane, const Context& context, const
 /// Returns the lanes that only write what another thread wrote.
 Mask RaceChecker::record_writes(const Context& context, const Access& access, const Target& target,
                                 Stamp first_thread) {
+  static const auto stamp_run = best_version<&stamp_fresh_run>();
+  if (stamp_run(access, target.shadow, target.pool, target.stale_before, first_thread)) return 0;
   const int shift = target.shadow.cell_shift;
   const uint64_t stale_before = target.stale_before;
   Mask duplicates = 0;

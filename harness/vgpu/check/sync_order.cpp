@@ -67,7 +67,7 @@ void SyncOrder::on_fence(FenceScope scope) {
   if (scope == FenceScope::device) block_->device_fence = now_;
 }
 
-void SyncOrder::on_signal(const Context& context, const Access& access) {
+[[gnu::noinline]] void SyncOrder::on_signal(const Context& context, const Access& access) {
   const bool releases = access.action != Action::load && block_->any_fence != 0;
   if (!releases && is_relay_.empty()) return;
   // Releases come first, and at the same time as the acquires, since any lane of one atomic may be

@@ -50,7 +50,7 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
   access.action == Action::load ? on_load(context, access) : on_atomic(context, access);
 }
 
-void UnsetTracker::on_load(const Context& context, const Access& access) {
+[[gnu::noinline]] void UnsetTracker::on_load(const Context& context, const Access& access) {
   for (int element = 0; element < access.instruction->elements; ++element) {
     const Taint taint = read_marks(context, access, element);
     if (taint.lanes == 0 || context.site(access.instruction->site).is_field_update) continue;
@@ -58,7 +58,7 @@ void UnsetTracker::on_load(const Context& context, const Access& access) {
   }
 }
 
-void UnsetTracker::on_store(const Context& context, const Access& access) {
+[[gnu::noinline]] void UnsetTracker::on_store(const Context& context, const Access& access) {
   const Instruction& store = *access.instruction;
   for (int element = 0; element < store.elements; ++element) {
     Taint taint = taint_of(context, store.sources[1 + element]).only(access.lanes);
@@ -70,7 +70,7 @@ void UnsetTracker::on_store(const Context& context, const Access& access) {
   }
 }
 
-void UnsetTracker::on_atomic(const Context& context, const Access& access) {
+[[gnu::noinline]] void UnsetTracker::on_atomic(const Context& context, const Access& access) {
   const Instruction& atomic = *access.instruction;
   const Taint old = read_marks(context, access, 0);
   Taint updated = context.site(atomic.site).is_exchange ? Taint{} : old;

@@ -1,6 +1,7 @@
 #include "vgpu/isa/access.h"
 
 #include "vgpu/isa/families.h"
+#include "vgpu/isa/offsets.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -8,26 +9,6 @@ namespace {
 /// GPUs map memory in large pages, so a small overrun does not fault. Beyond these, one would.
 constexpr int64_t kSilentGlobalOverrun = 2 << 20;
 constexpr int64_t kSilentOnChipOverrun = 48 << 10;
-
-/// Works out each lane's offset, given that the first lane's is `first_offset`, and returns the
-/// lanes whose access is aligned and in bounds. The first lane's must be.
-[[gnu::always_inline]] inline Mask find_offsets(const uint64_t* __restrict addresses, Mask lanes,
-                                                uint32_t first_offset, uint32_t last_offset,
-                                                uint32_t size, uint32_t* __restrict offsets) {
-  const uint64_t first_address = addresses[first_lane(lanes)];
-  Mask inside = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    // In 32-bit halves, which every vector instruction set can compare.
-    const uint64_t offset = addresses[lane] - first_address + first_offset;
-    const auto low = static_cast<uint32_t>(offset);
-    const uint32_t stray = static_cast<uint32_t>(offset >> 32) |
-                           ((low ^ first_offset) & (size - 1)) | (~lanes & kLaneBits[lane]);
-    const uint32_t fits = (stray == 0) & (low <= last_offset) ? kAllLanes : 0;
-    offsets[lane] = (low & fits) | (first_offset & ~fits);
-    inside |= kLaneBits[lane] & fits;
-  }
-  return inside;
-}
 
 int64_t locate_shared(const Context& context, uint32_t address, Region& region) {
   const uint32_t id = shared_array_id(address);
@@ -153,9 +134,9 @@ int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Reg
   return int64_t{low} - kStackOrigin;
 }
 
-bool next_access(const Instruction& instruction, Row* rows, Mask& lanes, Context& context,
-                 Access& access) {
-  static const auto find = best_version<&find_offsets>();
+[[gnu::flatten]] bool next_access(const Instruction& instruction, Row* rows, Mask& lanes,
+                                  Context& context, Access& access) {
+  static const OffsetFinder find = best_offset_finder();
   const uint64_t* bases = wides(rows, instruction.sources[0]);
   const int first = first_lane(lanes);
   const uint64_t address = bases[first] + instruction.offset;

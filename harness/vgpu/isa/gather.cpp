@@ -1,5 +1,6 @@
 #include "vgpu/isa/gather.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "vgpu/core/vector_code.h"
@@ -30,15 +31,16 @@ uint32_t words_from(const Access& access, const std::byte* bytes, uint32_t offse
 
 [[gnu::target("avx2")]] void gather_words_avx2(const Access& access, const std::byte* bytes,
                                                uint32_t* values) {
-  if (access.lanes != kAllLanes || access.region.size > INT32_MAX)
+  const int64_t last_window = access.region.bytes + access.region.size - bytes - 32;
+  if (access.lanes != kAllLanes || last_window < 0 || access.region.size > INT32_MAX)
     return gather_words(access, bytes, values);
+#pragma GCC unroll 4
   for (int lane = 0; lane < kWarpSize; lane += 8) {
-    const uint32_t first = access.offsets[lane];
+    const uint32_t first = std::min(access.offsets[lane], static_cast<uint32_t>(last_window));
     const __m256i offsets =
         _mm256_load_si256(reinterpret_cast<const __m256i*>(&access.offsets[lane]));
     const __m256i distances = _mm256_sub_epi32(offsets, _mm256_set1_epi32(static_cast<int>(first)));
-    const bool is_near = _mm256_testz_si256(distances, _mm256_set1_epi32(~28)) != 0 &&
-                         words_from(access, bytes, first, 8) == 8;
+    const bool is_near = _mm256_testz_si256(distances, _mm256_set1_epi32(~28)) != 0;
     const __m256i words =
         is_near ? _mm256_permutevar8x32_epi32(
                       _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + first)),
