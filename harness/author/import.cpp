@@ -98,8 +98,7 @@ void choose_comparison(const ImportRequest& request, const Measured& data, lab::
                              : digits.whole ? "the expected values are whole numbers"
                              : digits.decimals == compare::Digits::kUnrounded
                                  ? "float32 sums round"
-                                 : fmt::format("the expected files have {} decimal{}",
-                                               digits.decimals, digits.decimals == 1 ? "" : "s");
+                                 : "the expected files have " + counted(digits.decimals, "decimal");
   report.inferences.push_back(
       {"comparison",
        fmt::format("within {:.3g} + {:.3g} x |expected|", output.absolute, output.relative),

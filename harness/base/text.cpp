@@ -100,6 +100,10 @@ std::string with_commas(unsigned long long number) {
   return digits;
 }
 
+std::string counted(unsigned long long count, std::string_view noun) {
+  return with_commas(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 bool natural_less(std::string_view left, std::string_view right) {
   const bool plain_order = left < right;
   while (!left.empty() && !right.empty()) {

@@ -28,6 +28,9 @@ std::string to_lower(std::string_view text);
 /// 1234567 becomes "1,234,567".
 std::string with_commas(unsigned long long number);
 
+/// "1 test", "2,048 tests".
+std::string counted(unsigned long long count, std::string_view noun);
+
 /// Orders runs of digits by value, so that "2" comes before "10".
 bool natural_less(std::string_view left, std::string_view right);
 

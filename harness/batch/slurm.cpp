@@ -73,8 +73,8 @@ class SlurmRun {
     options.insert(options.end(), job_.sbatch_options.begin(), job_.sbatch_options.end());
     const std::vector<int> tasks = unfinished();
     const SlurmArray array(job_.folder / "task.sh", tasks, options);
-    job_.tell(fmt::format("submitted Slurm job {} with {} task{}", array.id(), tasks.size(),
-                          tasks.size() == 1 ? "" : "s"));
+    job_.tell(
+        fmt::format("submitted Slurm job {} with {}", array.id(), counted(tasks.size(), "task")));
     Progress progress(tasks.size(), "tasks");
     int unanswered = 0;
     for (auto pause = 300ms;; pause = std::min(pause + 100ms, kLongestPollPause)) {

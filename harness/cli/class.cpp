@@ -50,8 +50,7 @@ intake::Roster open_class(const lab::Lab& lab, const fs::path& path, const Argum
   intake::Roster roster(path, judge::wanted_by(lab), arguments.value("--out").value_or(""));
   const size_t count = roster.students().size();
   const std::string_view platform = intake::name_of(roster.platform());
-  note(fmt::format("found {} student{} in {}{}", with_commas(count), count == 1 ? "" : "s",
-                   path.string(),
+  note(fmt::format("found {} in {}{}", counted(count, "student"), path.string(),
                    platform.empty() ? "" : fmt::format(", a {} download", platform)));
   for (const std::string& remark : roster.notes()) note(remark);
   return roster;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "lab/catalog.h"
@@ -17,8 +18,7 @@ int run_handout(const Arguments& arguments) {
 
   report::terminal::Page page = output_page();
   page.put("Wrote ").put(target.string(), report::terminal::Ink::bold);
-  page.put(
-      fmt::format(", with {}. Left out:", report::terminal::counted(handout.cases, "public case")));
+  page.put(fmt::format(", with {}. Left out:", counted(handout.cases, "public case")));
   page.end_line().put("  the solutions and the generator").end_line();
   for (const std::string& item : handout.left_out) page.put("  " + item).end_line();
   print(page.text());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/grading.h"
 #include "lab/catalog.h"
 
@@ -35,10 +36,8 @@ int verify_one(const fs::path& folder, const Arguments& arguments) {
   const lab::Lab lab = lab::load_lab(folder);
   const judge::Options options = judge_options(lab, arguments);
   if (arguments.has("--update")) {
-    note(fmt::format(
-        "wrote {} of {} again",
-        report::terminal::counted(author::regenerate_committed_data(lab), "committed case"),
-        lab.name));
+    note(fmt::format("wrote {} of {} again",
+                     counted(author::regenerate_committed_data(lab), "committed case"), lab.name));
   }
   std::optional<Waiting> waiting(std::in_place, "verifying " + lab.name);
   const std::vector<author::Check> checks = author::verify_lab(lab, options);
@@ -77,7 +76,7 @@ int run_verify(const Arguments& arguments) {
     if (status == kExitPassed) ++verified;
   }
   const std::string summary =
-      fmt::format("{} of {} verified", verified, report::terminal::counted(folders.size(), "lab"));
+      fmt::format("{} of {} verified", verified, counted(folders.size(), "lab"));
   print(output_page().put(summary, worst == kExitPassed ? Ink::green : Ink::red).end_line().text());
   return worst;
 }

@@ -114,11 +114,10 @@ std::string describe_image(const Shape& shape) {
 }  // namespace
 
 Difference with_message(Difference difference, std::string_view thing, std::string_view aside) {
-  difference.message = difference.where + ": expected " + difference.expected + ", got " +
-                       difference.got + std::string(aside) + "; " +
-                       with_commas(difference.differing) + " of " + with_commas(difference.total) +
-                       ' ' + std::string(thing) + (difference.total == 1 ? "" : "s") +
-                       (difference.differing == 1 ? " differs" : " differ");
+  difference.message =
+      difference.where + ": expected " + difference.expected + ", got " + difference.got +
+      std::string(aside) + "; " + with_commas(difference.differing) + " of " +
+      counted(difference.total, thing) + (difference.differing == 1 ? " differs" : " differ");
   return difference;
 }
 

@@ -180,9 +180,9 @@ char find_decimal_mark(const Source& source, const std::vector<Row>& rows, char 
 
 void check_width(const Source& source, const Row& row, size_t width) {
   if (row.size() == width) return;
-  source.fail(row.size() > width ? row[width] : row.back().substr(row.back().size()),
-              "this row has " + with_commas(row.size()) + (row.size() == 1 ? " value" : " values") +
-                  ", but the first has " + with_commas(width));
+  source.fail(
+      row.size() > width ? row[width] : row.back().substr(row.back().size()),
+      "this row has " + counted(row.size(), "value") + ", but the first has " + with_commas(width));
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ void show_class_totals(Page& page, const result::Result& result) {
 
 std::string terminal_class_report(const result::Result& result, const TerminalStyle& style) {
   terminal::Page page(style);
-  std::string subject = terminal::counted(result.submissions.size(), "submission");
+  std::string subject = counted(result.submissions.size(), "submission");
   if (result.shard)
     subject += fmt::format(" of shard {}/{}", result.shard->index, result.shard->count);
   terminal::show_heading(page, result, subject);

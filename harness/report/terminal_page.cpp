@@ -119,10 +119,6 @@ Page& Page::table(const std::vector<Row>& rows, size_t indent) {
   return *this;
 }
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string format_seconds(double seconds) {
   if (seconds >= 0.9995) return fmt::format("{:.2f} s", seconds);
   if (seconds >= 0.9995e-3) return fmt::format("{:.3g} ms", seconds * 1e3);

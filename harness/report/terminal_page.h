@@ -45,8 +45,6 @@ class Page {
 /// Columns that printable text takes.
 size_t width_of(std::string_view text);
 
-/// "1 test", "2,048 tests".
-std::string counted(uint64_t count, std::string_view noun);
 /// "1.25 ms".
 std::string format_seconds(double seconds);
 /// "512 bytes", "1.5 MiB".

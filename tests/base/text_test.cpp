@@ -18,6 +18,8 @@ TEST(Text, SplitsAndTrims) {
 TEST(Text, WritesAndOrdersNumbersAsPeopleDo) {
   EXPECT_EQ(with_commas(999), "999");
   EXPECT_EQ(with_commas(1234567), "1,234,567");
+  EXPECT_EQ(counted(1, "element"), "1 element");
+  EXPECT_EQ(counted(2048, "element"), "2,048 elements");
   EXPECT_TRUE(natural_less("case2", "case10"));
   EXPECT_FALSE(natural_less("case10", "case2"));
   EXPECT_NE(natural_less("01", "1"), natural_less("1", "01"));

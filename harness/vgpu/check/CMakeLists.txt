@@ -1,1 +1,1 @@
-warpgrade_module(vgpu_check HOT DEPENDS warpgrade_vgpu_core)
+warpgrade_module(vgpu_check HOT DEPENDS warpgrade_vgpu_core warpgrade_base)

@@ -1,4 +1,5 @@
 #include "vgpu/check/faults.h"
+#include "base/text.h"
 
 #include <fmt/core.h>
 
@@ -72,11 +73,12 @@ Wording word_overrun(const Launch& launch, const BadAccess& access, std::string_
   const bool whole_elements = access.offset % size == 0 && access.region.size % size == 0 &&
                               access.region.space != Space::local;
   return {whole_elements
-              ? fmt::format("the kernel {} element {} of {}, which holds {} elements of {} byte{}",
-                            verb, access.offset / size, buffer, access.region.size / size, size,
-                            size == 1 ? "" : "s")
-              : fmt::format("the kernel {} {} bytes at offset {} of {}, which holds {} bytes", verb,
-                            size, access.offset, buffer, access.region.size),
+              ? fmt::format("the kernel {} element {} of {}, which holds {} of {}", verb,
+                            access.offset / size, buffer,
+                            counted(access.region.size / size, "element"), counted(size, "byte"))
+              : fmt::format("the kernel {} {} at offset {} of {}, which holds {}", verb,
+                            counted(size, "byte"), access.offset, buffer,
+                            counted(access.region.size, "byte")),
           hint_for_overrun(launch, access)};
 }
 
