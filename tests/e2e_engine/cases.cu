@@ -38,6 +38,18 @@ CASE(read_before_barrier, 1) {
   b.out[T] = s[(T + 32) % kThreads];
 }
 
+CASE(whole_warps_write_one_run, 1) {
+  __shared__ int s[kThreads];
+  // error shared-race: thread 32 writes element 0
+  s[faulty ? T % 32 : T] = T;
+}
+
+CASE(runs_of_two_warps_overlap_by_one, 1) {
+  __shared__ int s[kThreads];
+  // error shared-race: thread 32 writes element 31
+  s[T - (faulty && T >= 32)] = T;
+}
+
 CASE(overwritten_while_read, 1) {
   __shared__ int s[kThreads];
   s[T] = T;
