@@ -106,7 +106,9 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-std::string as_seconds(double seconds) { return fmt::format("{:.3g} s", seconds); }
+std::string as_seconds(double seconds) {
+  return seconds < 100 ? fmt::format("{:.3g} s", seconds) : fmt::format("{:.0f} s", seconds);
+}
 
 Row faster_row(std::string work, double ours, const std::string& other, double theirs,
                double times) {
