@@ -109,8 +109,10 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
   });
   waiting.reset();
   const int status = deliver(result, Audience::instructor, arguments);
+  const fs::path& last = examples.back().path;
+  const fs::path from_here = fs::proximate(last);
   note(fmt::format("for one of them in full: grade {} {}", shell_word(*arguments.value("LAB")),
-                   shell_word(fs::proximate(examples.back().path))));
+                   shell_word(*from_here.begin() == ".." ? last : from_here)));
   return status;
 }
 
