@@ -140,7 +140,9 @@ std::string serialize_rows(const Array& array, char separator) {
   const size_t row_length = array.shape().size() < 2 ? 1 : array.shape().back();
   std::string text;
   for (size_t i = 0; i < array.size(); ++i) {
-    text += array.text(i);
+    const std::string number = array.text(i);
+    // "-0,25" would be read as one number with a decimal comma.
+    text += number == "-0" && separator == ',' ? "-0.0" : number;
     text += (i + 1) % row_length == 0 ? '\n' : separator;
   }
   return text;

@@ -92,6 +92,12 @@ TEST(Table, SpreadsheetFormsReadAsCleanOnes) {
   EXPECT_EQ(floats("1;1,250\n", Format::csv), Array::of<float>({1, 1.25}, {1, 2}));
 }
 
+TEST(Table, ANegativeZeroIsNotWrittenAsTheStartOfADecimal) {
+  const Array row = Array::of<float>({-0.0F, 25}, {1, 2});
+  EXPECT_EQ(serialize(row, Format::csv), "-0.0,25\n");
+  EXPECT_EQ(floats(serialize(row, Format::csv), Format::csv), row);
+}
+
 TEST(Table, MistakesAreNotTakenForHeadings) {
   EXPECT_EQ(error_of("1,2x\n3,4\n", Format::csv), "f:1:3: '2x' is not a number");
   EXPECT_EQ(error_of("n/a\n3\n", Format::csv), "f:1:1: 'n/a' is not a number");
