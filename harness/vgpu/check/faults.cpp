@@ -1,7 +1,8 @@
 #include "vgpu/check/faults.h"
-#include "base/text.h"
 
 #include <fmt/core.h>
+
+#include "base/text.h"
 
 namespace warpgrade::vgpu {
 namespace {

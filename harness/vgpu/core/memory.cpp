@@ -27,6 +27,13 @@ uint64_t distance_from(const Buffer& buffer, uint64_t address) {
 
 }  // namespace
 
+void Buffer::mark_freed(Place where) {
+  storage = Pages();
+  bytes = nullptr;
+  state = nullptr;
+  freed_at = std::move(where);
+}
+
 BufferDescription Buffer::describe() const {
   const auto noun = [this]() -> std::string {
     switch (kind) {
@@ -82,10 +89,7 @@ void Memory::release(Buffer& buffer, Place where) {
     buffers_.erase(uint64_t{buffer.address});
     return;
   }
-  buffer.storage = Pages();
-  buffer.bytes = nullptr;
-  buffer.state = nullptr;
-  buffer.freed_at = std::move(where);
+  buffer.mark_freed(std::move(where));
 }
 
 Buffer* Memory::nearest(uint64_t address) const {

@@ -53,6 +53,8 @@ struct Buffer {
   bool holds(uint64_t first, uint64_t count) const {
     return first >= address && first - address <= size && count <= size - (first - address);
   }
+  /// Drops the contents, and keeps what is needed to name a later use.
+  void mark_freed(Place where);
   BufferDescription describe() const;
 };
 

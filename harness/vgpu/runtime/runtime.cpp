@@ -180,10 +180,7 @@ void Runtime::release(Buffer& buffer, const Place& place) {
   const auto host = host_allocations.extract(address);
   if (!host || !host.mapped().owned) return device.memory().release(buffer, place);
   std::free(buffer.bytes);
-  buffer.bytes = nullptr;
-  buffer.state = nullptr;
-  buffer.storage = Pages();
-  buffer.freed_at = place;
+  buffer.mark_freed(place);
   freed_on_host_.push_back(&buffer);
 }
 
