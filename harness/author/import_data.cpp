@@ -45,17 +45,17 @@ bool is_whole_image(std::string_view contents) {
 
 /// Some generators mark a grey image P6, as if it had colour. Its exact length tells it from a
 /// colour image that was cut short.
-ReadFile read_course_image(const fs::path& file, std::string contents) {
-  ReadFile read;
-  if (contents.starts_with("P6") && !is_whole_image(contents)) {
+ReadFile read_course_image(const fs::path& file, const std::string& contents) {
+  try {
+    return {.values = formats::parse_array(contents, Format::image, file.native())};
+  } catch (const formats::DataError&) {
+    if (!contents.starts_with("P6")) throw;
     const std::string grey = "P5" + contents.substr(2);
-    if (is_whole_image(grey) && !is_whole_image(grey.substr(0, grey.size() - 1))) {
-      read.mended = contents = grey;
-      read.mending = "is marked P6 but holds a grey image; its copy is marked P5";
-    }
+    if (!is_whole_image(grey) || is_whole_image(grey.substr(0, grey.size() - 1))) throw;
+    return {.values = formats::parse_array(grey, Format::image, file.native()),
+            .mended = grey,
+            .mending = "is marked P6 but holds a grey image; its copy is marked P5"};
   }
-  read.values = formats::parse_array(contents, Format::image, file.native());
-  return read;
 }
 
 /// Some generators write a text as its length and then a character on each line. Read as it is,
