@@ -73,6 +73,9 @@ function(warpgrade_tests name)
   target_link_libraries(${name}_tests PRIVATE ${tests_DEPENDS} GTest::gmock GTest::gtest_main)
   # Beside grade, so that tests find lib/ and share/ the way it does.
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Tests are listed again only after a link, and some are read from the programs beside them.
+  file(GLOB programs CONFIGURE_DEPENDS *.cu)
+  set_target_properties(${name}_tests PROPERTIES LINK_DEPENDS "${programs}")
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES LABELS ${tests_LABEL} ENVIRONMENT WARPGRADE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
   if(tests_LABEL STREQUAL unit)
