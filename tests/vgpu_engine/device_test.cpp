@@ -107,6 +107,31 @@ TEST_F(Engine, AStoreJustPastABufferIsDroppedAndReported) {
   EXPECT_EQ(log.findings()[0].thread->thread[0], 63);
 }
 
+TEST_F(Engine, AWideAccessOverTheEndOfABufferStillReachesItsLastCells) {
+  buffer.size -= 4;
+  run(R"(setp.ne.u32 %p0, %r0, 7;
+         @%p0 bra done;
+         st.global.v2.u32 [%rd0+248], {%r0, %r0};
+         ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%rd0+240];
+         st.global.u32 [%rd0], %r3;
+  done:)");
+  EXPECT_EQ(cell(62), 7);
+  EXPECT_EQ(cell(0), 7);
+  EXPECT_THAT(kinds(), testing::AllOf(testing::Not(IsEmpty()), testing::Each(Kind::out_of_bounds)));
+}
+
+TEST_F(Engine, AWideAccessOverTheEndOfASharedArrayStillReachesItsLastCells) {
+  run(R"(.shared .align 16 .b8 three[12];
+         setp.ne.u32 %p0, %r0, 7;
+         @%p0 bra done;
+         st.shared.v4.u32 [three], {%r0, %r0, %r0, %r0};
+         ld.shared.v2.u32 {%r1, %r2}, [three+8];
+         st.global.u32 [%rd0], %r1;
+  done:)");
+  EXPECT_EQ(cell(0), 7);
+  EXPECT_THAT(kinds(), testing::AllOf(testing::Not(IsEmpty()), testing::Each(Kind::out_of_bounds)));
+}
+
 TEST_F(Engine, AnUnsetValueIsHarmlessUntilItIsUsed) {
   run("ld.shared.u32 %r1, [%rd3]; add.s32 %r1, %r1, 1; st.global.u32 [%rd1], %r0;");
   EXPECT_THAT(kinds(), IsEmpty());

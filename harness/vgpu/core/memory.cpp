@@ -58,7 +58,9 @@ BufferDescription Buffer::describe() const {
 Buffer* Memory::allocate(BufferKind kind, uint64_t size, Place where) {
   if (size > UINT32_MAX) return nullptr;
   Buffer buffer{.kind = kind, .size = size, .allocated_at = std::move(where)};
-  const uint64_t padded = align_up(size, 64);
+  constexpr uint64_t kCacheLine = 64;
+  static_assert(kCacheLine % kPaddingBytes == 0);
+  const uint64_t padded = align_up(size, kCacheLine);
   try {
     buffer.storage = Pages(2 * padded);
   } catch (const std::bad_alloc&) {

@@ -20,6 +20,9 @@ constexpr bool is_device_address(uint64_t address) {
   return address >= kDeviceRangeBegin && address < kDeviceRangeEnd;
 }
 
+/// Shared arrays and device buffers have room up to a multiple of this, a GPU's widest access.
+inline constexpr uint32_t kPaddingBytes = 16;
+
 enum class BufferKind {
   device,    ///< cudaMalloc and its relatives
   variable,  ///< __device__
@@ -57,6 +60,10 @@ struct Buffer {
   void mark_freed(Place where);
   BufferDescription describe() const;
 };
+
+inline bool is_on_host(const Buffer& buffer) {
+  return buffer.kind == BufferKind::pinned || buffer.kind == BufferKind::managed;
+}
 
 /// Every buffer of the run. A freed device buffer stays listed, so that later use can be named.
 class Memory {

@@ -18,7 +18,8 @@ struct Access {
   Action action;
 };
 
-/// One lane's access that cannot be carried out. A load gives zero and a store is dropped.
+/// One lane's faulty access. A load gives zero and a store is dropped, unless it starts in bounds
+/// and ends in the region's padding.
 struct BadAccess {
   enum class Problem : uint8_t { outside, misaligned, freed, read_only };
 

@@ -28,7 +28,7 @@ void place_shared_arrays(Launch& launch) {
         std::max<size_t>(launch.shared_index_of_id.size(), array.id + 1), -1);
     launch.shared_index_of_id[array.id] = static_cast<int>(launch.shared_arrays.size());
     launch.shared_arrays.push_back(
-        {array, static_cast<uint32_t>(align_up(launch.shared_bytes, 16))});
+        {array, static_cast<uint32_t>(align_up(launch.shared_bytes, kPaddingBytes))});
     launch.shared_bytes = launch.shared_arrays.back().offset + array.size;
   }
 }

@@ -127,7 +127,8 @@ class GridRunner {
     const Triple& shape = launch_.request.block;
     const size_t warp_stack = size_t{launch_.kernel.stack_bytes} * kWarpSize;
     block.warps.resize(align_up(volume(shape), kWarpSize) / kWarpSize);
-    block.shared.resize(launch_.shared_bytes + 1);  // Even an empty array needs an address.
+    // Even an empty array needs an address.
+    block.shared.resize(align_up(launch_.shared_bytes + 1, kPaddingBytes));
     block.stacks = Pages(warp_stack * block.warps.size());
     for (uint32_t index = 0; index < block.warps.size(); ++index) {
       Warp& warp = block.warps[index];

@@ -47,9 +47,18 @@ std::optional<BadAccess::Problem> problem_with(const Access& access, uint64_t ad
   if (offset < 0 || offset >= int64_t{access.region.size}) return outside;
   if (access.region.bytes == nullptr) return freed;
   if ((address & (access.size - 1)) != 0) return misaligned;
-  if (offset + access.size > access.region.size) return outside;
   if (access.action != Action::load && is_read_only(access.region)) return read_only;
+  if (offset + access.size > access.region.size) return outside;
   return std::nullopt;
+}
+
+/// A wide access that starts on an array's last elements must still reach them, as it does on a
+/// GPU, or a right answer would turn wrong. The host's memory has no padding to take the rest.
+bool ends_in_padding(const Access& access, int64_t offset) {
+  const Region& region = access.region;
+  if (offset < 0 || offset >= int64_t{region.size} || region.bytes == nullptr) return false;
+  if (access.size > kPaddingBytes) return false;
+  return region.buffer != nullptr ? !is_on_host(*region.buffer) : region.space == Space::shared;
 }
 
 [[gnu::noinline]] void reject_access(const BadAccess& bad, Context& context) {
@@ -145,13 +154,16 @@ int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Reg
   access.instruction = &instruction;
   access.size = instruction.element_bytes * instruction.elements;
   access.action = context.site(instruction.site).action;
+  Mask candidates = lanes;
   if (const auto problem = problem_with(access, address, offset)) [[unlikely]] {
     reject_access({&instruction, *problem, first, address, access.size, access.region, offset},
                   context);
-    lanes &= ~lane_bit(first);
-    return false;
+    candidates = lane_bit(first);
+    lanes &= ~candidates;
+    if (!ends_in_padding(access, offset)) return false;
+    access.region.size = offset + access.size;
   }
-  access.lanes = find(bases, lanes, offset, access.region.size - access.size, access.size,
+  access.lanes = find(bases, candidates, offset, access.region.size - access.size, access.size,
                       access.offsets.data());
   if (access.region.space == Space::local) {
     const uint32_t stride = context.launch.kernel.stack_bytes;

@@ -22,8 +22,8 @@ Instruction access_instruction(Decoding& d, Action action, Space space, size_t i
 int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Region& region);
 
 /// Fills `access` with the first of `lanes` and the others that touch the same region, announces
-/// it, and removes them from `lanes`. If the first lane's access is bad, announces that instead,
-/// removes only that lane and returns false; throws Stop if a GPU would fault.
+/// it, and removes them from `lanes`. If the first lane's access is bad, announces that, removes
+/// only that lane, and returns false unless it starts in bounds; throws Stop if a GPU would fault.
 bool next_access(const Instruction& instruction, Row* rows, Mask& lanes, Context& context,
                  Access& access);
 

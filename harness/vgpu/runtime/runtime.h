@@ -179,8 +179,4 @@ cudaError_t query(const char* name, Body body) {
 std::string bytes_text(uint64_t count);
 uint64_t count_kernel_written(const uint8_t* state, uint64_t size);
 
-inline bool is_on_host(const Buffer& buffer) {
-  return buffer.kind == BufferKind::pinned || buffer.kind == BufferKind::managed;
-}
-
 }  // namespace warpgrade::vgpu::host
