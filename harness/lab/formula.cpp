@@ -43,11 +43,12 @@ struct Precedence {
 };
 
 const std::vector<Precedence>& loosest_first() {
-  static const std::vector<Precedence> levels = {{Role::logic, {"or"}},
-                                                 {Role::logic, {"and"}},
-                                                 {Role::comparison, {"<=", ">=", "==", "<", ">"}},
-                                                 {Role::arithmetic, {"+", "-"}},
-                                                 {Role::arithmetic, {"*", "/"}}};
+  static const std::vector<Precedence> levels = {
+      {Role::logic, {"or"}},
+      {Role::logic, {"and"}},
+      {Role::comparison, {"<=", ">=", "==", "!=", "<", ">"}},
+      {Role::arithmetic, {"+", "-"}},
+      {Role::arithmetic, {"*", "/"}}};
   return levels;
 }
 
@@ -64,7 +65,7 @@ class FormulaParser {
       throw UsageError(fmt::format("a formula may have {} characters at most", kLongestFormula));
     }
     NodePointer root = chain(0);
-    if (!rest_.empty()) fail("one of + - * / < <= == >= > and or");
+    if (!rest_.empty()) fail("one of + - * / < <= == != >= > and or");
     return root;
   }
 
@@ -165,6 +166,7 @@ ConditionOutcome check_comparison(const FormulaNode& node, const Values& values)
     if (node.sign == "<=") return {left <= right, "at most"};
     if (node.sign == ">") return {left > right, "above"};
     if (node.sign == ">=") return {left >= right, "at least"};
+    if (node.sign == "!=") return {left != right, "other than"};
     return {left == right, "exactly"};
   }();
   const std::string origin =

@@ -62,10 +62,13 @@ cases:
     limits: {instructions: 40M}
 
 # Half the input's bytes, since values fit in 16 bits. Kernels that count with atomics have done
-# the work even if the host then merges or clamps their bins.
+# the work even if the host then merges or clamps their bins. Kernels without atomics that read
+# just one table of bins, a few times at most, were handed the counts, so no case has 4,096 values.
 kernel_work: >
   input_bytes_read >= input_bytes / 2 and result_bytes_returned > 0 and
-  (answer_bytes_from_kernels >= 0.8 * output_bytes or shared_atomics + global_atomics > 0)
+  (shared_atomics + global_atomics > 0 or
+  (answer_bytes_from_kernels >= 0.8 * output_bytes and
+  (input_bytes_read != output_bytes or global_loads + shared_loads > 4 * outputs)))
 
 rules:
   - name: private-bins

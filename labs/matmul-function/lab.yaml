@@ -23,8 +23,9 @@ cases:
   - {name: width-100, points: 30, params: {n: 100}, limits: {instructions: 40M}}
   - {name: secret, points: 10, secret: true, params: {n: 61}}
 
+# Kernels that read only half of the input's size were handed the product.
 kernel_work: >
-  input_bytes_read >= input_bytes / 2 and result_bytes_returned >= output_bytes and
+  input_bytes_read > input_bytes / 2 and result_bytes_returned >= output_bytes and
   instructions >= n * n * n / 64
 
 rules:

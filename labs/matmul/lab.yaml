@@ -60,10 +60,11 @@ cases:
     params: {m: 67, k: 45, n: 83}
 
 # An instruction does 32 multiply-adds at best. The host may rebuild C from what it copied back only
-# if that was padded, or came in pieces.
+# if that was padded, or came in pieces. Kernels that read just as much as C holds were handed C,
+# so no case may have A and B together of C's size.
 kernel_work: >
   input_bytes_read >= input_bytes / 2 and result_bytes_returned >= output_bytes and
-  instructions >= m * k * n / 64 and
+  instructions >= m * k * n / 64 and input_bytes_read != output_bytes and
   (answer_bytes_from_kernels >= output_bytes / 2 or bytes_to_host > output_bytes or
   copies_to_host > 1)
 

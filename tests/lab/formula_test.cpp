@@ -16,6 +16,8 @@ TEST(Formula, FollowsTheUsualPrecedence) {
 TEST(Condition, ComparesAndJoins) {
   const auto met = [](std::string_view text) { return Condition(text).check(kSomeValues).met; };
   EXPECT_TRUE(met("cells <= 10 and cells >= 10 and cells == 10"));
+  EXPECT_TRUE(met("cells != 9 and cells != 11"));
+  EXPECT_FALSE(met("cells != 10"));
   EXPECT_FALSE(met("cells < 10 or cells > 10"));
   EXPECT_TRUE(met("cells > 1 or zero > 1 and zero > 2"));
   EXPECT_FALSE(met("(cells > 1 or zero > 1) and zero > 2"));
@@ -39,7 +41,7 @@ TEST(Condition, RefusesWhatItCannotRead) {
   const auto error = [](const std::string& text) { return error_of([&] { Condition{text}; }); };
   EXPECT_EQ(error("loads"), "expected a comparison, such as 'loads > 0'");
   EXPECT_EQ(error("(loads > 1"), "expected ')' at the end");
-  EXPECT_EQ(error("loads = 1"), "expected one of + - * / < <= == >= > and or at '= 1'");
+  EXPECT_EQ(error("loads = 1"), "expected one of + - * / < <= == != >= > and or at '= 1'");
   EXPECT_EQ(error("1 < loads < 3"), "'<' needs a number on each side, and '1 < loads' is not one");
   EXPECT_THAT(error("loads and cells > 1"), HasSubstr("'and' needs a comparison"));
   EXPECT_THAT(error(std::string(100000, '(')), HasSubstr("1000 characters at most"));
