@@ -137,6 +137,17 @@ CASE(blocks_add_without_atomic, 2) {
   if (faulty) b.out[T] += 1 + T; else atomicAdd(&b.out[T], 1);
 }
 
+CASE(block_atomics_from_two_blocks, 2) {
+  // error global-race: of block 0 atomically updates it
+  atomicAdd_block(&b.out[faulty ? 0 : blockIdx.x], 1);
+}
+
+CASE(block_atomic_beside_a_device_one, 2) {
+  if (blockIdx.x == 0) atomicAdd_block(&b.out[!faulty], 1);
+  // error global-race: of block 0 atomically updates it
+  if (blockIdx.x == 1 || !faulty) atomicAdd(&b.out[0], 1);
+}
+
 CASE(barrier_does_not_reach_blocks, 2) {
   // error global-race: of block 0 reads it
   b.out[blockIdx.x * kThreads + T] = 1;

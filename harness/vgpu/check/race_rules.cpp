@@ -8,7 +8,15 @@ namespace {
 enum class Distance { same_warp, same_block, other_block };
 enum class Ruling { allowed, race, same_value, stale_look, lockstep };
 
+bool both_atomic(const Site& earlier, const Site& later) {
+  return earlier.action == Action::atomic && later.action == Action::atomic;
+}
+
 Ruling rule_on(const Site& earlier, const Site& later, Distance distance, bool same_value) {
+  if (both_atomic(earlier, later)) {
+    const bool is_scoped = earlier.is_block_scoped || later.is_block_scoped;
+    return is_scoped && distance == Distance::other_block ? Ruling::race : Ruling::allowed;
+  }
   if (earlier.action == Action::atomic || later.action == Action::atomic) {
     const Site& plain = earlier.action == Action::atomic ? later : earlier;
     // A flag or lock is polled or cleared through volatile, and a swap rechecks what was read.
@@ -27,6 +35,10 @@ Ruling rule_on(const Site& earlier, const Site& later, Distance distance, bool s
 }
 
 std::string hint_for_race(const Site& earlier, const Site& later, Distance distance) {
+  if (both_atomic(earlier, later)) {
+    return "A function such as atomicAdd_block is atomic only within one block. Leave off _block "
+           "for a cell that several blocks update.";
+  }
   const bool is_update = earlier.action != Action::atomic && later.action != Action::atomic &&
                          earlier.place.line == later.place.line;
   const Site& plain = earlier.action == Action::atomic ? later : earlier;

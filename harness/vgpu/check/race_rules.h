@@ -5,8 +5,7 @@
 
 namespace warpgrade::vgpu {
 
-/// Two accesses to the same bytes, by different threads, that nothing orders. Not both are reads,
-/// and not both are atomics.
+/// Two accesses to the same bytes, by different threads, that nothing orders. Not both are reads.
 struct Conflict {
   const Access& access;
   int lane;

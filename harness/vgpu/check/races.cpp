@@ -168,8 +168,12 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
   PlanePair* own = access.action == Action::load     ? &shadow.reads
                    : access.action == Action::atomic ? &shadow.atomics
                                                      : nullptr;
+  if (own == &shadow.atomics && access.region.space == Space::global)
+    shadow.has_block_scoped_atomics |= context.site(access.instruction->site).is_block_scoped;
+  const PlanePair* harmless =
+      own == &shadow.atomics && shadow.has_block_scoped_atomics ? nullptr : own;
   for (PlanePair* pair : {&shadow.reads, &shadow.atomics}) {
-    if (pair == own || pair->first.empty()) continue;
+    if (pair == harmless || pair->first.empty()) continue;
     compare_with(pair->first, context, access, target, duplicates);
     compare_with(pair->second, context, access, target, duplicates);
   }

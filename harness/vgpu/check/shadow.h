@@ -85,6 +85,7 @@ struct Shadow {
   Plane writes;
   PlanePair reads;
   PlanePair atomics;
+  bool has_block_scoped_atomics = false;  ///< without any, atomics need not be compared
 
   /// Makes the cells no wider than `size`, and opens the planes that `action` is recorded in.
   void prepare(Action action, uint32_t size, StampPool& pool);

@@ -80,6 +80,7 @@ struct Site {
   bool is_rechecked = false;      ///< tested, in code that also tests what an atomic returns
   bool is_swap = false;           ///< compare-and-swap
   bool is_exchange = false;       ///< an atomic that ignores the old value
+  bool is_block_scoped = false;   ///< atomic only among the threads of one block
   bool seeds_swap = false;        ///< the plain read before a compare-and-swap loop
   bool is_source_branch = false;  ///< not just a guard on one instruction
   std::string unsupported;        ///< what we lack, if this instruction cannot run

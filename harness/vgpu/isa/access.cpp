@@ -90,6 +90,7 @@ void take_ordering(Decoding& d) {
   d.take_one_of({"volatile", "weak"});
   const bool block_only = d.take_one_of({"cta", "gpu", "sys"}) == 0;
   const std::optional<int> order = d.take_one_of({"relaxed", "acquire", "release", "acq_rel"});
+  d.site().is_block_scoped = block_only;
   if (order) d.site().is_volatile = true;
   if (order >= 2) emit_fence(d, block_only);
   d.take("nc");
