@@ -85,7 +85,8 @@ sandbox::Command command_for(const Launch& launch, const lab::Limits& limits,
                            .folder = folder,
                            .readable = launch.program.read_only,
                            .channel = true,
-                           .gpu = launch.gpu};
+                           .gpu = launch.gpu,
+                           .toolchains = launch.target != compile::Target::cpu};
   command.readable.insert(command.readable.end(), launch.readable.begin(), launch.readable.end());
   for (const std::string& setting : launch.program.environment) {
     const size_t equals = setting.find('=');

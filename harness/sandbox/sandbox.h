@@ -45,7 +45,7 @@ struct Command {
   std::vector<fs::path> writable;  ///< further folders
 
   /// Files and folders to read or run, besides the program itself, lib_dir() and the system's
-  /// programs, libraries and headers. Name a toolchain's prefix here. Missing ones are skipped.
+  /// programs and libraries. Name a toolchain's prefix here. Missing ones are skipped.
   /// A link inside a folder works only if its target is readable too.
   std::vector<fs::path> readable;
 
@@ -54,6 +54,8 @@ struct Command {
   bool merge_errors = false;  ///< standard error goes into Outcome::output, in order
   bool channel = false;       ///< a pipe as descriptor 3, and WARPGRADE_CHANNEL=3
   bool gpu = false;           ///< the GPU's devices and driver, and CUDA_VISIBLE_DEVICES
+  /// The system's headers, toolkits and OpenCL drivers. Each is a mount, which slows the start.
+  bool toolchains = true;
   Limits limits;
   std::optional<Mechanism> mechanism;  ///< default_mechanism() if unset
 };

@@ -18,22 +18,26 @@ constexpr auto kSystemPaths = std::to_array<const char*>({
     "/lib",
     "/lib64",
     "/usr/bin",
-    "/usr/include",
     "/usr/lib",
     "/usr/lib64",
-    "/usr/libexec",
     "/usr/local/bin",
-    "/usr/local/cuda",
-    "/usr/local/include",
     "/usr/local/lib",
     "/usr/local/lib64",
-    "/usr/share/pocl",
-    "/etc/OpenCL",
     "/etc/alternatives",
     "/etc/ld.so.cache",
-    "/etc/nvcc.profile",
     "/etc/os-release",
     "/sys/devices/system",
+});
+
+// An OpenCL driver compiles while the program runs, so it needs these too.
+constexpr auto kToolchainPaths = std::to_array<const char*>({
+    "/usr/include",
+    "/usr/libexec",
+    "/usr/local/cuda",
+    "/usr/local/include",
+    "/usr/share/pocl",
+    "/etc/OpenCL",
+    "/etc/nvcc.profile",
 });
 
 constexpr auto kGpuPaths = std::to_array<const char*>({"/sys", "/usr/local/nvidia", "/run/nvidia"});
@@ -134,6 +138,11 @@ View system_view() {
   return view;
 }
 
+View with_toolchains(View view) {
+  for (const char* path : kToolchainPaths) grant(view, path, Access::read);
+  return view;
+}
+
 void grant_gpu(View& view) {
   for (const char* path : kGpuPaths) grant(view, path, Access::read);
   std::error_code ignored;
@@ -196,7 +205,8 @@ const std::vector<fs::path>& inherited_library_folders() {
 
 View view_for(const Command& command, const fs::path& program) {
   static const View system = system_view();
-  View view = system;
+  static const View system_and_toolchains = with_toolchains(system);
+  View view = command.toolchains ? system_and_toolchains : system;
   if (command.gpu) grant_gpu(view);
   grant(view, program, Access::read);
   for (const fs::path& path : command.readable) grant(view, path, Access::read);

@@ -134,6 +134,15 @@ TEST_P(Containment, CannotWriteOrAlterFilesOutsideItsFolder) {
   EXPECT_EQ(run(allowed).output, "done");
 }
 
+TEST_P(Containment, SeesTheSystemsHeadersOnlyWithToolchains) {
+  constexpr const char* kHeader = "/usr/include/stdio.h";
+  if (!fs::exists(kHeader)) GTEST_SKIP() << "this system has no headers of its own";
+  Command attempt = subject("read", kHeader);
+  EXPECT_EQ(run(attempt).output, "done");
+  attempt.toolchains = false;
+  expect_contained(attempt);
+}
+
 TEST_P(Containment, CannotConnect) {
   const std::array<std::pair<const char*, Listener>, 5> listeners{{
       {"tcp", Listener(SOCK_STREAM)},

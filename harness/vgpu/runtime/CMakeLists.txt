@@ -6,7 +6,7 @@ warpgrade_common_settings(warpgrade_vgpu)
 target_include_directories(warpgrade_vgpu SYSTEM PRIVATE ../include)
 target_compile_options(warpgrade_vgpu PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(warpgrade_vgpu PRIVATE warpgrade_vgpu_engine warpgrade_channel)
-target_link_options(warpgrade_vgpu PRIVATE
+target_link_options(warpgrade_vgpu PRIVATE LINKER:--as-needed
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(warpgrade_vgpu PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${WARPGRADE_LIB_DIR}
