@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "vgpu/engine/device.h"
+#include "vgpu/device/engine/device.h"
 
 namespace warpgrade::fuzz {
 

@@ -13,49 +13,49 @@ namespace {
 
 using Outcome = Check::Outcome;
 
-std::string score_of(const result::Submission& graded) {
-  return fmt::format("{}/{}", result::format_points(graded.score),
-                     result::format_points(graded.max_score));
+std::string score_of(const model::Submission& graded) {
+  return fmt::format("{}/{}", model::format_points(graded.score),
+                     model::format_points(graded.max_score));
 }
 
-std::string describe_fault(const result::Fault& fault) {
+std::string describe_fault(const model::Fault& fault) {
   return fault.place.line == 0
              ? std::string(name_of(fault.kind))
              : fmt::format("{} at line {}", name_of(fault.kind), fault.place.line);
 }
 
-const result::Fault* first_error(const result::Submission& graded, std::optional<Kind> kind = {}) {
-  const auto found = std::ranges::find_if(graded.findings, [&](const result::Fault& fault) {
+const model::Fault* first_error(const model::Submission& graded, std::optional<Kind> kind = {}) {
+  const auto found = std::ranges::find_if(graded.findings, [&](const model::Fault& fault) {
     return fault.severity == Severity::error && fault.kind == kind.value_or(fault.kind);
   });
   return found == graded.findings.end() ? nullptr : &*found;
 }
 
-std::string what_it_got(const result::Submission& graded) {
-  const result::Fault* fault = first_error(graded);
+std::string what_it_got(const model::Submission& graded) {
+  const model::Fault* fault = first_error(graded);
   if (fault == nullptr) return "no error";
   return fmt::format("{} in {}: {}", describe_fault(*fault), fault->tests.front(),
                      printable_line(fault->message));
 }
 
 /// Empty if the solution earns exactly the rules that it should.
-std::string surprise_in_rules(const lab::Solution& solution, const result::Submission& graded) {
-  for (const result::Rule& rule : graded.rules) {
+std::string surprise_in_rules(const lab::Solution& solution, const model::Submission& graded) {
+  for (const model::Rule& rule : graded.rules) {
     const bool should_miss = std::ranges::count(solution.misses, rule.name) > 0;
-    if (rule.verdict == result::Verdict::failed && !should_miss) {
+    if (rule.verdict == model::Verdict::failed && !should_miss) {
       return fmt::format("misses the rule {}: {}", rule.name, rule.note);
     }
-    if (rule.verdict == result::Verdict::passed && should_miss) {
+    if (rule.verdict == model::Verdict::passed && should_miss) {
       return fmt::format("earns the rule {}, which lab.yaml says it misses", rule.name);
     }
   }
   return {};
 }
 
-Check check_starter(const result::Submission& graded) {
-  if (graded.status == result::Status::ungraded)
+Check check_starter(const model::Submission& graded) {
+  if (graded.status == model::Status::ungraded)
     return {Outcome::ungraded, "starter", graded.reason};
-  if (result::is_clean(graded)) return {Outcome::failed, "starter", "gets full marks as it is"};
+  if (model::is_clean(graded)) return {Outcome::failed, "starter", "gets full marks as it is"};
   if (first_error(graded, Kind::compile_error) != nullptr) {
     return {Outcome::warning, "starter",
             "fails because it does not compile: " + what_it_got(graded)};
@@ -63,7 +63,7 @@ Check check_starter(const result::Submission& graded) {
   return {Outcome::passed, "starter", "fails, with " + score_of(graded)};
 }
 
-result::Submission grade_paths(const judge::Judge& judge, const std::vector<fs::path>& paths) {
+model::Submission grade_paths(const judge::Judge& judge, const std::vector<fs::path>& paths) {
   return judge.score(judge.observe_cached(intake::read_submission(paths, judge.wanted())));
 }
 
@@ -78,9 +78,9 @@ Check grade_and_check(const judge::Judge& judge, const lab::Solution& solution) 
 
 }  // namespace
 
-Check check_solution(const lab::Solution& solution, const result::Submission& graded) {
+Check check_solution(const lab::Solution& solution, const model::Submission& graded) {
   const std::string subject = "solutions/" + solution.name;
-  if (graded.status == result::Status::ungraded) return {Outcome::ungraded, subject, graded.reason};
+  if (graded.status == model::Status::ungraded) return {Outcome::ungraded, subject, graded.reason};
   if (!solution.finding) {
     if (first_error(graded) != nullptr) {
       return {Outcome::failed, subject, "should pass, but gets " + what_it_got(graded)};
@@ -89,7 +89,7 @@ Check check_solution(const lab::Solution& solution, const result::Submission& gr
     if (!surprise.empty()) return {Outcome::failed, subject, surprise};
     return {Outcome::passed, subject, "passes, with " + score_of(graded)};
   }
-  if (const result::Fault* fault = first_error(graded, solution.finding)) {
+  if (const model::Fault* fault = first_error(graded, solution.finding)) {
     return {Outcome::passed, subject,
             fmt::format("gets {}, and {}", describe_fault(*fault), score_of(graded))};
   }

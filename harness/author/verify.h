@@ -28,7 +28,7 @@ Check check_committed_data(const lab::Lab& lab);
 Check check_zero_answer(const lab::Lab& lab);
 
 /// Whether a solution's result is what lab.yaml says of it.
-Check check_solution(const lab::Solution& solution, const result::Submission& graded);
+Check check_solution(const lab::Solution& solution, const model::Submission& graded);
 
 /// Writes each committed case again from the generator. Returns how many there are.
 int regenerate_committed_data(const lab::Lab& lab);

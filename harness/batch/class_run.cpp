@@ -32,7 +32,7 @@ EvidenceStore::Found evidence_of(const intake::Student& student, const judge::Ju
 
 }  // namespace
 
-void identify(result::Submission& submission, const intake::Student& student) {
+void identify(model::Submission& submission, const intake::Student& student) {
   submission.id = student.id;
   submission.name = student.name;
   submission.email = student.email;
@@ -40,10 +40,10 @@ void identify(result::Submission& submission, const intake::Student& student) {
 }
 
 ClassRun run_class(const judge::Judge& judge, const intake::Roster& roster, EvidenceStore& store,
-                   int jobs, const std::optional<result::Shard>& shard) {
+                   int jobs, const std::optional<model::Shard>& shard) {
   const std::vector<const intake::Student*> students =
-      students_of(shard.value_or(result::Shard{}), roster.students());
-  result::Result result = judge.empty_result();
+      students_of(shard.value_or(model::Shard{}), roster.students());
+  model::Result result = judge.empty_result();
   result.shard = shard;
   if (shard) result.shard->class_digest = class_digest(roster.students());
   result.submissions.resize(students.size());

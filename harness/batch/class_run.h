@@ -5,21 +5,21 @@
 #include "batch/evidence_store.h"
 #include "intake/roster.h"
 #include "judge/judge.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::batch {
 
 struct ClassRun {
-  result::Result result;
+  model::Result result;
   size_t reused = 0;  ///< submissions that were scored from stored evidence
 };
 
 /// Grades every student, or those of one shard, on `jobs` threads. Whatever goes wrong with one
 /// student leaves that student ungraded and the rest alone. Throws UsageError for a bad lab.
 ClassRun run_class(const judge::Judge& judge, const intake::Roster& roster, EvidenceStore& store,
-                   int jobs, const std::optional<result::Shard>& shard = {});
+                   int jobs, const std::optional<model::Shard>& shard = {});
 
 /// Copies who the student is.
-void identify(result::Submission& submission, const intake::Student& student);
+void identify(model::Submission& submission, const intake::Student& student);
 
 }  // namespace warpgrade::batch

@@ -22,7 +22,7 @@ int whole_number_or_zero(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? number : 0;
 }
 
-std::string describe_share(const result::Result& result) {
+std::string describe_share(const model::Result& result) {
   return result.shard ? fmt::format("one of {} shards", result.shard->count) : "a whole class";
 }
 
@@ -33,8 +33,8 @@ void check_same_grading(const Part& first, const Part& other) {
     throw UsageError(fmt::format("cannot merge different {}: {} is {}, but {} is {}", what,
                                  first.origin, printable_line(a), other.origin, printable_line(b)));
   };
-  const result::Result& a = first.result;
-  const result::Result& b = other.result;
+  const model::Result& a = first.result;
+  const model::Result& b = other.result;
   require_equal("labs", a.lab, b.lab);
   require_equal("back ends", a.backend, b.backend);
   require_equal("versions of Warpgrade", a.grader, b.grader);
@@ -76,10 +76,10 @@ void check_all_shards_present(const std::vector<Part>& parts) {
 
 }  // namespace
 
-result::Shard parse_shard(std::string_view text) {
+model::Shard parse_shard(std::string_view text) {
   const std::vector<std::string_view> numbers = split(text, '/');
-  const result::Shard shard{.index = whole_number_or_zero(numbers.front()),
-                            .count = whole_number_or_zero(numbers.back())};
+  const model::Shard shard{.index = whole_number_or_zero(numbers.front()),
+                           .count = whole_number_or_zero(numbers.back())};
   if (numbers.size() != 2 || shard.index < 1 || shard.index > shard.count ||
       shard.count > kMostShards) {
     throw UsageError(fmt::format("--shard takes I/N with I from 1 to N, such as 2/4, not '{}'",
@@ -88,7 +88,7 @@ result::Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-std::vector<const intake::Student*> students_of(const result::Shard& shard,
+std::vector<const intake::Student*> students_of(const model::Shard& shard,
                                                 const std::vector<intake::Student>& everyone) {
   std::vector<const intake::Student*> students;
   for (size_t i = shard.index - 1; i < everyone.size(); i += shard.count) {
@@ -103,17 +103,17 @@ std::string class_digest(const std::vector<intake::Student>& everyone) {
   return hasher.hex();
 }
 
-result::Result merge(std::vector<Part> parts) {
+model::Result merge(std::vector<Part> parts) {
   if (parts.empty()) throw UsageError("there are no results to merge");
   for (const Part& part : parts) check_same_grading(parts.front(), part);
   if (parts.front().result.shard) check_all_shards_present(parts);
 
-  std::vector<result::Submission> everyone;
+  std::vector<model::Submission> everyone;
   std::map<std::string, const Part*> homes;
   std::vector<std::string> devices;
   for (Part& part : parts) {
     if (std::ranges::count(devices, part.result.device) == 0) devices.push_back(part.result.device);
-    for (result::Submission& submission : part.result.submissions) {
+    for (model::Submission& submission : part.result.submissions) {
       if (const auto [home, added] = homes.emplace(submission.id, &part); !added) {
         throw UsageError(fmt::format("cannot merge: '{}' is in both {} and {}",
                                      printable_line(submission.id), home->second->origin,
@@ -122,9 +122,9 @@ result::Result merge(std::vector<Part> parts) {
       everyone.push_back(std::move(submission));
     }
   }
-  std::ranges::sort(everyone, intake::id_less, &result::Submission::id);
+  std::ranges::sort(everyone, intake::id_less, &model::Submission::id);
   std::ranges::sort(devices);
-  result::Result merged = std::move(parts.front().result);
+  model::Result merged = std::move(parts.front().result);
   merged.shard.reset();
   merged.device = fmt::format("{}", fmt::join(devices, ", "));
   merged.submissions = std::move(everyone);

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "intake/student.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::batch {
 
 /// Reads "I/N". Throws UsageError.
-result::Shard parse_shard(std::string_view text);
+model::Shard parse_shard(std::string_view text);
 
 /// Students are dealt out in turn, so shards differ in size by one at most.
-std::vector<const intake::Student*> students_of(const result::Shard& shard,
+std::vector<const intake::Student*> students_of(const model::Shard& shard,
                                                 const std::vector<intake::Student>& everyone);
 
 /// Shards fit together only if they were dealt from the same list of students.
@@ -23,11 +23,11 @@ std::string class_digest(const std::vector<intake::Student>& everyone);
 
 struct Part {
   std::string origin;  ///< for messages
-  result::Result result;
+  model::Result result;
 };
 
 /// Joins all the shards of one class, or whole results with no student in common. Throws
 /// UsageError, naming the parts, if they do not belong together or some are missing.
-result::Result merge(std::vector<Part> parts);
+model::Result merge(std::vector<Part> parts);
 
 }  // namespace warpgrade::batch

@@ -14,7 +14,7 @@
 #include "batch/progress.h"
 #include "batch/shards.h"
 #include "batch/slurm_array.h"
-#include "result/json.h"
+#include "model/json.h"
 
 namespace warpgrade::batch {
 namespace {
@@ -88,7 +88,7 @@ class SlurmRun {
     }
   }
 
-  result::Result finish(const std::vector<intake::Student>& everyone) {
+  model::Result finish(const std::vector<intake::Student>& everyone) {
     const std::vector<int> lost = unfinished();
     if (results_.empty()) {
       throw GraderFailure(fmt::format(
@@ -101,7 +101,7 @@ class SlurmRun {
     for (auto& [task, result] : results_) {
       parts.push_back({fmt::format("task {}", task), std::move(result)});
     }
-    result::Result merged = merge(std::move(parts));
+    model::Result merged = merge(std::move(parts));
     std::error_code ignored;
     if (lost.empty()) fs::remove_all(job_.folder, ignored);
     return merged;
@@ -148,7 +148,7 @@ class SlurmRun {
       const fs::path file = file_of(task, "json");
       if (!fs::exists(file)) continue;
       try {
-        results_[task] = result::parse_result(read_file(file), file.string());
+        results_[task] = model::parse_result(read_file(file), file.string());
         progress.advance();
       } catch (const UsageError&) {
         // A node that lost power can leave an empty file. Its task is lost like any other.
@@ -168,9 +168,9 @@ class SlurmRun {
                                     : "waiting: " + queued.front().reason);
   }
 
-  result::Result ungraded_shard(int task, const std::vector<intake::Student>& everyone) const {
-    result::Result result = results_.begin()->second;
-    result::Submission lost{.status = result::Status::ungraded};
+  model::Result ungraded_shard(int task, const std::vector<intake::Student>& everyone) const {
+    model::Result result = results_.begin()->second;
+    model::Submission lost{.status = model::Status::ungraded};
     lost.reason = fmt::format("its Slurm task was lost {} times: see {}", kSlurmAttempts,
                               file_of(task, "log").string());
     if (!result.submissions.empty()) lost.max_score = result.submissions.front().max_score;
@@ -183,12 +183,12 @@ class SlurmRun {
   }
 
   const SlurmJob& job_;
-  std::map<int, result::Result> results_;
+  std::map<int, model::Result> results_;
 };
 
 }  // namespace
 
-result::Result run_on_slurm(const SlurmJob& job, const std::vector<intake::Student>& everyone) {
+model::Result run_on_slurm(const SlurmJob& job, const std::vector<intake::Student>& everyone) {
   const Interruptions interruptions;
   SlurmRun run(job);
   run.attempt();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "intake/student.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::batch {
 
@@ -23,6 +23,6 @@ struct SlurmJob {
 
 /// The students of a task that is lost every time are ungraded. Throws UsageError if Slurm or a
 /// task refuses its options, and GraderFailure if no task finishes or the run is interrupted.
-result::Result run_on_slurm(const SlurmJob& job, const std::vector<intake::Student>& everyone);
+model::Result run_on_slurm(const SlurmJob& job, const std::vector<intake::Student>& everyone);
 
 }  // namespace warpgrade::batch

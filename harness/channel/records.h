@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "base/counters.h"
-#include "base/finding.h"
 #include "formats/element_type.h"
+#include "model/counters.h"
+#include "model/finding.h"
 
 namespace warpgrade::channel {
 

@@ -56,9 +56,9 @@ intake::Roster open_class(const lab::Lab& lab, const fs::path& path, const Argum
   return roster;
 }
 
-result::Result grade_here(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+model::Result grade_here(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
-  std::optional<result::Shard> shard;
+  std::optional<model::Shard> shard;
   if (const auto text = arguments.value("--shard")) shard = batch::parse_shard(*text);
   require_sandbox(arguments);
   judge::Options options = judge_options(lab, arguments);
@@ -106,8 +106,8 @@ std::vector<std::string> task_command(const lab::Lab& lab, const fs::path& path,
   return words;
 }
 
-result::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
-                              const Arguments& arguments) {
+model::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
+                             const Arguments& arguments) {
   const int cores = arguments.integer("--jobs", 1, 4096).value_or(1);
   const intake::Roster roster = open_class(lab, path, arguments);
   const int students = static_cast<int>(roster.students().size());
@@ -141,8 +141,8 @@ std::vector<Option> class_options() {
 
 int grade_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
   check_class_options(arguments);
-  const result::Result result = arguments.has("--slurm") ? grade_on_slurm(lab, path, arguments)
-                                                         : grade_here(lab, path, arguments);
+  const model::Result result = arguments.has("--slurm") ? grade_on_slurm(lab, path, arguments)
+                                                        : grade_here(lab, path, arguments);
   return deliver(result, Audience::instructor, arguments);
 }
 

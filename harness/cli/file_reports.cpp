@@ -38,7 +38,7 @@ report::Gradebook open_gradebook(const std::string& lab, const Arguments& argume
           {arguments.value("--gradebook-column").value_or(""), names_of_lab(lab)}};
 }
 
-void write_gradebook(const result::Result& result, const Arguments& arguments,
+void write_gradebook(const model::Result& result, const Arguments& arguments,
                      FileRemarks& remarks) {
   const report::Gradebook::Filled filled =
       open_gradebook(arguments.value("LAB").value_or(result.lab), arguments).fill(result);
@@ -49,7 +49,7 @@ void write_gradebook(const result::Result& result, const Arguments& arguments,
 }
 
 /// They could be uploaded or sent by mistake. They stay, since the instructor may have edited them.
-void warn_of_stale_files(const result::Result& result, const Arguments& arguments,
+void warn_of_stale_files(const model::Result& result, const Arguments& arguments,
                          FileRemarks& remarks) {
   const fs::path out = *arguments.value("--out");
   std::vector<std::string> stale = report::stale_feedback(result, out);
@@ -62,7 +62,7 @@ void warn_of_stale_files(const result::Result& result, const Arguments& argument
 }
 
 /// Where the submission's files lie in the repository.
-std::string folder_in_repository(const result::Result& result, const Arguments& arguments) {
+std::string folder_in_repository(const model::Result& result, const Arguments& arguments) {
   if (result.submissions.size() != 1 || result.submissions[0].sources.empty()) return "";
   const char* workspace = std::getenv("GITHUB_WORKSPACE");
   std::vector<std::string> paths = arguments.values("PATH");
@@ -79,7 +79,7 @@ std::string folder_in_repository(const result::Result& result, const Arguments& 
   return "";
 }
 
-void report_to_github(const result::Result& result, const Arguments& arguments) {
+void report_to_github(const model::Result& result, const Arguments& arguments) {
   // The runner reads commands from both streams. Standard output may be taken by JSON.
   std::FILE* stream = arguments.value("--json") == "-" ? stderr : stdout;
   std::fputs(report::github_annotations(result, folder_in_repository(result, arguments)).c_str(),
@@ -129,7 +129,7 @@ void check_file_reports(const Arguments& arguments) {
   }
 }
 
-void write_file_reports(const result::Result& result, const Arguments& arguments,
+void write_file_reports(const model::Result& result, const Arguments& arguments,
                         FileRemarks& remarks) {
   if (const auto file = arguments.value("--junit")) write_file(*file, report::junit_xml(result));
   if (const auto file = arguments.value("--gradescope")) {

@@ -60,7 +60,7 @@ std::string id_of(const std::vector<fs::path>& paths, const intake::Submission& 
 int grade_one(const judge::Judge& judge, const ReadSubmission& read,
               const std::vector<fs::path>& paths, const Arguments& arguments) {
   const auto grade = [&](const intake::Submission& submission) {
-    result::Result result = judge.empty_result();
+    model::Result result = judge.empty_result();
     {
       const Waiting waiting("building and running");
       result.submissions.push_back(
@@ -97,7 +97,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
       fmt::format("no path and no source here, so grading the lab's {} example solutions, right "
                   "and wrong, as a class",
                   examples.size()));
-  result::Result result = judge.empty_result();
+  model::Result result = judge.empty_result();
   result.submissions.resize(examples.size());
   std::optional<Waiting> waiting(std::in_place, "building and running");
   judge::parallel_for(examples.size(), jobs, [&](size_t i) {

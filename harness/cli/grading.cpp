@@ -11,9 +11,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "judge/speed_meter.h"
+#include "model/json.h"
 #include "report/github.h"
 #include "report/terminal.h"
-#include "result/json.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::cli {
@@ -47,21 +47,21 @@ std::optional<double> threshold_percent(const Arguments& arguments) {
   return plain.number("--fail-under", 0, 100);
 }
 
-int exit_status(const result::Result& result, Audience audience, const Arguments& arguments) {
+int exit_status(const model::Result& result, Audience audience, const Arguments& arguments) {
   const std::optional<double> threshold = threshold_percent(arguments);
   int status = kExitPassed;
-  for (const result::Submission& submission : result.submissions) {
-    if (submission.status == result::Status::ungraded) return kExitUngraded;
+  for (const model::Submission& submission : result.submissions) {
+    if (submission.status == model::Status::ungraded) return kExitUngraded;
     const bool enough = threshold
                             ? submission.score * 100 + 1e-6 >= *threshold * submission.max_score
-                            : audience == Audience::instructor || result::is_clean(submission);
+                            : audience == Audience::instructor || model::is_clean(submission);
     if (!enough) status = kExitPointsLost;
   }
   return status;
 }
 
-void write_json(const result::Result& result, const std::string& target) {
-  const std::string json = result::to_json(result);
+void write_json(const model::Result& result, const std::string& target) {
+  const std::string json = model::to_json(result);
   std::error_code ignored;
   if (target == "-") {
     print(json);
@@ -74,7 +74,7 @@ void write_json(const result::Result& result, const std::string& target) {
   }
 }
 
-int deliver_to(int descriptor, const result::Result& result, Audience audience,
+int deliver_to(int descriptor, const model::Result& result, Audience audience,
                const Arguments& arguments) {
   const std::optional<std::string> json = arguments.value("--json");
   if (json == "-") descriptor = STDERR_FILENO;
@@ -85,7 +85,7 @@ int deliver_to(int descriptor, const result::Result& result, Audience audience,
   if (audience == Audience::instructor) {
     text = report::terminal_class_report(result, style);
   } else {
-    for (const result::Submission& submission : result.submissions) {
+    for (const model::Submission& submission : result.submissions) {
       text += report::terminal_report(result, submission, style);
     }
   }
@@ -168,18 +168,18 @@ void warn_if_unconfined(const judge::Options& options) {
   }
 }
 
-int deliver(const result::Result& result, Audience audience, const Arguments& arguments) {
+int deliver(const model::Result& result, Audience audience, const Arguments& arguments) {
   if (audience == Audience::instructor || arguments.has("--show-secrets")) {
     return deliver_to(STDOUT_FILENO, result, audience, arguments);
   }
-  result::Result withheld = result;
-  for (result::Submission& submission : withheld.submissions) {
-    submission = result::withhold_secrets(std::move(submission));
+  model::Result withheld = result;
+  for (model::Submission& submission : withheld.submissions) {
+    submission = model::withhold_secrets(std::move(submission));
   }
   return deliver_to(STDOUT_FILENO, withheld, audience, arguments);
 }
 
-int deliver_beside_output(const result::Result& result, const Arguments& arguments) {
+int deliver_beside_output(const model::Result& result, const Arguments& arguments) {
   // The program's output may have ended in the middle of a line.
   if (::isatty(STDERR_FILENO) != 0) std::fputs("\n", stderr);
   return deliver_to(STDERR_FILENO, result, Audience::student, arguments);

@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "judge/judge.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::cli {
 
@@ -33,10 +33,10 @@ enum class Audience {
 
 /// Prints the terminal report, writes --json and calls write_file_reports(). Returns the exit
 /// status, with --fail-under applied. For a student, secrets are withheld from all of them.
-int deliver(const result::Result& result, Audience audience, const Arguments& arguments);
+int deliver(const model::Result& result, Audience audience, const Arguments& arguments);
 
 /// `deliver` with the terminal report on standard error, where standard output is a program's.
-int deliver_beside_output(const result::Result& result, const Arguments& arguments);
+int deliver_beside_output(const model::Result& result, const Arguments& arguments);
 
 /// Throws UsageError for a value of result_options() that would be refused after the grading.
 void check_result_options(const Arguments& arguments);
@@ -55,7 +55,7 @@ struct FileRemarks {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
-void write_file_reports(const result::Result& result, const Arguments& arguments,
+void write_file_reports(const model::Result& result, const Arguments& arguments,
                         FileRemarks& remarks);
 
 // Defined in class.cpp.

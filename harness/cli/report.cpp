@@ -10,10 +10,10 @@
 namespace warpgrade::cli {
 namespace {
 
-void keep_only(result::Result& result, const std::string& id) {
+void keep_only(model::Result& result, const std::string& id) {
   std::vector<std::string> ids(result.submissions.size());
-  std::ranges::transform(result.submissions, ids.begin(), &result::Submission::id);
-  std::erase_if(result.submissions, [&](const result::Submission& one) { return one.id != id; });
+  std::ranges::transform(result.submissions, ids.begin(), &model::Submission::id);
+  std::erase_if(result.submissions, [&](const model::Submission& one) { return one.id != id; });
   if (!result.submissions.empty()) return;
   const std::optional<std::string> nearest = nearest_word(id, ids);
   throw UsageError(fmt::format("the result has no student '{}'{}", id,
@@ -23,7 +23,7 @@ void keep_only(result::Result& result, const std::string& id) {
 int run_report(const Arguments& arguments) {
   check_result_options(arguments);
   const std::string path = *arguments.value("RESULT");
-  result::Result result = read_stored_result(path);
+  model::Result result = read_stored_result(path);
   const std::optional<std::string> student = arguments.value("--student");
   if (!student) return deliver(result, Audience::instructor, arguments);
 

@@ -46,14 +46,14 @@ int run_program(const Arguments& arguments) {
   check_result_options(arguments);
   const judge::FreeRun run = free_run_of(arguments);
   const judge::Options options = judge_options(arguments);
-  const result::Result heading{.backend = std::string(judge::name_of(options.backend)),
-                               .device = judge::require_backend(options.backend),
-                               .grader = std::string(version())};
+  const model::Result heading{.backend = std::string(judge::name_of(options.backend)),
+                              .device = judge::require_backend(options.backend),
+                              .grader = std::string(version())};
   const std::vector<std::string> words = arguments.values("FILE");
   const auto read = [&] { return intake::read_submission({words.begin(), words.end()}, {}); };
   const auto check = [&](const intake::Submission& submission) {
     if (submission.problem != intake::Problem::none) throw UsageError(submission.explanation);
-    result::Result result = heading;
+    model::Result result = heading;
     {
       std::optional<OutputDiversion> diversion;
       if (arguments.value("--json") == "-") diversion.emplace();

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "lab/catalog.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -44,7 +44,7 @@ void show_rubric(Page& page, const lab::Lab& lab) {
   double total = 0;
   const auto add = [&](std::string name, double points, std::string about) {
     rows.push_back(
-        {{std::move(name)}, {result::format_points(points), Ink::plain, true}, {std::move(about)}});
+        {{std::move(name)}, {model::format_points(points), Ink::plain, true}, {std::move(about)}});
     total += points;
   };
   for (const lab::Case& test : lab.cases) add(test.name, test.points, describe_case(test));
@@ -56,7 +56,7 @@ void show_rubric(Page& page, const lab::Lab& lab) {
       about += fmt::format("; full points at {:.0f}% of the baseline's speed", speed.full_at * 100);
     add("speed: " + speed.name, speed.points, about + ")");
   }
-  rows.push_back({{"total", Ink::bold}, {result::format_points(total), Ink::bold, true}, {}});
+  rows.push_back({{"total", Ink::bold}, {model::format_points(total), Ink::bold, true}, {}});
   page.gap().put("Rubric", Ink::bold).end_line().table(rows);
 }
 

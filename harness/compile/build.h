@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/finding.h"
+#include "model/finding.h"
 
 namespace warpgrade::compile {
 

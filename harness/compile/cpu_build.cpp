@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "compile/workshop.h"
 #include "sandbox/sandbox.h"
-#include "vgpu/ir/instrument.h"
+#include "vgpu/compiler/ir/instrument.h"
 
 namespace warpgrade::compile {
 namespace {

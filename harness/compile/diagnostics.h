@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/finding.h"
 #include "compile/sources.h"
+#include "model/finding.h"
 
 namespace warpgrade::compile {
 

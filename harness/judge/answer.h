@@ -4,13 +4,13 @@
 
 #include "judge/execution.h"
 #include "judge/prepared_case.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::judge {
 
 struct Judgement {
   std::optional<Finding> finding;  ///< about the first output that is missing or wrong
-  std::optional<result::Picture> picture;
+  std::optional<model::Picture> picture;
 };
 
 /// Collects each of the lab's outputs from a run that took place in `folder`, and compares it.

@@ -45,11 +45,11 @@ void add_wb_arguments(const lab::Lab& lab, const PreparedCase& test, sandbox::Co
 }
 
 /// A timer that runs in a loop is reported once, with its total.
-std::vector<result::Timer> timers_of(const channel::Transcript& transcript) {
+std::vector<model::Timer> timers_of(const channel::Transcript& transcript) {
   constexpr size_t kMostTimers = 32;
-  std::vector<result::Timer> timers;
+  std::vector<model::Timer> timers;
   for (const channel::Timer& timer : transcript.timers) {
-    auto same = std::ranges::find_if(timers, [&](const result::Timer& other) {
+    auto same = std::ranges::find_if(timers, [&](const model::Timer& other) {
       return other.kind == timer.kind && other.label == timer.text;
     });
     if (same == timers.end() && timers.size() == kMostTimers) continue;

@@ -38,10 +38,10 @@ std::vector<int> lines_declaring(const Variable& variable, const compile::Tokens
 /// Kernels often reuse a name, so the declaration just above the finding is taken. Failing that,
 /// there must be only one.
 Place declaration_of(const Variable& variable, const Place& use,
-                     const std::vector<result::Source>& sources) {
+                     const std::vector<model::Source>& sources) {
   std::vector<Place> all;
   Place above;
-  for (const result::Source& source : sources) {
+  for (const model::Source& source : sources) {
     std::string text = source.text;
     std::erase(text, '\r');
     for (const int line : lines_declaring(variable, compile::Tokens(text))) {

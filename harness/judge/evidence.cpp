@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "result/json.h"
+#include "model/json.h"
 
 namespace warpgrade::judge {
 namespace {
@@ -13,13 +13,13 @@ using Json = nlohmann::ordered_json;
 template <class Piece>
 Json encode_all(const std::vector<Piece>& pieces) {
   Json list = Json::array();
-  for (const Piece& piece : pieces) list.push_back(result::encode(piece));
+  for (const Piece& piece : pieces) list.push_back(model::encode(piece));
   return list;
 }
 
 template <class Piece>
 void decode_all(const Json& list, std::vector<Piece>& pieces) {
-  for (const Json& piece : list) pieces.push_back(result::decode<Piece>(piece));
+  for (const Json& piece : list) pieces.push_back(model::decode<Piece>(piece));
 }
 
 Json encode_case(const CaseEvidence& test) {
@@ -31,8 +31,8 @@ Json encode_case(const CaseEvidence& test) {
             {"timers", encode_all(test.timers)},
             {"sizes", {sizes.inputs, sizes.input_bytes, sizes.outputs, sizes.output_bytes}},
             {"cut_short", test.cut_short}};
-  if (test.profile) json["profile"] = result::encode(*test.profile);
-  if (test.picture) json["picture"] = result::encode(*test.picture);
+  if (test.profile) json["profile"] = model::encode(*test.profile);
+  if (test.picture) json["picture"] = model::encode(*test.picture);
   return json;
 }
 
@@ -45,15 +45,15 @@ CaseEvidence decode_case(const Json& json) {
                     .cut_short = json.at("cut_short")};
   decode_all(json.at("findings"), test.findings);
   decode_all(json.at("timers"), test.timers);
-  if (json.contains("profile")) test.profile = result::decode<Profile>(json["profile"]);
-  if (json.contains("picture")) test.picture = result::decode<result::Picture>(json["picture"]);
+  if (json.contains("profile")) test.profile = model::decode<Profile>(json["profile"]);
+  if (json.contains("picture")) test.picture = model::decode<model::Picture>(json["picture"]);
   return test;
 }
 
 }  // namespace
 
 bool is_worth_storing(const Evidence& evidence) {
-  const auto flagged = [](const result::Speed& speed) { return !speed.flag.empty(); };
+  const auto flagged = [](const model::Speed& speed) { return !speed.flag.empty(); };
   return evidence.failure.empty() && std::ranges::none_of(evidence.speed, flagged);
 }
 

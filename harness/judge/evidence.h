@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "lab/measures.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::judge {
 
@@ -18,22 +18,22 @@ struct CaseEvidence {
   /// With the severities that the checkers gave. A lab's own are applied when scoring.
   std::vector<Finding> findings;
   std::string output;
-  std::vector<result::Timer> timers;
+  std::vector<model::Timer> timers;
   std::optional<Profile> profile;  ///< only from the virtual GPU
-  std::optional<result::Picture> picture;
+  std::optional<model::Picture> picture;
   lab::DataSizes sizes;    ///< set with the profile, for the lab's formulas
   bool cut_short = false;  ///< timed out on a part of its limits: see schedule.h
 };
 
 struct Evidence {
-  std::vector<result::Source> sources;
+  std::vector<model::Source> sources;
   std::string sandbox;
   std::string findings_from;
   std::vector<std::string> notes;
   bool built = false;
   std::vector<Finding> build_findings;
   std::vector<CaseEvidence> cases;
-  std::vector<result::Speed> speed;  ///< measurements only: scoring adds the points
+  std::vector<model::Speed> speed;  ///< measurements only: scoring adds the points
   /// Why nothing could be judged, through no fault of the student's.
   std::string failure;
 };

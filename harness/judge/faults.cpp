@@ -91,7 +91,7 @@ void lead_with_causes(std::vector<Finding>& findings) {
 
 void FaultList::add(const Finding& finding, const std::string& test, bool secret) {
   const auto same = std::ranges::find_if(
-      faults_, [&](const result::Fault& fault) { return same_fault(fault, finding); });
+      faults_, [&](const model::Fault& fault) { return same_fault(fault, finding); });
   if (same == faults_.end()) {
     faults_.push_back({finding, {test}, secret});
     return;
@@ -101,7 +101,7 @@ void FaultList::add(const Finding& finding, const std::string& test, bool secret
   if (std::ranges::count(same->tests, test) == 0) same->tests.push_back(test);
 }
 
-std::vector<result::Fault> FaultList::sorted() && {
+std::vector<model::Fault> FaultList::sorted() && {
   std::ranges::stable_sort(faults_, {}, rank_of);
   return std::move(faults_);
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::judge {
 
@@ -20,10 +20,10 @@ class FaultList {
   void add(const Finding& finding, const std::string& test, bool secret);
 
   /// Errors first, and causes before effects.
-  std::vector<result::Fault> sorted() &&;
+  std::vector<model::Fault> sorted() &&;
 
  private:
-  std::vector<result::Fault> faults_;
+  std::vector<model::Fault> faults_;
 };
 
 }  // namespace warpgrade::judge

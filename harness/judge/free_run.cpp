@@ -114,8 +114,8 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
 
 }  // namespace
 
-result::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
-                              const Options& options) {
+model::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
+                             const Options& options) {
   Evidence evidence{.notes = submission.notes};
   for (const compile::SourceFile& file : submission.files) {
     evidence.sources.push_back({file.name, to_utf8(file.bytes)});
@@ -132,7 +132,7 @@ result::Submission run_freely(const intake::Submission& submission, const FreeRu
   for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
     lab.findings[static_cast<Kind>(kind)].cost = 1;
   }
-  result::Submission scored = score_evidence(lab, {.entries = {{&lab.cases.front()}}}, evidence);
+  model::Submission scored = score_evidence(lab, {.entries = {{&lab.cases.front()}}}, evidence);
   scored.exit_status = exit_status;
   scored.tests.front().output_right = false;
   scored.tests.front().note.clear();

@@ -18,7 +18,7 @@ struct FreeRun {
 
 /// Builds the program and runs it in the current folder, on this process's standard streams. It may
 /// write only there, and also read what its arguments name. The result has one test, of one point.
-result::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
-                              const Options& options);
+model::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
+                             const Options& options);
 
 }  // namespace warpgrade::judge

@@ -136,7 +136,7 @@ Evidence Judge::observe(const intake::Submission& submission) const {
   return evidence;
 }
 
-result::Submission Judge::score(const Evidence& evidence, const std::string& rerun_prefix) const {
+model::Submission Judge::score(const Evidence& evidence, const std::string& rerun_prefix) const {
   return score_evidence(state_->lab, state_->plan, evidence, rerun_prefix);
 }
 
@@ -162,7 +162,7 @@ Evidence Judge::observe_cached(const intake::Submission& submission) const {
   return evidence;
 }
 
-result::Result Judge::empty_result() const {
+model::Result Judge::empty_result() const {
   const lab::Lab& lab = state_->lab;
   Hasher digest;
   add_task(digest, lab, state_->options).add(lab.spec);

@@ -13,7 +13,7 @@
 #include "intake/submission.h"
 #include "judge/evidence.h"
 #include "lab/case_data.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::judge {
 
@@ -22,7 +22,7 @@ enum class Backend { cpu, gpu };
 /// Times a program, built for the GPU, whose tests all gave the right answer with no error.
 /// Returns a measurement for each of the lab's speed entries, by name: `passed` with `seconds` and
 /// `baseline_seconds`, `failed` with a note (a wrong timed answer), or `skipped` with a flag.
-using SpeedMeter = std::function<std::vector<result::Speed>(const compile::Program& program)>;
+using SpeedMeter = std::function<std::vector<model::Speed>(const compile::Program& program)>;
 
 struct Options {
   Backend backend = Backend::cpu;
@@ -70,13 +70,13 @@ class Judge {
   /// Quick, and touches no file. Secrets are not withheld. `id` and `name` are the caller's to set.
   /// For an ungraded result of your own, score `Evidence{.failure = "why"}`.
   /// `rerun_prefix` is the command that grades this submission: each test's adds `--case NAME`.
-  result::Submission score(const Evidence& evidence, const std::string& rerun_prefix = {}) const;
+  model::Submission score(const Evidence& evidence, const std::string& rerun_prefix = {}) const;
 
   /// `observe`, through the user's cache unless the options turn that off.
   Evidence observe_cached(const intake::Submission& submission) const;
 
   /// A result with everything but its submissions.
-  result::Result empty_result() const;
+  model::Result empty_result() const;
 
  private:
   struct State;

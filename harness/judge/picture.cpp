@@ -15,12 +15,12 @@ double rounded_for_picture(double value) {
   return std::isfinite(rounded) ? rounded : 0;
 }
 
-result::Picture empty_picture(result::Picture::Type type, const formats::Array& array) {
-  const bool bars = type == result::Picture::Type::bars;
+model::Picture empty_picture(model::Picture::Type type, const formats::Array& array) {
+  const bool bars = type == model::Picture::Type::bars;
   const bool flat = bars || array.shape().size() < 2;
-  result::Picture picture{.type = type,
-                          .full_rows = flat ? 1 : array.shape()[0],
-                          .full_columns = flat ? array.size() : array.shape()[1]};
+  model::Picture picture{.type = type,
+                         .full_rows = flat ? 1 : array.shape()[0],
+                         .full_columns = flat ? array.size() : array.shape()[1]};
   picture.rows = static_cast<int>(std::min(picture.full_rows, kMostPixels));
   picture.columns =
       static_cast<int>(std::min(picture.full_columns, bars ? kMostBars : kMostPixels));
@@ -29,7 +29,7 @@ result::Picture empty_picture(result::Picture::Type type, const formats::Array& 
 
 /// The sum or the mean of `value_at` over the cells under each pixel.
 template <class ValueAt>
-std::vector<double> reduce(const result::Picture& picture, size_t size, bool sum,
+std::vector<double> reduce(const model::Picture& picture, size_t size, bool sum,
                            const ValueAt& value_at) {
   const size_t channels = size / (picture.full_rows * picture.full_columns);
   std::vector<double> totals(static_cast<size_t>(picture.rows) * picture.columns);
@@ -49,10 +49,9 @@ std::vector<double> reduce(const result::Picture& picture, size_t size, bool sum
   return totals;
 }
 
-std::optional<result::Picture> draw_errors(const formats::Array& expected,
-                                           const formats::Array& got,
-                                           const compare::Tolerance& tolerance) {
-  result::Picture picture = empty_picture(result::Picture::Type::error_map, expected);
+std::optional<model::Picture> draw_errors(const formats::Array& expected, const formats::Array& got,
+                                          const compare::Tolerance& tolerance) {
+  model::Picture picture = empty_picture(model::Picture::Type::error_map, expected);
   picture.values = reduce(picture, got.size(), false, [&](size_t index) {
     return compare::cell_matches(expected, got, index, tolerance) ? 0.0 : 1.0;
   });
@@ -64,9 +63,8 @@ std::optional<result::Picture> draw_errors(const formats::Array& expected,
 
 }  // namespace
 
-std::optional<result::Picture> draw(lab::Picture style, const formats::Array* expected,
-                                    const formats::Array& got,
-                                    const compare::Tolerance& tolerance) {
+std::optional<model::Picture> draw(lab::Picture style, const formats::Array* expected,
+                                   const formats::Array& got, const compare::Tolerance& tolerance) {
   if (got.size() == 0 || (expected != nullptr && expected->size() != got.size())) {
     return std::nullopt;
   }
@@ -74,8 +72,8 @@ std::optional<result::Picture> draw(lab::Picture style, const formats::Array* ex
     return expected == nullptr ? std::nullopt : draw_errors(*expected, got, tolerance);
   }
   const bool bars = style == lab::Picture::histogram || style == lab::Picture::line;
-  result::Picture picture =
-      empty_picture(bars ? result::Picture::Type::bars : result::Picture::Type::grid,
+  model::Picture picture =
+      empty_picture(bars ? model::Picture::Type::bars : model::Picture::Type::grid,
                     expected != nullptr ? *expected : got);
   const auto reduced = [&](const formats::Array& array) {
     std::vector<double> values = reduce(picture, array.size(), style == lab::Picture::histogram,

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/counters.h"
+#include "model/counters.h"
 
 namespace warpgrade::judge {
 

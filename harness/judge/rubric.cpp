@@ -8,17 +8,17 @@
 namespace warpgrade::judge {
 namespace {
 
-using result::Verdict;
+using model::Verdict;
 
-void settle(result::Item& item, Verdict verdict, double points, std::string note) {
+void settle(model::Item& item, Verdict verdict, double points, std::string note) {
   item.verdict = verdict;
   item.note = std::move(note);
   (verdict == Verdict::skipped ? item.unmeasured_points : item.max_score) = points;
   item.score = verdict == Verdict::passed ? points : 0;
 }
 
-bool host_did_the_work(const result::Submission& submission, const std::string& test) {
-  return std::ranges::any_of(submission.findings, [&](const result::Fault& fault) {
+bool host_did_the_work(const model::Submission& submission, const std::string& test) {
+  return std::ranges::any_of(submission.findings, [&](const model::Fault& fault) {
     return fault.kind == Kind::no_kernel && fault.severity == Severity::error &&
            std::ranges::count(fault.tests, test) > 0;
   });
@@ -31,16 +31,16 @@ struct RuleOutcome {
 };
 
 RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
-                       const std::vector<const result::Test*>& tests, const Evidence& evidence,
-                       const result::Submission& submission) {
-  if (submission.status == result::Status::ungraded) return {Verdict::ungraded, {}};
-  for (const result::Test* test : tests) {
+                       const std::vector<const model::Test*>& tests, const Evidence& evidence,
+                       const model::Submission& submission) {
+  if (submission.status == model::Status::ungraded) return {Verdict::ungraded, {}};
+  for (const model::Test* test : tests) {
     if (!test->output_right || host_did_the_work(submission, test->name)) {
       return {Verdict::failed,
               fmt::format("needs kernels that give the right output in '{}'", test->name)};
     }
   }
-  for (const result::Test* test : tests) {
+  for (const model::Test* test : tests) {
     const CaseEvidence& seen = *find_case(evidence, test->name);
     if (!seen.profile && test->verdict == Verdict::failed) {
       return {Verdict::failed, fmt::format("needs a run of '{}' that ends normally", test->name)};
@@ -55,15 +55,15 @@ RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
   return {Verdict::passed, {}};
 }
 
-result::Speed judge_speed(const lab::SpeedTest& spec, const Plan& plan, const Evidence& evidence,
-                          const result::Submission& submission) {
-  result::Speed speed;
-  const auto measured = std::ranges::find(evidence.speed, spec.name, &result::Speed::name);
+model::Speed judge_speed(const lab::SpeedTest& spec, const Plan& plan, const Evidence& evidence,
+                         const model::Submission& submission) {
+  model::Speed speed;
+  const auto measured = std::ranges::find(evidence.speed, spec.name, &model::Speed::name);
   if (!plan.measures_speed) {
     settle(speed, Verdict::skipped, spec.points, "needs a real GPU");
-  } else if (submission.status == result::Status::ungraded) {
+  } else if (submission.status == model::Status::ungraded) {
     settle(speed, Verdict::ungraded, spec.points, {});
-  } else if (std::ranges::count(submission.tests, Verdict::failed, &result::Test::verdict) > 0) {
+  } else if (std::ranges::count(submission.tests, Verdict::failed, &model::Test::verdict) > 0) {
     settle(speed, Verdict::failed, spec.points, "only a program that passes every test is timed");
   } else if (measured == evidence.speed.end()) {
     settle(speed, Verdict::skipped, spec.points, "could not be timed");
@@ -91,19 +91,19 @@ const CaseEvidence* find_case(const Evidence& evidence, const std::string& name)
   return found == evidence.cases.end() ? nullptr : &*found;
 }
 
-std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
-                                      const Evidence& evidence,
-                                      const result::Submission& submission) {
-  std::vector<result::Rule> rules;
+std::vector<model::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
+                                     const Evidence& evidence,
+                                     const model::Submission& submission) {
+  std::vector<model::Rule> rules;
   for (const lab::Rule& spec : lab.rules) {
-    std::vector<const result::Test*> tests;
-    for (const result::Test& test : submission.tests) {
+    std::vector<const model::Test*> tests;
+    for (const model::Test& test : submission.tests) {
       const bool counted = lab.case_named(test.name).backend != lab::Backend::gpu;
       const bool named = spec.cases.empty() || std::ranges::count(spec.cases, test.name) > 0;
       if (counted && named && test.verdict != Verdict::skipped) tests.push_back(&test);
     }
     if (tests.empty() && !plan.whole_lab) continue;
-    result::Rule& rule = rules.emplace_back();
+    model::Rule& rule = rules.emplace_back();
     rule.name = spec.name;
     rule.description = spec.about;
     RuleOutcome outcome{Verdict::skipped, "its cases did not run on the virtual GPU"};
@@ -116,10 +116,10 @@ std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
   return rules;
 }
 
-std::vector<result::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
-                                       const Evidence& evidence,
-                                       const result::Submission& submission) {
-  std::vector<result::Speed> entries;
+std::vector<model::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
+                                      const Evidence& evidence,
+                                      const model::Submission& submission) {
+  std::vector<model::Speed> entries;
   if (!plan.whole_lab) return entries;
   for (const lab::SpeedTest& spec : lab.speed) {
     entries.push_back(judge_speed(spec, plan, evidence, submission));

@@ -12,12 +12,11 @@ const CaseEvidence* find_case(const Evidence& evidence, const std::string& name)
 
 // `submission` has its tests scored and its status set.
 
-std::vector<result::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
-                                      const Evidence& evidence,
-                                      const result::Submission& submission);
+std::vector<model::Rule> score_rules(const lab::Lab& lab, const Plan& plan,
+                                     const Evidence& evidence, const model::Submission& submission);
 
-std::vector<result::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
-                                       const Evidence& evidence,
-                                       const result::Submission& submission);
+std::vector<model::Speed> score_speed(const lab::Lab& lab, const Plan& plan,
+                                      const Evidence& evidence,
+                                      const model::Submission& submission);
 
 }  // namespace warpgrade::judge

@@ -13,7 +13,7 @@
 namespace warpgrade::judge {
 namespace {
 
-using result::Verdict;
+using model::Verdict;
 
 /// To a millionth, so that thirds add up to a whole and every report prints the same total.
 double rounded_points(double points) { return std::round(points * 1e6) / 1e6; }
@@ -88,7 +88,7 @@ std::string note_for(const std::vector<Finding>& findings, const CaseEvidence& s
 
 /// Sets the verdict and points of a test that ran, and leaves in `findings` what is worth showing.
 void grade_test(const lab::Lab& lab, const CaseEvidence& seen, std::vector<Finding>& findings,
-                result::Test& test) {
+                model::Test& test) {
   // An output that was not right has a finding about it, which may not be of a kind that says so.
   const bool judged_wrong = std::ranges::any_of(
       findings, [](const Finding& finding) { return is_about_the_answer(finding.kind); });
@@ -109,7 +109,7 @@ void grade_test(const lab::Lab& lab, const CaseEvidence& seen, std::vector<Findi
   test.note = note_for(findings, seen);
 }
 
-void copy_observations(const CaseEvidence& seen, result::Test& test) {
+void copy_observations(const CaseEvidence& seen, model::Test& test) {
   test.output_right = seen.output_right;
   test.output = seen.output;
   test.timers = seen.timers;
@@ -119,9 +119,9 @@ void copy_observations(const CaseEvidence& seen, result::Test& test) {
   for (KernelProfile& kernel : test.profile->kernels) kernel.lines.clear();
 }
 
-result::Test unscored_test(const Plan::Entry& entry, const std::string& rerun_prefix) {
+model::Test unscored_test(const Plan::Entry& entry, const std::string& rerun_prefix) {
   const lab::Case& spec = *entry.test;
-  result::Test test{{.name = spec.name, .description = spec.about, .note = entry.skipped_because}};
+  model::Test test{{.name = spec.name, .description = spec.about, .note = entry.skipped_because}};
   test.secret = spec.secret;
   if (!entry.skipped_because.empty()) {
     test.unmeasured_points = spec.points;
@@ -133,11 +133,11 @@ result::Test unscored_test(const Plan::Entry& entry, const std::string& rerun_pr
   return test;
 }
 
-void score_tests(const lab::Lab& lab, const Evidence& evidence, result::Submission& submission) {
+void score_tests(const lab::Lab& lab, const Evidence& evidence, model::Submission& submission) {
   const std::map<std::string, std::string> idle = idle_cases(lab, evidence);
   FaultList faults;
   for (const bool secret : {false, true}) {
-    for (result::Test& test : submission.tests) {
+    for (model::Test& test : submission.tests) {
       if (test.secret != secret || test.verdict == Verdict::skipped) continue;
       const CaseEvidence* found = find_case(evidence, test.name);
       if (found == nullptr && evidence.built) continue;
@@ -159,16 +159,16 @@ void score_tests(const lab::Lab& lab, const Evidence& evidence, result::Submissi
   for (const Finding& warning : evidence.build_findings) submission.findings.push_back({warning});
 }
 
-std::string reason_ungraded(const result::Submission& submission) {
-  for (const result::Fault& fault : submission.findings) {
+std::string reason_ungraded(const model::Submission& submission) {
+  for (const model::Fault& fault : submission.findings) {
     if (fault.kind == Kind::unsupported && is_error(fault) && !fault.secret) return fault.message;
   }
   return "a test needs something that Warpgrade does not support";
 }
 
-void add_up(result::Submission& submission) {
+void add_up(model::Submission& submission) {
   const auto add = [&](const auto& items) {
-    for (const result::Item& item : items) {
+    for (const model::Item& item : items) {
       submission.score += item.score;
       submission.max_score += item.max_score;
       submission.unmeasured_points += item.unmeasured_points;
@@ -184,19 +184,19 @@ void add_up(result::Submission& submission) {
 
 }  // namespace
 
-result::Submission score_evidence(const lab::Lab& lab, const Plan& plan, const Evidence& evidence,
-                                  const std::string& rerun_prefix) {
-  result::Submission submission{.reason = evidence.failure,
-                                .sandbox = evidence.sandbox,
-                                .findings_from = evidence.findings_from,
-                                .notes = evidence.notes,
-                                .sources = evidence.sources};
+model::Submission score_evidence(const lab::Lab& lab, const Plan& plan, const Evidence& evidence,
+                                 const std::string& rerun_prefix) {
+  model::Submission submission{.reason = evidence.failure,
+                               .sandbox = evidence.sandbox,
+                               .findings_from = evidence.findings_from,
+                               .notes = evidence.notes,
+                               .sources = evidence.sources};
   for (const Plan::Entry& entry : plan.entries) {
     submission.tests.push_back(unscored_test(entry, rerun_prefix));
   }
   if (evidence.failure.empty()) score_tests(lab, evidence, submission);
-  if (std::ranges::count(submission.tests, Verdict::ungraded, &result::Test::verdict) > 0) {
-    submission.status = result::Status::ungraded;
+  if (std::ranges::count(submission.tests, Verdict::ungraded, &model::Test::verdict) > 0) {
+    submission.status = model::Status::ungraded;
     if (submission.reason.empty()) submission.reason = reason_ungraded(submission);
   }
   submission.rules = score_rules(lab, plan, evidence, submission);

@@ -7,7 +7,7 @@
 
 namespace warpgrade::judge {
 
-result::Submission score_evidence(const lab::Lab& lab, const Plan& plan, const Evidence& evidence,
-                                  const std::string& rerun_prefix = {});
+model::Submission score_evidence(const lab::Lab& lab, const Plan& plan, const Evidence& evidence,
+                                 const std::string& rerun_prefix = {});
 
 }  // namespace warpgrade::judge

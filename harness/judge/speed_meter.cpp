@@ -115,8 +115,8 @@ class CardMeter {
       : lab_(std::move(lab)), sandbox_(sandbox), progress_(std::move(progress)) {}
 
   /// A failure here leaves the test's points unmeasured, and the rest of the grading as it is.
-  std::vector<result::Speed> measure_all(const compile::Program& program) {
-    std::vector<result::Speed> entries;
+  std::vector<model::Speed> measure_all(const compile::Program& program) {
+    std::vector<model::Speed> entries;
     for (const lab::SpeedTest& test : lab_.speed) {
       try {
         entries.push_back(measure(test, program));
@@ -128,7 +128,7 @@ class CardMeter {
   }
 
  private:
-  result::Speed measure(const lab::SpeedTest& test, const compile::Program& program) {
+  model::Speed measure(const lab::SpeedTest& test, const compile::Program& program) {
     const std::optional<fs::path> cupti =
         speed::find_cupti(compile::prefix_of(*compile::find_nvcc()));
     if (!cupti) {
@@ -154,7 +154,7 @@ class CardMeter {
 
     CardRunner runner(lab_, test, gpu, probed(launch_on(gpu, program), *cupti),
                       probed(launch_on(gpu, baseline), *cupti), progress_);
-    result::Speed entry = speed::assess(
+    model::Speed entry = speed::assess(
         test, compared ? speed::time_against_baseline(runner) : speed::time_once(runner), limits);
     entry.card = gpu.name;
     entry.cpu_seconds = runner.reference_seconds();

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/finding.h"
 #include "compare/compare.h"
 #include "formats/element_type.h"
 #include "lab/formula.h"
+#include "model/finding.h"
 
 namespace warpgrade::lab {
 

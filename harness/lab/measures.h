@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "base/counters.h"
 #include "lab/lab.h"
+#include "model/counters.h"
 
 namespace warpgrade::lab {
 

@@ -5,9 +5,9 @@
 
 namespace warpgrade::report {
 
-std::string feedback_text(const result::Result& result, const result::Submission& submission) {
+std::string feedback_text(const model::Result& result, const model::Submission& submission) {
   return without_workflow_commands(
-      terminal_report(result, result::withhold_secrets(submission), {.width = 100}));
+      terminal_report(result, model::withhold_secrets(submission), {.width = 100}));
 }
 
 }  // namespace warpgrade::report

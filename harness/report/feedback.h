@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
 /// What a student would see in their own terminal, as plain text, with secrets withheld.
-std::string feedback_text(const result::Result& result, const result::Submission& submission);
+std::string feedback_text(const model::Result& result, const model::Submission& submission);
 
 }  // namespace warpgrade::report

@@ -4,18 +4,18 @@
 #include <vector>
 
 #include "base/files.h"
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
 /// Writes results.json, grades.csv, index.html, junit.xml and summary.md, and a file for each
 /// student in feedback/ and in gradescope/. Throws GraderFailure.
-void write_report_folder(const result::Result& result, const fs::path& folder);
+void write_report_folder(const model::Result& result, const fs::path& folder);
 
 /// For each submission, a file name without an extension that is safe and unique on any system.
-std::vector<std::string> file_stems(const result::Result& result);
+std::vector<std::string> file_stems(const model::Result& result);
 
 /// Files of an earlier grading that the folder still holds, and that this result does not replace.
-std::vector<std::string> stale_feedback(const result::Result& result, const fs::path& folder);
+std::vector<std::string> stale_feedback(const model::Result& result, const fs::path& folder);
 
 }  // namespace warpgrade::report

@@ -34,12 +34,12 @@ std::string annotation(std::string_view level, const Place& place, std::string_v
                      percent_encoded(message, "%\r\n"));
 }
 
-std::string annotate_submission(const result::Submission& submission, const std::string& folder) {
+std::string annotate_submission(const model::Submission& submission, const std::string& folder) {
   std::string commands;
-  for (const result::Fault& fault : submission.findings) {
+  for (const model::Fault& fault : submission.findings) {
     Place place = fault.place;
     if (!place.file.empty()) place.file = intake::join_path(folder, place.file);
-    commands += annotation(result::name_of(fault.severity), place, warpgrade::name_of(fault.kind),
+    commands += annotation(model::name_of(fault.severity), place, warpgrade::name_of(fault.kind),
                            fault.message + describe_fault_details(fault));
   }
   return commands;
@@ -61,41 +61,41 @@ std::string markdown_text(std::string_view text) {
   return out;
 }
 
-std::string_view verdict_mark(result::Verdict verdict) {
-  if (verdict == result::Verdict::passed) return "✅";
-  return verdict == result::Verdict::failed ? "❌" : "➖";
+std::string_view verdict_mark(model::Verdict verdict) {
+  if (verdict == model::Verdict::passed) return "✅";
+  return verdict == model::Verdict::failed ? "❌" : "➖";
 }
 
-std::vector<std::string> submission_summary(const result::Submission& submission) {
+std::vector<std::string> submission_summary(const model::Submission& submission) {
   std::vector<std::string> lines{
       fmt::format("**{}** {}\n", describe_score(submission), markdown_text(submission.reason)),
       "| | Test | Points | Note |", "|---|---|--:|---|"};
   for (const auto& [name, item, explanation] : scored_items(submission)) {
     lines.push_back(fmt::format("| {} | {} | {} / {} | {} |", verdict_mark(item->verdict),
-                                markdown_text(name), result::format_points(item->score),
-                                result::format_points(item->max_score), markdown_text(item->note)));
+                                markdown_text(name), model::format_points(item->score),
+                                model::format_points(item->max_score), markdown_text(item->note)));
   }
   lines.emplace_back();
-  for (const result::Fault& fault : submission.findings) {
+  for (const model::Fault& fault : submission.findings) {
     lines.push_back(fmt::format("- **{}** {}", warpgrade::name_of(fault.kind),
                                 markdown_text(describe_fault(fault))));
   }
   return lines;
 }
 
-std::string class_tally(const result::Result& result) {
+std::string class_tally(const model::Result& result) {
   const auto graded =
-      std::ranges::count(result.submissions, result::Status::graded, &result::Submission::status);
+      std::ranges::count(result.submissions, model::Status::graded, &model::Submission::status);
   return fmt::format("{} of {} graded, {} with full marks", graded, result.submissions.size(),
-                     std::ranges::count_if(result.submissions, result::is_clean));
+                     std::ranges::count_if(result.submissions, model::is_clean));
 }
 
-std::vector<std::string> class_summary(const result::Result& result) {
+std::vector<std::string> class_summary(const model::Result& result) {
   std::vector<std::string> lines{class_tally(result) + "\n", "| Student | Score | Faults |",
                                  "|---|--:|---|"};
-  for (const result::Submission& submission : result.submissions) {
-    const bool graded = submission.status == result::Status::graded;
-    const result::Submission shown = result::withhold_secrets(submission);
+  for (const model::Submission& submission : result.submissions) {
+    const bool graded = submission.status == model::Status::graded;
+    const model::Submission shown = model::withhold_secrets(submission);
     lines.push_back(fmt::format("| {} | {} | {} |", markdown_text(shown.id), describe_score(shown),
                                 markdown_text(graded ? error_kinds(shown) : shown.reason)));
   }
@@ -104,13 +104,13 @@ std::vector<std::string> class_summary(const result::Result& result) {
 
 }  // namespace
 
-std::string github_annotations(const result::Result& result, const std::string& folder) {
+std::string github_annotations(const model::Result& result, const std::string& folder) {
   const bool single = result.submissions.size() == 1;
   std::string commands;
-  for (const result::Submission& submission : result.submissions) {
-    const result::Submission shown = result::withhold_secrets(submission);
+  for (const model::Submission& submission : result.submissions) {
+    const model::Submission shown = model::withhold_secrets(submission);
     if (single) commands += annotate_submission(shown, folder);
-    if (shown.status == result::Status::ungraded) {
+    if (shown.status == model::Status::ungraded) {
       commands += annotation("warning", {}, shown.id + " is ungraded", shown.reason);
     }
   }
@@ -119,10 +119,10 @@ std::string github_annotations(const result::Result& result, const std::string& 
                     single ? describe_score(result.submissions.front()) : class_tally(result));
 }
 
-std::string github_summary(const result::Result& result) {
+std::string github_summary(const model::Result& result) {
   const std::vector<std::string> lines =
       result.submissions.size() == 1
-          ? submission_summary(result::withhold_secrets(result.submissions.front()))
+          ? submission_summary(model::withhold_secrets(result.submissions.front()))
           : class_summary(result);
   std::string text =
       fmt::format("## {}\n\n", markdown_text(result.title.empty() ? result.lab : result.title));

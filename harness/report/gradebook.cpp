@@ -44,14 +44,14 @@ GradebookLayout layout_of(const Sheet& sheet, const ColumnChoice& choice) {
 }
 
 /// In the sheet's own style of decimals. Rounding never takes it past the maximum.
-std::string grade_for(const result::Submission& submission, const GradebookRow& student) {
+std::string grade_for(const model::Submission& submission, const GradebookRow& student) {
   const double maximum = parse_points(student.maximum).value_or(0);
   double points = submission.score;
   if (maximum > 0) {
     points =
         std::min(maximum * points / submission.max_score, std::floor(maximum * 100 + 1e-6) / 100);
   }
-  std::string text = result::format_points(points);
+  std::string text = model::format_points(points);
   const size_t mark = student.maximum.find_last_of(".,");
   if (mark != std::string::npos) std::ranges::replace(text, '.', student.maximum[mark]);
   return text;
@@ -59,7 +59,7 @@ std::string grade_for(const result::Submission& submission, const GradebookRow& 
 
 /// Numbers are unique only within one platform and assignment, so a match by number is checked
 /// against the name. It is not refused: blind marking and Canvas's groups also change the name.
-bool is_anothers_number(const result::Submission& submission, const GradebookRow& student) {
+bool is_anothers_number(const model::Submission& submission, const GradebookRow& student) {
   if (submission.name.empty() || submission.student_id != student.number) return false;
   const std::string own = squashed(submission.name);
   const auto is_own_group = [&](const std::string& group) { return squashed(group) == own; };
@@ -73,7 +73,7 @@ bool is_anothers_number(const result::Submission& submission, const GradebookRow
 Gradebook::Gradebook(std::string_view bytes, const std::string& origin, const ColumnChoice& choice)
     : sheet_(bytes, origin), layout_(layout_of(sheet_, choice)) {}
 
-Gradebook::Filled Gradebook::fill(const result::Result& result) const {
+Gradebook::Filled Gradebook::fill(const model::Result& result) const {
   const auto matches = match_students(result.submissions, layout_.students);
   if (std::ranges::all_of(matches, &std::vector<size_t>::empty)) {
     throw UsageError(fmt::format(
@@ -84,13 +84,13 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
   std::vector<bool> matched(layout_.students.size());
   size_t filled = 0;
   for (size_t i = 0; i < matches.size(); ++i) {
-    const result::Submission& submission = result.submissions[i];
+    const model::Submission& submission = result.submissions[i];
     if (matches[i].empty())
       remarks["not filled in, as no one row is theirs"].push_back(submission.id);
     for (const size_t index : matches[i]) {
       const GradebookRow& student = layout_.students[index];
       matched[index] = true;
-      const bool graded = submission.status == result::Status::graded && submission.max_score > 0;
+      const bool graded = submission.status == model::Status::graded && submission.max_score > 0;
       if (!graded || !student.locked.empty()) {
         remarks["left alone, as " + (graded ? student.locked : "ungraded")].push_back(student.name);
         continue;
@@ -104,7 +104,7 @@ Gradebook::Filled Gradebook::fill(const result::Result& result) const {
         remarks["filled in by number, though the submission has another name"].push_back(
             student.name);
       }
-      if (!std::ranges::all_of(submission.speed, &std::string::empty, &result::Speed::flag)) {
+      if (!std::ranges::all_of(submission.speed, &std::string::empty, &model::Speed::flag)) {
         remarks["filled in without a flagged timing, which needs a look"].push_back(student.name);
       }
       if (parse_points(student.maximum).value_or(0) == 0) {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/result.h"
 #include "report/gradebook_layout.h"
-#include "result/result.h"
 
 namespace warpgrade::report {
 
@@ -23,7 +23,7 @@ class Gradebook {
 
   /// Scores are scaled to the gradebook's maximum, and no other cell changes. Throws UsageError if
   /// no submission belongs to any of its students.
-  Filled fill(const result::Result& result) const;
+  Filled fill(const model::Result& result) const;
 
  private:
   Sheet sheet_;

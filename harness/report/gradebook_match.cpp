@@ -37,7 +37,7 @@ class RowIndex {
 
 class Matcher {
  public:
-  Matcher(const std::vector<result::Submission>& submissions, const std::vector<GradebookRow>& rows)
+  Matcher(const std::vector<model::Submission>& submissions, const std::vector<GradebookRow>& rows)
       : rows_(rows) {
     for (size_t i = 0; i < rows.size(); ++i) {
       numbers_.add(rows[i].number, i);
@@ -49,12 +49,12 @@ class Matcher {
         keys_.add(to_lower(key.substr(0, key.find('@'))), i);
       }
     }
-    in_groups_ = std::ranges::any_of(submissions, [&](const result::Submission& submission) {
+    in_groups_ = std::ranges::any_of(submissions, [&](const model::Submission& submission) {
       return !by_group(submission).empty();
     });
   }
 
-  RowList match(const result::Submission& submission) const {
+  RowList match(const model::Submission& submission) const {
     // Only Gradescope gives addresses. Its numbers are the institution's, not the gradebook's.
     if (!submission.email.empty()) {
       return first_of({keys_.only(to_lower(submission.email)),
@@ -80,13 +80,13 @@ class Matcher {
     return first_of({names_.only(in_any_order(name)), names_.only(squashed(name))});
   }
 
-  RowList by_number_and_name(const result::Submission& submission) const {
+  RowList by_number_and_name(const model::Submission& submission) const {
     const RowList found = numbers_.only(submission.student_id);
     const bool same = !found.empty() && squashed(rows_[found[0]].name) == squashed(submission.name);
     return same ? found : RowList();
   }
 
-  RowList by_group(const result::Submission& submission) const {
+  RowList by_group(const model::Submission& submission) const {
     const bool is_person = !submission.email.empty() || !by_number_and_name(submission).empty();
     return is_person ? RowList() : groups_.all(squashed(submission.name));
   }
@@ -101,12 +101,12 @@ class Matcher {
 
 }  // namespace
 
-std::vector<std::vector<size_t>> match_students(const std::vector<result::Submission>& submissions,
+std::vector<std::vector<size_t>> match_students(const std::vector<model::Submission>& submissions,
                                                 const std::vector<GradebookRow>& rows) {
   const Matcher matcher(submissions, rows);
   std::vector<RowList> matches;
   std::vector<int> claims(rows.size());
-  for (const result::Submission& submission : submissions) {
+  for (const model::Submission& submission : submissions) {
     for (const size_t row : matches.emplace_back(matcher.match(submission))) ++claims[row];
   }
   for (RowList& match : matches) std::erase_if(match, [&](size_t row) { return claims[row] > 1; });

@@ -2,14 +2,14 @@
 
 #include <vector>
 
+#include "model/result.h"
 #include "report/gradebook_layout.h"
-#include "result/result.h"
 
 namespace warpgrade::report {
 
 /// For each submission, the indexes of its students among `rows`: several for a group, and none
 /// where the match is in any doubt. A row that two submissions claim goes to neither.
-std::vector<std::vector<size_t>> match_students(const std::vector<result::Submission>& submissions,
+std::vector<std::vector<size_t>> match_students(const std::vector<model::Submission>& submissions,
                                                 const std::vector<GradebookRow>& rows);
 
 }  // namespace warpgrade::report

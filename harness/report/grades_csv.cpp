@@ -25,22 +25,22 @@ std::string text_cell(std::string_view text) {
   return csv_field(cell, ',');
 }
 
-std::string note_for_grades(const result::Submission& submission) {
+std::string note_for_grades(const model::Submission& submission) {
   std::vector<std::string> notes = submission.notes;
-  if (submission.status == result::Status::ungraded) {
+  if (submission.status == model::Status::ungraded) {
     notes.insert(notes.begin(), submission.reason);
-  } else if (result::has_no_source(submission)) {
+  } else if (model::has_no_source(submission)) {
     notes.insert(notes.begin(), submission.findings.front().message);
   }
-  for (const result::Speed& speed : submission.speed) {
+  for (const model::Speed& speed : submission.speed) {
     if (!speed.flag.empty()) notes.push_back(fmt::format("{}: {}", speed.name, speed.flag));
   }
   return fmt::format("{}", fmt::join(notes, ". "));
 }
 
-std::vector<std::string> item_columns(const result::Result& result) {
+std::vector<std::string> item_columns(const model::Result& result) {
   std::vector<std::string> names;
-  for (const result::Submission& submission : result.submissions) {
+  for (const model::Submission& submission : result.submissions) {
     for (const ScoredItem& item : scored_items(submission)) {
       if (std::ranges::count(names, item.name) == 0) names.push_back(item.name);
     }
@@ -48,39 +48,39 @@ std::vector<std::string> item_columns(const result::Result& result) {
   return names;
 }
 
-std::vector<std::string> grades_row(const result::Submission& submission,
+std::vector<std::string> grades_row(const model::Submission& submission,
                                     const std::vector<std::string>& columns) {
-  const bool graded = submission.status == result::Status::graded;
+  const bool graded = submission.status == model::Status::graded;
   const bool has_share = graded && submission.max_score > 0;
   std::vector<std::string> cells{
       text_cell(submission.id),
       text_cell(submission.name),
       text_cell(submission.email),
       text_cell(submission.student_id),
-      std::string(result::name_of(submission.status)),
-      graded ? result::format_points(submission.score) : "",
-      result::format_points(submission.max_score),
-      has_share ? result::format_points(100 * submission.score / submission.max_score) : "",
+      std::string(model::name_of(submission.status)),
+      graded ? model::format_points(submission.score) : "",
+      model::format_points(submission.max_score),
+      has_share ? model::format_points(100 * submission.score / submission.max_score) : "",
       text_cell(error_kinds(submission)),
       text_cell(note_for_grades(submission))};
   const std::vector<ScoredItem> items = scored_items(submission);
   for (const std::string& column : columns) {
     const auto found = std::ranges::find(items, column, &ScoredItem::name);
     const bool scored = graded && found != items.end() && found->item->max_score > 0;
-    cells.push_back(scored ? result::format_points(found->item->score) : "");
+    cells.push_back(scored ? model::format_points(found->item->score) : "");
   }
   return cells;
 }
 
 }  // namespace
 
-std::string grades_csv(const result::Result& result) {
+std::string grades_csv(const model::Result& result) {
   const std::vector<std::string> columns = item_columns(result);
   std::string csv(kByteOrderMark);
   csv += "id,name,email,student_id,status,score,max_score,percent,faults,notes";
   for (const std::string& column : columns) csv += ',' + text_cell(column);
   csv += "\r\n";
-  for (const result::Submission& submission : result.submissions) {
+  for (const model::Submission& submission : result.submissions) {
     csv += fmt::format("{}\r\n", fmt::join(grades_row(submission, columns), ","));
   }
   return csv;

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
 /// A row for each student, as Excel expects it: a byte-order mark, CRLF, and no cell that it would
 /// take for a formula. An ungraded student's score is empty.
-std::string grades_csv(const result::Result& result);
+std::string grades_csv(const model::Result& result);
 
 }  // namespace warpgrade::report

@@ -11,13 +11,13 @@ namespace warpgrade::report {
 namespace {
 
 nlohmann::ordered_json gradescope_test(const ScoredItem& scored) {
-  const result::Item& item = *scored.item;
+  const model::Item& item = *scored.item;
   nlohmann::ordered_json test;
   test["name"] = scored.name;
   test["score"] = item.score;
   test["max_score"] = item.max_score;
-  if (item.verdict == result::Verdict::passed || item.verdict == result::Verdict::failed) {
-    test["status"] = result::name_of(item.verdict);
+  if (item.verdict == model::Verdict::passed || item.verdict == model::Verdict::failed) {
+    test["status"] = model::name_of(item.verdict);
   }
   test["output"] = scored.explanation;
   test["name_format"] = test["output_format"] = "text";
@@ -25,32 +25,32 @@ nlohmann::ordered_json gradescope_test(const ScoredItem& scored) {
   return test;
 }
 
-std::string gradescope_output(const result::Submission& submission) {
+std::string gradescope_output(const model::Submission& submission) {
   std::string text;
-  if (submission.status == result::Status::ungraded) {
+  if (submission.status == model::Status::ungraded) {
     text += fmt::format("Not graded, so please tell your instructor: {}\n",
                         printable(submission.reason));
   }
   for (const std::string& note : submission.notes) text += printable(note) + '\n';
-  for (const result::Fault& fault : submission.findings) text += describe_fault(fault) + '\n';
+  for (const model::Fault& fault : submission.findings) text += describe_fault(fault) + '\n';
   return text;
 }
 
 }  // namespace
 
-std::string gradescope_json(const result::Submission& submission) {
-  const result::Submission shown = result::withhold_secrets(submission);
+std::string gradescope_json(const model::Submission& submission) {
+  const model::Submission shown = model::withhold_secrets(submission);
   nlohmann::ordered_json json;
   json["output"] = gradescope_output(shown);
   // The default format would render a student's HTML.
   json["output_format"] = json["test_output_format"] = json["test_name_format"] = "text";
   json["stdout_visibility"] = "hidden";
-  if (shown.status == result::Status::graded) {
+  if (shown.status == model::Status::graded) {
     json["score"] = shown.score;
     for (const ScoredItem& item : scored_items(shown))
       json["tests"].push_back(gradescope_test(item));
-    for (const result::Speed& speed : shown.speed) {
-      if (!speed.seconds || speed.verdict != result::Verdict::passed) continue;
+    for (const model::Speed& speed : shown.speed) {
+      if (!speed.seconds || speed.verdict != model::Verdict::passed) continue;
       nlohmann::ordered_json& entry = json["leaderboard"].emplace_back();
       entry["name"] = printable_line(speed.name) + " (ms)";
       entry["value"] = *speed.seconds * 1000;

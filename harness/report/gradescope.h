@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
 /// Gradescope's results.json, with secrets withheld. For an ungraded submission it holds no score,
 /// which Gradescope shows as a failure of the autograder and not as a zero.
-std::string gradescope_json(const result::Submission& submission);
+std::string gradescope_json(const model::Submission& submission);
 
 }  // namespace warpgrade::report

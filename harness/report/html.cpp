@@ -15,8 +15,8 @@
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "model/json.h"
 #include "report/wording.h"
-#include "result/json.h"
 
 namespace warpgrade::report {
 namespace {
@@ -63,7 +63,7 @@ PageJson nonzero_counters(const Counters& counters) {
 }
 
 /// Failed tests first, and then the largest answers.
-std::vector<size_t> tests_worth_a_picture(const std::vector<result::Test>& tests) {
+std::vector<size_t> tests_worth_a_picture(const std::vector<model::Test>& tests) {
   std::vector<size_t> chosen;
   for (size_t i = 0; i < tests.size(); ++i) {
     if (tests[i].picture) chosen.push_back(i);
@@ -77,34 +77,34 @@ std::vector<size_t> tests_worth_a_picture(const std::vector<result::Test>& tests
   return chosen;
 }
 
-PageJson overview_record(const result::Submission& submission) {
+PageJson overview_record(const model::Submission& submission) {
   PageJson record;
   record["id"] = submission.id;
   record["email"] = submission.email;
-  record["status"] = result::name_of(submission.status);
+  record["status"] = model::name_of(submission.status);
   record["reason"] = submission.reason;
   record["score"] = submission.score;
   record["max_score"] = submission.max_score;
-  record["no_source"] = result::has_no_source(submission);
+  record["no_source"] = model::has_no_source(submission);
   record["tests"] = record["rules"] = record["errors"] = record["speed"] = PageJson::array();
-  for (const result::Test& test : submission.tests) {
-    record["tests"].push_back(PageJson::array({test.name, result::name_of(test.verdict)}));
+  for (const model::Test& test : submission.tests) {
+    record["tests"].push_back(PageJson::array({test.name, model::name_of(test.verdict)}));
   }
-  for (const result::Rule& rule : submission.rules) {
-    record["rules"].push_back(PageJson::array({rule.name, result::name_of(rule.verdict)}));
+  for (const model::Rule& rule : submission.rules) {
+    record["rules"].push_back(PageJson::array({rule.name, model::name_of(rule.verdict)}));
   }
-  for (const result::Fault& fault : submission.findings) {
+  for (const model::Fault& fault : submission.findings) {
     if (fault.severity == Severity::error)
       record["errors"].push_back(warpgrade::name_of(fault.kind));
   }
-  for (const result::Speed& speed : submission.speed)
-    record["speed"].push_back(result::encode(speed));
+  for (const model::Speed& speed : submission.speed)
+    record["speed"].push_back(model::encode(speed));
   return record;
 }
 
 class PageData {
  public:
-  explicit PageData(const result::Result& result) {
+  explicit PageData(const model::Result& result) {
     PageJson overview;
     overview["lab"] = result.lab;
     overview["title"] = result.title;
@@ -115,7 +115,7 @@ class PageData {
     if (result.shard)
       overview["shard"] = fmt::format("{}/{}", result.shard->index, result.shard->count);
     overview["students"] = PageJson::array();
-    for (const result::Submission& submission : result.submissions) {
+    for (const model::Submission& submission : result.submissions) {
       const std::string block =
           data_block(fmt::format("student-{}", overview["students"].size()), details(submission));
       blocks_ += block;
@@ -127,23 +127,23 @@ class PageData {
   const std::string& blocks() const { return blocks_; }
 
  private:
-  PageJson details(result::Submission submission) {
+  PageJson details(model::Submission submission) {
     std::map<size_t, size_t> pictures;
     for (const size_t test : tests_worth_a_picture(submission.tests)) {
       pictures[test] = add_picture(*submission.tests[test].picture);
     }
-    for (result::Test& test : submission.tests) {
+    for (model::Test& test : submission.tests) {
       test.picture.reset();
       test.profile.reset();
-      if (test.verdict == result::Verdict::passed) test.output.clear();
+      if (test.verdict == model::Verdict::passed) test.output.clear();
     }
-    for (result::Source& source : submission.sources) {
+    for (model::Source& source : submission.sources) {
       if (source.text.size() > kMostSourceBytes) {
         source.text = source.text.substr(0, kMostSourceBytes) + "\n(the rest is in results.json)";
       }
       source.text = fmt::format("{}", fmt::join(split_lines(source.text), "\n"));
     }
-    PageJson json = result::encode(submission);
+    PageJson json = model::encode(submission);
     for (const auto& [test, picture] : pictures) json["tests"][test]["picture"] = picture;
     for (size_t k = 0; submission.profile && k < submission.profile->kernels.size(); ++k) {
       const std::vector<LineCounters>& lines = submission.profile->kernels[k].lines;
@@ -155,14 +155,14 @@ class PageData {
   }
 
   /// Students with the same answer share one picture.
-  size_t add_picture(result::Picture picture) {
+  size_t add_picture(model::Picture picture) {
     for (std::vector<double>* values : {&picture.values, &picture.expected}) {
       for (double& value : *values) {
         if (value != std::floor(value))
           value = std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr);
       }
     }
-    const PageJson json = result::encode(picture);
+    const PageJson json = model::encode(picture);
     const auto [entry, added] =
         pictures_.emplace(Hasher().add(json.dump()).hex(), pictures_.size());
     if (added) blocks_ += data_block(fmt::format("picture-{}", entry->second), json);
@@ -190,7 +190,7 @@ std::string fill_page(const std::string& data) {
 
 }  // namespace
 
-std::string html_report(const result::Result& result) {
+std::string html_report(const model::Result& result) {
   return fill_page(PageData(result).blocks());
 }
 

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
 /// One page that needs no network and no other file. It is the instructor's: nothing is withheld.
-std::string html_report(const result::Result& result);
+std::string html_report(const model::Result& result);
 
 }  // namespace warpgrade::report

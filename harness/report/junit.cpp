@@ -34,16 +34,16 @@ struct JunitCase {
   std::string body;
 };
 
-std::vector<JunitCase> junit_cases(const result::Submission& submission) {
-  using result::Verdict;
+std::vector<JunitCase> junit_cases(const model::Submission& submission) {
+  using model::Verdict;
   std::vector<JunitCase> cases;
-  const bool graded = submission.status == result::Status::graded;
+  const bool graded = submission.status == model::Status::graded;
   if (!graded) cases.push_back({"grading", "error", submission.reason, submission.reason});
   for (const auto& [name, item, explanation] : scored_items(submission)) {
     const bool skipped = item->verdict == Verdict::skipped || item->verdict == Verdict::ungraded;
     const bool failed = item->verdict == Verdict::failed;
-    const std::string points = fmt::format("{} of {} points", result::format_points(item->score),
-                                           result::format_points(item->max_score));
+    const std::string points = fmt::format("{} of {} points", model::format_points(item->score),
+                                           model::format_points(item->max_score));
     cases.push_back({name, skipped ? "skipped" : (failed ? "failure" : ""),
                      skipped ? item->note : points, explanation});
   }
@@ -68,7 +68,7 @@ struct JunitCounts {
   }
 };
 
-std::string junit_suite(const result::Submission& submission, JunitCounts& total) {
+std::string junit_suite(const model::Submission& submission, JunitCounts& total) {
   const std::vector<JunitCase> cases = junit_cases(submission);
   JunitCounts counts;
   counts.add(cases);
@@ -92,11 +92,11 @@ std::string junit_suite(const result::Submission& submission, JunitCounts& total
 
 }  // namespace
 
-std::string junit_xml(const result::Result& result) {
+std::string junit_xml(const model::Result& result) {
   JunitCounts total;
   std::string suites;
-  for (const result::Submission& submission : result.submissions) {
-    suites += junit_suite(result::withhold_secrets(submission), total);
+  for (const model::Submission& submission : result.submissions) {
+    suites += junit_suite(model::withhold_secrets(submission), total);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n{}</testsuites>\n",

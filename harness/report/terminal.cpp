@@ -12,10 +12,10 @@ namespace warpgrade::report {
 namespace terminal {
 namespace {
 
-using result::format_points;
-using result::Verdict;
+using model::format_points;
+using model::Verdict;
 
-Cell verdict_cell(const result::Item& item) {
+Cell verdict_cell(const model::Item& item) {
   switch (item.verdict) {
     case Verdict::passed:
       return item.score < item.max_score ? Cell{"part", Ink::yellow} : Cell{"pass", Ink::green};
@@ -28,7 +28,7 @@ Cell verdict_cell(const result::Item& item) {
   }
 }
 
-Row item_row(const result::Item& item, const std::string& name, std::string note) {
+Row item_row(const model::Item& item, const std::string& name, std::string note) {
   const bool skipped = item.verdict == Verdict::skipped;
   if (skipped) note = fmt::format("not measured: {}", note);
   const std::string earned = item.verdict == Verdict::passed || item.verdict == Verdict::failed
@@ -55,7 +55,7 @@ std::string time_and_rate(std::optional<double> seconds, std::optional<double> r
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-void add_speed_rows(std::vector<Row>& rows, const result::Speed& speed) {
+void add_speed_rows(std::vector<Row>& rows, const model::Speed& speed) {
   const std::string kernels = "kernels: " + time_and_rate(speed.seconds, speed.rate, speed.unit);
   const std::string problem = speed.flag.empty() ? speed.note : "flagged: " + speed.flag;
   rows.push_back(item_row(speed, "speed: " + speed.name,
@@ -84,25 +84,25 @@ void add_speed_rows(std::vector<Row>& rows, const result::Speed& speed) {
   if (speed.cpu_seconds) add("CPU reference: " + format_seconds(*speed.cpu_seconds));
 }
 
-void show_items(Page& page, const result::Submission& submission) {
+void show_items(Page& page, const model::Submission& submission) {
   std::vector<Row> rows;
   rows.reserve(submission.tests.size());
-  for (const result::Test& test : submission.tests) {
+  for (const model::Test& test : submission.tests) {
     rows.push_back(item_row(test,
                             test.secret && test.name.find("secret") == std::string::npos
                                 ? test.name + " (secret)"
                                 : test.name,
                             test.note));
   }
-  for (const result::Rule& rule : submission.rules) {
+  for (const model::Rule& rule : submission.rules) {
     rows.push_back(item_row(rule, "rule: " + rule.name, rule.note));
   }
-  for (const result::Speed& speed : submission.speed) add_speed_rows(rows, speed);
+  for (const model::Speed& speed : submission.speed) add_speed_rows(rows, speed);
   page.gap().table(rows);
 }
 
-void show_missed_rules(Page& page, const result::Submission& submission) {
-  for (const result::Rule& rule : submission.rules) {
+void show_missed_rules(Page& page, const model::Submission& submission) {
+  for (const model::Rule& rule : submission.rules) {
     if (rule.verdict != Verdict::failed || rule.hint.empty()) continue;
     page.gap().put(fmt::format("missed[{}]:", rule.name), Ink::yellow).put(" ");
     page.flow(rule.description, 4, Ink::bold).end_line();
@@ -110,8 +110,8 @@ void show_missed_rules(Page& page, const result::Submission& submission) {
   }
 }
 
-void show_outputs(Page& page, const result::Submission& submission) {
-  for (const result::Test& test : submission.tests) {
+void show_outputs(Page& page, const model::Submission& submission) {
+  for (const model::Test& test : submission.tests) {
     if (trim(test.output).empty()) continue;
     page.gap().put("Output", Ink::bold).put(fmt::format(" ({})", test.name), Ink::dim).end_line();
     for (const std::string_view line : split_lines(test.output)) {
@@ -121,12 +121,12 @@ void show_outputs(Page& page, const result::Submission& submission) {
 }
 
 /// Those of the test that moved most data: the small ones measure only overhead.
-void show_timers(Page& page, const result::Result& result, const result::Submission& submission) {
-  const auto weight = [](const result::Test& test) {
+void show_timers(Page& page, const model::Result& result, const model::Submission& submission) {
+  const auto weight = [](const model::Test& test) {
     return test.profile ? test.profile->transfers.bytes_to_device : UINT64_MAX;
   };
-  const result::Test* largest = nullptr;
-  for (const result::Test& test : submission.tests) {
+  const model::Test* largest = nullptr;
+  for (const model::Test& test : submission.tests) {
     if (test.timers.empty()) continue;
     if (largest == nullptr || weight(test) >= weight(*largest)) largest = &test;
   }
@@ -136,7 +136,7 @@ void show_timers(Page& page, const result::Result& result, const result::Submiss
   page.put(fmt::format(" ({}{})", largest->name, caveat), Ink::dim).end_line();
   std::vector<Row> rows;
   rows.reserve(largest->timers.size());
-  for (const result::Timer& timer : largest->timers) {
+  for (const model::Timer& timer : largest->timers) {
     rows.push_back({{format_seconds(timer.seconds), Ink::plain, true},
                     {printable_line(timer.kind, 20), Ink::dim},
                     {printable_line(timer.label, 100)}});
@@ -144,12 +144,12 @@ void show_timers(Page& page, const result::Result& result, const result::Submiss
   page.table(rows);
 }
 
-void show_notes(Page& page, const result::Submission& submission) {
+void show_notes(Page& page, const model::Submission& submission) {
   std::vector<std::string> notes = submission.notes;
   if (submission.findings_from == "compute-sanitizer" || submission.findings_from == "oclgrind") {
     notes.push_back(fmt::format("The findings come from {}.", submission.findings_from));
   } else if (submission.findings_from == "none" &&
-             std::ranges::any_of(submission.tests, &result::Test::output_right)) {
+             std::ranges::any_of(submission.tests, &model::Test::output_right)) {
     notes.emplace_back("Only the answers were checked: no tool here can look inside the kernels.");
   }
   if (!notes.empty()) page.gap();
@@ -157,18 +157,18 @@ void show_notes(Page& page, const result::Submission& submission) {
     page.put("note:", Ink::cyan).put(" ").flow(note, 6).end_line();
 }
 
-std::string count_faults(const result::Submission& submission) {
+std::string count_faults(const model::Submission& submission) {
   const size_t errors =
-      std::ranges::count(submission.findings, Severity::error, &result::Fault::severity);
+      std::ranges::count(submission.findings, Severity::error, &model::Fault::severity);
   const size_t warnings = submission.findings.size() - errors;
   const std::string text = errors == 0 ? "no errors" : counted(errors, "error");
   return warnings == 0 ? text : fmt::format("{}, {}", text, counted(warnings, "warning"));
 }
 
-void show_score(Page& page, const result::Result& result, const result::Submission& submission) {
+void show_score(Page& page, const model::Result& result, const model::Submission& submission) {
   page.gap();
-  const Ink ink = result::is_clean(submission) ? Ink::green : Ink::red;
-  if (submission.status == result::Status::ungraded) {
+  const Ink ink = model::is_clean(submission) ? Ink::green : Ink::red;
+  if (submission.status == model::Status::ungraded) {
     page.put("Ungraded:", Ink::yellow).put(" ").flow(submission.reason, 10).end_line();
     if (!result.lab.empty()) page.put("This is not a zero: no points were taken away.").end_line();
     return;
@@ -178,8 +178,8 @@ void show_score(Page& page, const result::Result& result, const result::Submissi
     page.put(fmt::format(" on the {}", result.device), Ink::dim).end_line();
     return;
   }
-  const auto passed = std::ranges::count(submission.tests, Verdict::passed, &result::Test::verdict);
-  const auto failed = std::ranges::count(submission.tests, Verdict::failed, &result::Test::verdict);
+  const auto passed = std::ranges::count(submission.tests, Verdict::passed, &model::Test::verdict);
+  const auto failed = std::ranges::count(submission.tests, Verdict::failed, &model::Test::verdict);
   std::string summary = fmt::format("{} of {} passed; {}", passed, counted(passed + failed, "test"),
                                     count_faults(submission));
   if (submission.unmeasured_points > 0) {
@@ -194,7 +194,7 @@ void show_score(Page& page, const result::Result& result, const result::Submissi
 
 }  // namespace
 
-void show_heading(Page& page, const result::Result& result, const std::string& subject) {
+void show_heading(Page& page, const model::Result& result, const std::string& subject) {
   page.put(result.title.empty() || result.title == result.lab
                ? result.lab
                : fmt::format("{}: {}", result.lab, result.title),
@@ -207,7 +207,7 @@ void show_heading(Page& page, const result::Result& result, const std::string& s
 
 }  // namespace terminal
 
-std::string terminal_report(const result::Result& result, const result::Submission& submission,
+std::string terminal_report(const model::Result& result, const model::Submission& submission,
                             const TerminalStyle& style) {
   terminal::Page page(style);
   if (!result.lab.empty()) {

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::report {
 
@@ -20,10 +20,10 @@ struct TerminalStyle {
 TerminalStyle terminal_style_for(int descriptor);
 
 /// One submission in full. It shows whatever it is given, so withhold secrets first.
-std::string terminal_report(const result::Result& result, const result::Submission& submission,
+std::string terminal_report(const model::Result& result, const model::Submission& submission,
                             const TerminalStyle& style = {});
 
 /// A line for each submission, then the commonest faults.
-std::string terminal_class_report(const result::Result& result, const TerminalStyle& style = {});
+std::string terminal_class_report(const model::Result& result, const TerminalStyle& style = {});
 
 }  // namespace warpgrade::report

@@ -12,10 +12,10 @@ namespace terminal {
 namespace {
 
 /// The kinds of a submission's errors, each at the first place that it was seen.
-std::vector<const result::Fault*> distinct_errors(const result::Submission& submission) {
-  std::vector<const result::Fault*> errors;
-  for (const result::Fault& fault : submission.findings) {
-    const auto same_kind = [&](const result::Fault* other) { return other->kind == fault.kind; };
+std::vector<const model::Fault*> distinct_errors(const model::Submission& submission) {
+  std::vector<const model::Fault*> errors;
+  for (const model::Fault& fault : submission.findings) {
+    const auto same_kind = [&](const model::Fault* other) { return other->kind == fault.kind; };
     if (fault.severity == Severity::error && std::ranges::none_of(errors, same_kind)) {
       errors.push_back(&fault);
     }
@@ -23,23 +23,23 @@ std::vector<const result::Fault*> distinct_errors(const result::Submission& subm
   return errors;
 }
 
-std::string what_cost_points(const result::Submission& submission) {
-  if (result::has_no_source(submission)) {
+std::string what_cost_points(const model::Submission& submission) {
+  if (model::has_no_source(submission)) {
     return printable_line(submission.findings.front().message);
   }
   std::vector<std::string> causes;
-  for (const result::Fault* fault : distinct_errors(submission)) {
+  for (const model::Fault* fault : distinct_errors(submission)) {
     causes.emplace_back(name_of(fault->kind));
     if (fault->place.line > 0 && fault->kind != Kind::wrong_answer) {
       causes.back() += fmt::format(" at line {}", fault->place.line);
     }
   }
-  for (const result::Rule& rule : submission.rules) {
-    if (rule.verdict == result::Verdict::failed && distinct_errors(submission).empty()) {
+  for (const model::Rule& rule : submission.rules) {
+    if (rule.verdict == model::Verdict::failed && distinct_errors(submission).empty()) {
       causes.push_back("missed " + rule.name);
     }
   }
-  for (const result::Speed& speed : submission.speed) {
+  for (const model::Speed& speed : submission.speed) {
     if (!speed.flag.empty()) {
       causes.push_back(fmt::format("{} flagged: {}", speed.name, speed.flag));
     } else if (speed.seconds && speed.score < speed.max_score) {
@@ -49,30 +49,30 @@ std::string what_cost_points(const result::Submission& submission) {
   return fmt::format("{}", fmt::join(causes, ", "));
 }
 
-Row submission_row(const result::Submission& submission, size_t width) {
+Row submission_row(const model::Submission& submission, size_t width) {
   // One long name must not take the room of everyone's last column.
   constexpr size_t kOtherColumns = 50;
   const size_t room = width == 0 ? 48 : std::clamp<size_t>(width, 70, 98) - kOtherColumns;
   const Cell id{printable_line(submission.id, room)};
-  if (submission.status == result::Status::ungraded) {
+  if (submission.status == model::Status::ungraded) {
     return {id, {"ungraded", Ink::yellow, true}, {printable_line(submission.reason, 300)}};
   }
-  const Ink ink = result::is_clean(submission) ? Ink::green
-                  : submission.score > 0       ? Ink::plain
-                                               : Ink::red;
+  const Ink ink = model::is_clean(submission) ? Ink::green
+                  : submission.score > 0      ? Ink::plain
+                                              : Ink::red;
   return {id,
-          {fmt::format("{}/{}", result::format_points(submission.score),
-                       result::format_points(submission.max_score)),
+          {fmt::format("{}/{}", model::format_points(submission.score),
+                       model::format_points(submission.max_score)),
            ink, true},
           {what_cost_points(submission), Ink::dim}};
 }
 
-void show_commonest_faults(Page& page, const result::Result& result) {
+void show_commonest_faults(Page& page, const model::Result& result) {
   constexpr size_t kMostKinds = 5;
   std::map<std::string_view, int> counts;
-  for (const result::Submission& submission : result.submissions) {
-    for (const result::Fault* fault : distinct_errors(submission)) {
-      ++counts[result::has_no_source(submission) ? "no source" : name_of(fault->kind)];
+  for (const model::Submission& submission : result.submissions) {
+    for (const model::Fault* fault : distinct_errors(submission)) {
+      ++counts[model::has_no_source(submission) ? "no source" : name_of(fault->kind)];
     }
   }
   std::vector<std::pair<std::string_view, int>> ranked(counts.begin(), counts.end());
@@ -86,10 +86,10 @@ void show_commonest_faults(Page& page, const result::Result& result) {
   page.flow(fmt::format("{}", fmt::join(parts, ", ")), 4).end_line();
 }
 
-void show_class_totals(Page& page, const result::Result& result) {
+void show_class_totals(Page& page, const model::Result& result) {
   std::vector<double> scores;
-  for (const result::Submission& submission : result.submissions) {
-    if (submission.status == result::Status::graded) scores.push_back(submission.score);
+  for (const model::Submission& submission : result.submissions) {
+    if (submission.status == model::Status::graded) scores.push_back(submission.score);
   }
   page.put(fmt::format("{} graded", with_commas(scores.size())), Ink::bold);
   if (const size_t ungraded = result.submissions.size() - scores.size(); ungraded > 0) {
@@ -99,8 +99,8 @@ void show_class_totals(Page& page, const result::Result& result) {
     std::ranges::sort(scores);
     const double median = (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2]) / 2;
     page.put(fmt::format("; {} with full marks; median score {}",
-                         std::ranges::count_if(result.submissions, result::is_clean),
-                         result::format_points(median)));
+                         std::ranges::count_if(result.submissions, model::is_clean),
+                         model::format_points(median)));
   }
   page.end_line();
 }
@@ -108,7 +108,7 @@ void show_class_totals(Page& page, const result::Result& result) {
 }  // namespace
 }  // namespace terminal
 
-std::string terminal_class_report(const result::Result& result, const TerminalStyle& style) {
+std::string terminal_class_report(const model::Result& result, const TerminalStyle& style) {
   terminal::Page page(style);
   std::string subject = counted(result.submissions.size(), "submission");
   if (result.shard)
@@ -116,7 +116,7 @@ std::string terminal_class_report(const result::Result& result, const TerminalSt
   terminal::show_heading(page, result, subject);
   std::vector<terminal::Row> rows;
   rows.reserve(result.submissions.size());
-  for (const result::Submission& submission : result.submissions) {
+  for (const model::Submission& submission : result.submissions) {
     rows.push_back(terminal::submission_row(submission, style.width));
   }
   page.gap().table(rows).gap();

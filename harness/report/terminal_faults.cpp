@@ -27,19 +27,19 @@ void show_aside(Page& page, std::string_view label, std::string_view text, Ink i
   page.flow(printable_line(text, kLongestMessage), indent).end_line();
 }
 
-void show_headline(Page& page, const result::Fault& fault, Ink ink) {
+void show_headline(Page& page, const model::Fault& fault, Ink ink) {
   if (!fault.place.file.empty()) page.put(describe_place(fault.place) + ":", Ink::bold).put(" ");
-  page.put(fmt::format("{}[{}]:", result::name_of(fault.severity), name_of(fault.kind)), ink);
+  page.put(fmt::format("{}[{}]:", model::name_of(fault.severity), name_of(fault.kind)), ink);
   page.put(" ").flow(printable_line(fault.message, kLongestMessage), 4, Ink::bold).end_line();
 }
 
-std::string describe_thread(const result::Fault& fault) {
+std::string describe_thread(const model::Fault& fault) {
   if (!fault.thread) return {};
   return fmt::format("{}, block ({}), thread ({})", fault.thread->kernel,
                      fmt::join(fault.thread->block, ", "), fmt::join(fault.thread->thread, ", "));
 }
 
-std::string describe_buffer(const result::Fault& fault) {
+std::string describe_buffer(const model::Fault& fault) {
   if (!fault.buffer) return {};
   std::string text =
       fmt::format("{} of {}", fault.buffer->name, counted(fault.buffer->bytes, "byte"));
@@ -48,7 +48,7 @@ std::string describe_buffer(const result::Fault& fault) {
   return text;
 }
 
-std::string describe_occurrences(const result::Fault& fault, const result::Submission& submission) {
+std::string describe_occurrences(const model::Fault& fault, const model::Submission& submission) {
   if (fault.kind == Kind::compile_error) return {};
   const bool repeats = fault.count > std::max<size_t>(fault.tests.size(), 1);
   std::string times = repeats ? counted(fault.count, "time") : "";
@@ -61,7 +61,7 @@ std::string describe_occurrences(const result::Fault& fault, const result::Submi
 }
 
 /// What a program printed last often says why it stopped.
-void show_last_output(Page& page, const result::Test& test) {
+void show_last_output(Page& page, const model::Test& test) {
   std::vector<std::string_view> lines = split_lines(trim(test.output));
   if (lines.empty()) return;
   start_aside(page, "its output ended");
@@ -72,7 +72,7 @@ void show_last_output(Page& page, const result::Test& test) {
   }
 }
 
-void show_fault(Page& page, const result::Fault& fault, const result::Submission& submission) {
+void show_fault(Page& page, const model::Fault& fault, const model::Submission& submission) {
   const Ink ink = fault.severity == Severity::error ? Ink::red : Ink::yellow;
   show_headline(page.gap(), fault, ink);
 
@@ -92,7 +92,7 @@ void show_fault(Page& page, const result::Fault& fault, const result::Submission
   show_aside(page, "memory", describe_buffer(fault));
   show_aside(page, "seen", describe_occurrences(fault, submission));
 
-  const auto test = std::ranges::find_if(submission.tests, [&](const result::Test& candidate) {
+  const auto test = std::ranges::find_if(submission.tests, [&](const model::Test& candidate) {
     return !fault.tests.empty() && candidate.name == fault.tests.front();
   });
   const bool has_test = test != submission.tests.end() && fault.kind != Kind::compile_error;
@@ -108,7 +108,7 @@ void show_fault(Page& page, const result::Fault& fault, const result::Submission
 
 }  // namespace
 
-void show_faults(Page& page, const result::Submission& submission) {
+void show_faults(Page& page, const model::Submission& submission) {
   const size_t shown = std::min(submission.findings.size(), kMostFaultsShown);
   for (size_t i = 0; i < shown; ++i) show_fault(page, submission.findings[i], submission);
   if (shown == submission.findings.size()) return;

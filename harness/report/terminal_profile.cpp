@@ -57,7 +57,7 @@ std::vector<Remark> remarks_on(const LineCounters& line) {
   return remarks;
 }
 
-void show_kernel(Page& page, const KernelProfile& kernel, const result::Submission& submission) {
+void show_kernel(Page& page, const KernelProfile& kernel, const model::Submission& submission) {
   page.gap().put("kernel ").put(printable_line(kernel.name), Ink::bold).put(": ");
   std::string totals = fmt::format(
       "{} {}, {}, {}, {}", with_commas(kernel.launches),
@@ -85,14 +85,14 @@ void show_kernel(Page& page, const KernelProfile& kernel, const result::Submissi
 
 }  // namespace
 
-void show_profile(Page& page, const result::Submission& submission) {
+void show_profile(Page& page, const model::Submission& submission) {
   page.gap().put("Profile", Ink::bold);
   if (!submission.profile) {
     page.put(": none, since the program did not run on the virtual GPU").end_line();
     return;
   }
   const auto summed = std::ranges::count_if(
-      submission.tests, [](const result::Test& test) { return test.profile && !test.secret; });
+      submission.tests, [](const model::Test& test) { return test.profile && !test.secret; });
   if (summed > 1) page.put(fmt::format(" (summed over {} tests)", summed), Ink::dim);
   page.end_line();
   const Transfers& moved = submission.profile->transfers;

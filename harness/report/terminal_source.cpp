@@ -105,9 +105,9 @@ std::string describe_place(const Place& place) {
   return fmt::format("{}:{}:{}", place.file, place.line, place.column);
 }
 
-std::optional<std::string_view> source_line(const result::Submission& submission,
+std::optional<std::string_view> source_line(const model::Submission& submission,
                                             const Place& place) {
-  const auto source = std::ranges::find(submission.sources, place.file, &result::Source::path);
+  const auto source = std::ranges::find(submission.sources, place.file, &model::Source::path);
   if (source == submission.sources.end() || place.line <= 0) return std::nullopt;
   const std::vector<std::string_view> lines = split_lines(source->text);
   if (place.line > std::ssize(lines)) return std::nullopt;
@@ -125,7 +125,7 @@ void show_line(Page& page, int number, std::string_view text) {
   page.end_line();
 }
 
-void show_marks(Page& page, const result::Submission& submission, const std::string& file,
+void show_marks(Page& page, const model::Submission& submission, const std::string& file,
                 std::vector<Mark> marks) {
   std::ranges::stable_sort(marks, {}, [&](const Mark& mark) {
     return std::tuple(mark.place.file != file, mark.place.file, mark.place.line);

@@ -25,11 +25,11 @@ inline constexpr size_t kGutter = 6;
 std::string describe_place(const Place& place);
 
 /// Nothing if the submission has no such line.
-std::optional<std::string_view> source_line(const result::Submission& submission,
+std::optional<std::string_view> source_line(const model::Submission& submission,
                                             const Place& place);
 
 /// Shows the marked lines that lie in `file` in their order, then those of other files.
-void show_marks(Page& page, const result::Submission& submission, const std::string& file,
+void show_marks(Page& page, const model::Submission& submission, const std::string& file,
                 std::vector<Mark> marks);
 
 /// "   10 | text"

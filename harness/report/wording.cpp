@@ -16,12 +16,12 @@ std::string place_prefix(const Place& place) {
   return place.line > 0 ? fmt::format("{}:{}: ", file, place.line) : file + ": ";
 }
 
-std::string explain_test(const result::Test& test, const result::Submission& submission) {
+std::string explain_test(const model::Test& test, const model::Submission& submission) {
   std::string text = printable(test.note);
-  for (const result::Fault& fault : submission.findings) {
+  for (const model::Fault& fault : submission.findings) {
     if (std::ranges::count(fault.tests, test.name) > 0) text += "\n" + describe_fault(fault);
   }
-  if (test.verdict == result::Verdict::failed && !test.rerun.empty()) {
+  if (test.verdict == model::Verdict::failed && !test.rerun.empty()) {
     text += "\nrerun: " + printable(test.rerun);
   }
   return std::string(trim(text));
@@ -29,31 +29,31 @@ std::string explain_test(const result::Test& test, const result::Submission& sub
 
 }  // namespace
 
-std::vector<ScoredItem> scored_items(const result::Submission& submission) {
+std::vector<ScoredItem> scored_items(const model::Submission& submission) {
   std::vector<ScoredItem> items;
   items.reserve(submission.tests.size() + submission.rules.size() + submission.speed.size());
-  for (const result::Test& test : submission.tests) {
+  for (const model::Test& test : submission.tests) {
     items.push_back({printable_line(test.name), &test, explain_test(test, submission)});
   }
-  for (const result::Rule& rule : submission.rules) {
-    const bool needs_hint = rule.verdict == result::Verdict::failed && !rule.hint.empty();
+  for (const model::Rule& rule : submission.rules) {
+    const bool needs_hint = rule.verdict == model::Verdict::failed && !rule.hint.empty();
     items.push_back({"rule: " + printable_line(rule.name), &rule,
                      printable(needs_hint ? rule.note + "\nhint: " + rule.hint : rule.note)});
   }
-  for (const result::Speed& speed : submission.speed) {
+  for (const model::Speed& speed : submission.speed) {
     items.push_back({"speed: " + printable_line(speed.name), &speed,
                      printable(trim(speed.note + "\n" + speed.flag))});
   }
   return items;
 }
 
-std::string describe_fault(const result::Fault& fault) {
-  return fmt::format("{}{}: {} [{}]{}", place_prefix(fault.place), result::name_of(fault.severity),
+std::string describe_fault(const model::Fault& fault) {
+  return fmt::format("{}{}: {} [{}]{}", place_prefix(fault.place), model::name_of(fault.severity),
                      printable(fault.message), warpgrade::name_of(fault.kind),
                      describe_fault_details(fault));
 }
 
-std::string describe_fault_details(const result::Fault& fault) {
+std::string describe_fault_details(const model::Fault& fault) {
   std::string text;
   for (const Related& related : fault.related) {
     text += fmt::format("\n  {}{}", place_prefix(related.place), printable(related.note));
@@ -62,10 +62,10 @@ std::string describe_fault_details(const result::Fault& fault) {
   return text;
 }
 
-std::string error_kinds(const result::Submission& submission) {
-  if (result::has_no_source(submission)) return "no source";
+std::string error_kinds(const model::Submission& submission) {
+  if (model::has_no_source(submission)) return "no source";
   std::vector<std::string_view> kinds;
-  for (const result::Fault& fault : submission.findings) {
+  for (const model::Fault& fault : submission.findings) {
     const std::string_view kind = warpgrade::name_of(fault.kind);
     if (fault.severity == Severity::error && std::ranges::count(kinds, kind) == 0) {
       kinds.push_back(kind);
@@ -74,14 +74,14 @@ std::string error_kinds(const result::Submission& submission) {
   return fmt::format("{}", fmt::join(kinds, ", "));
 }
 
-std::string describe_unmeasured(const result::Result& result) {
+std::string describe_unmeasured(const model::Result& result) {
   std::map<std::string, double> most;
-  for (const result::Submission& submission : result.submissions) {
+  for (const model::Submission& submission : result.submissions) {
     std::map<std::string, double> own;
-    const auto add = [&](const result::Item& item) { own[item.note] += item.unmeasured_points; };
+    const auto add = [&](const model::Item& item) { own[item.note] += item.unmeasured_points; };
     std::ranges::for_each(submission.tests, add);
     std::ranges::for_each(submission.rules, add);
-    for (const result::Speed& speed : submission.speed) {
+    for (const model::Speed& speed : submission.speed) {
       if (speed.flag.empty()) add(speed);
     }
     for (const auto& [why, points] : own) {
@@ -91,17 +91,17 @@ std::string describe_unmeasured(const result::Result& result) {
   std::vector<std::string> parts;
   parts.reserve(most.size());
   for (const auto& [why, points] : most) {
-    parts.push_back(fmt::format("{} point{} ({})", result::format_points(points),
+    parts.push_back(fmt::format("{} point{} ({})", model::format_points(points),
                                 points == 1 ? "" : "s", printable_line(why)));
   }
   if (parts.empty()) return "";
   return fmt::format("Not measured, and left out of the maximum: {}.", fmt::join(parts, "; "));
 }
 
-std::string describe_score(const result::Submission& submission) {
-  if (submission.status == result::Status::ungraded) return "ungraded";
-  return fmt::format("{} / {}", result::format_points(submission.score),
-                     result::format_points(submission.max_score));
+std::string describe_score(const model::Submission& submission) {
+  if (submission.status == model::Status::ungraded) return "ungraded";
+  return fmt::format("{} / {}", model::format_points(submission.score),
+                     model::format_points(submission.max_score));
 }
 
 }  // namespace warpgrade::report

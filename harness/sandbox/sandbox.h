@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/finding.h"
+#include "model/finding.h"
 #include "sandbox/limits.h"
 
 namespace warpgrade::sandbox {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/finding.h"
 #include "compile/build.h"
+#include "model/finding.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::sanitize {

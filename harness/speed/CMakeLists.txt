@@ -1,4 +1,4 @@
-warpgrade_module(speed DEPENDS warpgrade_base warpgrade_result ${CMAKE_DL_LIBS})
+warpgrade_module(speed DEPENDS warpgrade_base warpgrade_model ${CMAKE_DL_LIBS})
 warpgrade_share(share speed)
 
 add_library(warpgrade_probe MODULE probe/probe.cpp)

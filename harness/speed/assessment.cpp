@@ -18,7 +18,7 @@ double seconds_at_limit(double bytes, double flops, const CardLimits& card) {
   return std::max(bytes > 0 ? bytes / bandwidth : 0, flops > 0 ? flops / card.flops_per_second : 0);
 }
 
-void add_rates(result::Speed& speed, const lab::SpeedTest& test, const CardLimits& card) {
+void add_rates(model::Speed& speed, const lab::SpeedTest& test, const CardLimits& card) {
   const double work = test.flips > 0 ? test.flips : test.flops > 0 ? test.flops : test.bytes;
   if (work == 0) return;
   speed.unit = test.flips > 0 ? "flips/ns" : test.flops > 0 ? "GFLOP/s" : "GB/s";
@@ -30,7 +30,7 @@ void add_rates(result::Speed& speed, const lab::SpeedTest& test, const CardLimit
   }
 }
 
-void add_times(result::Speed& speed, const Measurement& measurement) {
+void add_times(model::Speed& speed, const Measurement& measurement) {
   const std::vector<Sample>& samples = measurement.submission;
   speed.runs = static_cast<int>(samples.size());
   speed.seconds = speed.kernel_seconds = median(samples);
@@ -65,27 +65,27 @@ std::string why_host_is_suspect(const lab::SpeedTest& test, const Measurement& m
       extra, test.host_seconds);
 }
 
-void mark_failed(result::Speed& speed, std::string why) {
-  speed.verdict = result::Verdict::failed;
+void mark_failed(model::Speed& speed, std::string why) {
+  speed.verdict = model::Verdict::failed;
   speed.note = std::move(why);
 }
 
-void mark_flagged(result::Speed& speed, std::string why) {
-  speed.verdict = result::Verdict::skipped;
+void mark_flagged(model::Speed& speed, std::string why) {
+  speed.verdict = model::Verdict::skipped;
   speed.flag = std::move(why);
 }
 
 }  // namespace
 
-result::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
-                     const CardLimits& card) {
-  result::Speed speed;
+model::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
+                    const CardLimits& card) {
+  model::Speed speed;
   speed.name = test.name;
   if (measurement.ending == Ending::failed) mark_failed(speed, measurement.problem);
   if (measurement.ending == Ending::unavailable) mark_flagged(speed, measurement.problem);
   if (measurement.ending != Ending::completed) return speed;
 
-  speed.verdict = result::Verdict::passed;
+  speed.verdict = model::Verdict::passed;
   speed.baseline_name = test.baseline_name;
   add_times(speed, measurement);
   add_rates(speed, test, card);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/lab.h"
-#include "result/result.h"
+#include "model/result.h"
 #include "speed/measurement.h"
 
 namespace warpgrade::speed {
@@ -9,7 +9,7 @@ namespace warpgrade::speed {
 /// The figures for the report, and whether they can be trusted. The verdict is `passed` if they
 /// can, `failed` for the program's fault, and `skipped`, with a flag, where an instructor has to
 /// decide. Points are left to the judge.
-result::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
-                     const CardLimits& card);
+model::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
+                    const CardLimits& card);
 
 }  // namespace warpgrade::speed

@@ -12,8 +12,8 @@ using ::testing::Not;
 using Outcome = Check::Outcome;
 
 TEST(CheckSolution, HoldsEachSolutionToWhatTheSpecSays) {
-  result::Submission graded{.findings_from = "virtual-gpu"};
-  graded.rules = {{{.name = "tiled", .verdict = result::Verdict::passed}}};
+  model::Submission graded{.findings_from = "virtual-gpu"};
+  graded.rules = {{{.name = "tiled", .verdict = model::Verdict::passed}}};
   EXPECT_EQ(check_solution({}, graded).outcome, Outcome::passed);
   EXPECT_EQ(check_solution({.misses = {"tiled"}}, graded).outcome, Outcome::failed);
 
@@ -23,7 +23,7 @@ TEST(CheckSolution, HoldsEachSolutionToWhatTheSpecSays) {
   graded.findings[0].severity = Severity::error;
   EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::passed);
   EXPECT_EQ(check_solution({}, graded).outcome, Outcome::failed);
-  graded.status = result::Status::ungraded;
+  graded.status = model::Status::ungraded;
   EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::ungraded);
 }
 

@@ -31,7 +31,7 @@ void expect_refused(const std::vector<Part>& parts, const char* message) {
 }
 
 TEST(Shards, AnyDivisionMergesIntoTheWholeClass) {
-  result::Result whole = shards(1).front().result;
+  model::Result whole = shards(1).front().result;
   whole.shard.reset();
   for (const int count : {2, 5, 20}) {
     std::vector<Part> parts = shards(count);
@@ -53,7 +53,7 @@ TEST(Shards, RefusesDifferentGradings) {
     change(parts[1].result);
     return parts;
   };
-  using result::Result;
+  using model::Result;
   expect_refused(with([](Result& r) { r.lab = "matmul"; }), "histogram, but 2.json is matmul");
   expect_refused(with([](Result& r) { r.lab_digest = "x"; }), "different versions of the lab");
   expect_refused(with([](Result& r) { r.backend = "gpu"; }), "different back ends");
@@ -68,7 +68,7 @@ TEST(Shards, WholeResultsJoinUnlessTheyShareAStudent) {
 }
 
 TEST(Shards, ParsesOnlyAnIndexWithinItsCount) {
-  EXPECT_EQ(parse_shard("2/4"), (result::Shard{2, 4}));
+  EXPECT_EQ(parse_shard("2/4"), (model::Shard{2, 4}));
   for (const char* text : {"0/4", "5/4", "4", "", "1/2/3", "1/x", "-1/2", "1/99999999999"}) {
     EXPECT_THROW(parse_shard(text), UsageError) << text;
   }

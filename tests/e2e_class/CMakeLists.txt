@@ -1,1 +1,1 @@
-warpgrade_tests(e2e_class LABEL e2e DEPENDS warpgrade_test_support warpgrade_result)
+warpgrade_tests(e2e_class LABEL e2e DEPENDS warpgrade_test_support warpgrade_model)

@@ -1,15 +1,15 @@
 #include "e2e_class/class_fixture.h"
+#include "model/json.h"
 #include "report/sample_class.h"
-#include "result/json.h"
 
 namespace warpgrade::test {
 namespace {
 
-result::Submission student_with_pictures() {
-  using Type = result::Picture::Type;
-  result::Submission submission = student("student-01", 50);
+model::Submission student_with_pictures() {
+  using Type = model::Picture::Type;
+  model::Submission submission = student("student-01", 50);
   for (const Type type : {Type::error_map, Type::bars, Type::grid}) {
-    result::Test& test = submission.tests.emplace_back(submission.tests.front());
+    model::Test& test = submission.tests.emplace_back(submission.tests.front());
     test.picture = {type, 1, 2, 1, 2, {0, 1}, {1, 1}};
   }
   const Counters strided{
@@ -18,13 +18,13 @@ result::Submission student_with_pictures() {
   return submission;
 }
 
-result::Result class_for_the_page() {
-  result::Result result =
+model::Result class_for_the_page() {
+  model::Result result =
       class_of({student_with_pictures(), hostile_student(), ungraded_student("x")});
   for (int i = 0; i < 117; ++i) {
     result.submissions.push_back(student("right-" + std::to_string(i), 100));
   }
-  const result::Item timed{.name = "large", .verdict = result::Verdict::passed};
+  const model::Item timed{.name = "large", .verdict = model::Verdict::passed};
   result.submissions[3].speed = {{timed, 0.004, 0.001}};
   result.submissions[4].speed = {{timed, 0.002, 0.001}};
   result.submissions[5].speed = {{timed, 0.000001, 0.001}};
@@ -35,7 +35,7 @@ result::Result class_for_the_page() {
 class Reports : public ClassTest {
  protected:
   Reports() {
-    write("stored.json", result::to_json(class_for_the_page()));
+    write("stored.json", model::to_json(class_for_the_page()));
     grade({"report", "stored.json", "--out", "out"});
   }
 };

@@ -127,7 +127,7 @@ TEST(Picture, AnErrorMapKeepsASingleWrongCell) {
   Array got = expected;
   EXPECT_FALSE(draw(lab::Picture::error_map, &expected, got, {}));
   got.values<float>().back() = 1;
-  const result::Picture picture = draw(lab::Picture::error_map, &expected, got, {}).value();
+  const model::Picture picture = draw(lab::Picture::error_map, &expected, got, {}).value();
   EXPECT_EQ(picture.values.size(), 64 * 64);
   EXPECT_EQ(picture.values.back(), 0.01);
   EXPECT_EQ(std::ranges::count(picture.values, 0.0), 64 * 64 - 1);
@@ -137,7 +137,7 @@ TEST(Picture, BarsSumTheirBinsAndStayFinite) {
   const Array expected = Array::of(std::vector<float>(512, 1));
   Array got = expected;
   got.values<float>()[0] = NAN;
-  const result::Picture picture = draw(lab::Picture::histogram, &expected, got, {}).value();
+  const model::Picture picture = draw(lab::Picture::histogram, &expected, got, {}).value();
   EXPECT_EQ(picture.expected, std::vector<double>(256, 2));
   EXPECT_EQ(picture.values[0], 0);
   EXPECT_FALSE(draw(lab::Picture::histogram, &expected, Array::of<float>({1}), {}));

@@ -5,7 +5,7 @@
 namespace warpgrade::judge {
 namespace {
 
-using result::Verdict;
+using model::Verdict;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
@@ -32,13 +32,11 @@ class Score : public ::testing::Test {
     evidence.cases[index].findings = std::move(findings);
   }
 
-  result::Submission score() const {
-    return score_evidence(lab, make_plan(lab, options), evidence);
-  }
+  model::Submission score() const { return score_evidence(lab, make_plan(lab, options), evidence); }
 
   std::vector<Kind> kinds() const {
     std::vector<Kind> all;
-    for (const result::Fault& fault : score().findings) all.push_back(fault.kind);
+    for (const model::Fault& fault : score().findings) all.push_back(fault.kind);
     return all;
   }
 
@@ -50,12 +48,12 @@ class Score : public ::testing::Test {
 TEST_F(Score, ARightProgramGetsEverythingDespiteAWarning) {
   evidence.cases[0].findings = {{.kind = Kind::leak, .severity = Severity::warning}};
   EXPECT_EQ(score().score, 25);
-  EXPECT_TRUE(result::is_clean(score()));
+  EXPECT_TRUE(model::is_clean(score()));
 }
 
 TEST_F(Score, ARightOutputWithErrorsKeepsHalfHoweverMany) {
   evidence.cases[0].findings = {error_at(Kind::shared_race, 3), error_at(Kind::out_of_bounds, 4)};
-  const result::Test test = score().tests[0];
+  const model::Test test = score().tests[0];
   EXPECT_EQ(test.verdict, Verdict::failed);
   EXPECT_EQ(test.score, 5);
   EXPECT_EQ(test.note, "right output, but shared-race at line 3");
@@ -147,7 +145,7 @@ TEST_F(Score, WhatCannotBeMeasuredIsLeftOutOfTheMaximum) {
   EXPECT_EQ(score().max_score, 25);
   EXPECT_EQ(score().unmeasured_points, 30);
   EXPECT_EQ(score().tests[2].verdict, Verdict::skipped);
-  EXPECT_TRUE(result::is_clean(score()));
+  EXPECT_TRUE(model::is_clean(score()));
 }
 
 TEST_F(Score, SpeedPointsRiseInALineAndNeedACorrectProgram) {
@@ -164,7 +162,7 @@ TEST_F(Score, SpeedPointsRiseInALineAndNeedACorrectProgram) {
 
 TEST_F(Score, ACompileErrorFailsEveryTestAndShowsOnce) {
   evidence = {.build_findings = {error_at(Kind::compile_error, 8)}};
-  EXPECT_EQ(score().status, result::Status::graded);
+  EXPECT_EQ(score().status, model::Status::graded);
   EXPECT_EQ(score().score, 0);
   EXPECT_EQ(score().max_score, 25);
   EXPECT_THAT(kinds(), ElementsAre(Kind::compile_error));
@@ -172,11 +170,11 @@ TEST_F(Score, ACompileErrorFailsEveryTestAndShowsOnce) {
 
 TEST_F(Score, WhatWeLackOrBreakIsUngraded) {
   spoil_output(0, {{.kind = Kind::unsupported, .message = "textures"}, error_at(Kind::no_output)});
-  EXPECT_EQ(score().status, result::Status::ungraded);
+  EXPECT_EQ(score().status, model::Status::ungraded);
   EXPECT_EQ(score().reason, "textures");
   EXPECT_THAT(kinds(), ElementsAre(Kind::unsupported));
   evidence = {.failure = "the disk is full"};
-  EXPECT_EQ(score().status, result::Status::ungraded);
+  EXPECT_EQ(score().status, model::Status::ungraded);
   EXPECT_EQ(score().tests[1].verdict, Verdict::ungraded);
 }
 
@@ -188,10 +186,10 @@ TEST_F(Score, ThirdsAddUp) {
 
 TEST_F(Score, StoredEvidenceScoresTheSame) {
   spoil_output(0, {error_at(Kind::wrong_answer)});
-  evidence.cases[0].picture = {result::Picture::Type::grid, 1, 1, 2, 2, {0.25}, {1}};
+  evidence.cases[0].picture = {model::Picture::Type::grid, 1, 1, 2, 2, {0.25}, {1}};
   evidence.cases[1].sizes = {1, 2, 3, 4};
   lab.rules[0].require = lab::Condition("output_bytes == 4");
-  const result::Submission fresh = score();
+  const model::Submission fresh = score();
   evidence = parse_evidence(to_json(evidence)).value();
   EXPECT_EQ(score(), fresh);
   EXPECT_FALSE(parse_evidence("{\"built\": tr"));

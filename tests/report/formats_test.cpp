@@ -21,7 +21,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-std::vector<std::string> reports_for_students(const result::Result& result) {
+std::vector<std::string> reports_for_students(const model::Result& result) {
   return {feedback_text(result, result.submissions[0]), junit_xml(result),
           github_annotations(result), github_summary(result),
           gradescope_json(result.submissions[0])};
@@ -60,7 +60,7 @@ TEST(Github, AnnotatesTheLineInTheRepository) {
 }
 
 TEST(Github, AClassHasATableAndNamesTheUngraded) {
-  const result::Result result = class_of({student("a|b", 50), ungraded_student("c")});
+  const model::Result result = class_of({student("a|b", 50), ungraded_student("c")});
   EXPECT_THAT(github_summary(result), HasSubstr("| a\\|b | 50 / 100 | shared-race |\n"));
   EXPECT_THAT(github_annotations(result), StartsWith("::warning title=c is ungraded::the disk"));
 }
@@ -77,8 +77,8 @@ TEST(Github, CommandsAreBrokenAndCodeIsNot) {
 }
 
 TEST(Gradescope, GivesPointsTextAndALeaderboard) {
-  result::Submission submission = student("a", 50);
-  submission.speed = {{{.name = "big", .verdict = result::Verdict::passed}, 0.002}};
+  model::Submission submission = student("a", 50);
+  submission.speed = {{{.name = "big", .verdict = model::Verdict::passed}, 0.002}};
   const auto json = nlohmann::json::parse(gradescope_json(submission));
   EXPECT_EQ(json.at("score"), 50);
   EXPECT_EQ(json.at("output_format"), "text");
@@ -94,8 +94,8 @@ TEST(Gradescope, UngradedIsNoZero) {
 }
 
 TEST(EveryReport, WithholdsSecretsFromStudents) {
-  const result::Submission full = student_with_a_secret_test();
-  for (const result::Submission& submission : {full, result::withhold_secrets(full)}) {
+  const model::Submission full = student_with_a_secret_test();
+  for (const model::Submission& submission : {full, model::withhold_secrets(full)}) {
     for (const std::string& text : reports_for_students(class_of({submission}))) {
       EXPECT_THAT(text, Not(HasSubstr(kSecretValue)));
       EXPECT_THAT(text, HasSubstr("wrong-answer"));
@@ -105,7 +105,7 @@ TEST(EveryReport, WithholdsSecretsFromStudents) {
 }
 
 TEST(EveryReport, KeepsHostileTextAsText) {
-  const result::Result result = class_of({hostile_student()});
+  const model::Result result = class_of({hostile_student()});
   std::vector<std::string> reports = reports_for_students(result);
   reports.insert(reports.end(), {grades_csv(result), html_report(result)});
   for (const std::string& text : reports) {
@@ -124,8 +124,8 @@ TEST(EveryReport, KeepsHostileTextAsText) {
 }
 
 TEST(Folder, EachStudentGetsASafeFileOfTheirOwn) {
-  const result::Result result = class_of({student("../up", 1), student("a/b", 1), student("A_B", 1),
-                                          student("", 1), student("Имя", 1)});
+  const model::Result result = class_of({student("../up", 1), student("a/b", 1), student("A_B", 1),
+                                         student("", 1), student("Имя", 1)});
   EXPECT_THAT(file_stems(result), ElementsAre("_.._up", "a_b", "A_B_2", "_", "Имя"));
   const TempDir folder;
   write_report_folder(result, folder.path());

@@ -16,7 +16,7 @@ using ::testing::ThrowsMessage;
 
 /// The text is the gradebook with "{}" for each grade: first as downloaded, then as filled in.
 template <class... Grade>
-std::vector<std::string> expect_filled(std::string_view text, const result::Result& result,
+std::vector<std::string> expect_filled(std::string_view text, const model::Result& result,
                                        const ColumnChoice& choice, const Grade&... grades) {
   const std::string blank = fmt::format(fmt::runtime(text), (static_cast<void>(grades), "")...);
   const Gradebook::Filled filled = Gradebook(blank, "book.csv", choice).fill(result);
@@ -43,7 +43,7 @@ constexpr std::string_view kCanvas =
     "\"Three, Student\",103,009,three,A,,EX,\n";
 
 TEST(Moodle, ScalesGradesAndTouchesNothingElse) {
-  const result::Result result =
+  const model::Result result =
       class_of({student("Student One", 55.5, "11"), ungraded_student("Student Two", "12"),
                 student("Student Two", 0, "13"), student("Student Four", 100, "14"),
                 student("Stranger", 100, "99")});
@@ -67,7 +67,7 @@ TEST(Moodle, WarnsOfANumberThatComesWithAnotherName) {
 }
 
 TEST(Moodle, WarnsOfAGradeWithAFlaggedTiming) {
-  result::Submission submission = student("Student One", 100, "11");
+  model::Submission submission = student("Student One", 100, "11");
   submission.speed.emplace_back().flag = "faster than the card";
   EXPECT_THAT(expect_filled(kWorksheet, class_of({submission}), {}, "20", "", ""),
               ::testing::Contains(HasSubstr("flagged timing, which needs a look: 'Student One'")));
@@ -80,13 +80,13 @@ TEST(Moodle, PlainFoldersMatchByLoginOrAnUnmistakableName) {
 }
 
 TEST(Moodle, ARowThatTwoSubmissionsClaimGoesToNeither) {
-  const result::Result result =
+  const model::Result result =
       class_of({student("one", 50), student("Student One", 100), student("two", 100)});
   expect_filled(kWorksheet, result, {}, "", "20", "");
 }
 
 TEST(Moodle, FindsColumnsInAnotherLanguageAndKeepsDecimalCommas) {
-  const result::Result result = class_of({student("Участник", 55.5, "11")});
+  const model::Result result = class_of({student("Участник", 55.5, "11")});
   expect_filled(
       "Идентификатор,Статус,Оценка,Максимум,Изменено\n"
       "Участник11,Сдано,{},\"10,00\",-\nУчастник12,Сдано,\"3,00\",\"10,00\",-\n",
@@ -96,9 +96,8 @@ TEST(Moodle, FindsColumnsInAnotherLanguageAndKeepsDecimalCommas) {
 }
 
 TEST(Canvas, FindsTheLabsAssignmentAndLeavesTheExcused) {
-  const result::Result result =
-      class_of({student("onestudent", 100, "101"), student("twostudent", 25, "102"),
-                student("x", 0, "103")});
+  const model::Result result = class_of({student("onestudent", 100, "101"),
+                                         student("twostudent", 25, "102"), student("x", 0, "103")});
   for (const ColumnChoice& choice :
        {ColumnChoice{"", {"histogram", "lab7"}}, {"2"}, {"lab 7: bins"}, {"Lab 7: Bins (2)"}}) {
     EXPECT_THAT(expect_filled(kCanvas, result, choice, "10", "2.5"),
@@ -107,13 +106,13 @@ TEST(Canvas, FindsTheLabsAssignmentAndLeavesTheExcused) {
 }
 
 TEST(Canvas, GradescopesNumbersAreTheInstitutions) {
-  result::Submission submission = student("Someone", 50, "008");
+  model::Submission submission = student("Someone", 50, "008");
   submission.email = "other@example.org";
   expect_filled(kCanvas, class_of({submission}), {"2"}, "", "5");
 }
 
 TEST(Canvas, ReadsATranslatedOrResavedFileAndWarnsOfNoMaximum) {
-  const result::Result result = class_of({student("a", 50, "100")});
+  const model::Result result = class_of({student("a", 50, "100")});
   expect_filled("Student,ID,Section,Lab (1)\nPuntos,,,8\nA,100.0,S,{}\n", result, {}, "4");
   EXPECT_THAT(expect_filled("Student,ID,Section,Lab (1)\nA,100,S,{}\n", result, {}, "50"),
               ElementsAre("not scaled, as the gradebook gives no maximum: 'A'"));

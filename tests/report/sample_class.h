@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::test {
 
@@ -16,35 +16,35 @@ inline const std::string kHostile =
 /// Only a secret test's details hold this.
 inline constexpr const char* kSecretValue = "314159";
 
-inline result::Submission student(const std::string& id, double score,
-                                  const std::string& number = "") {
-  result::Submission submission{.id = id, .name = id, .student_id = number};
+inline model::Submission student(const std::string& id, double score,
+                                 const std::string& number = "") {
+  model::Submission submission{.id = id, .name = id, .student_id = number};
   submission.score = score;
   submission.max_score = 100;
-  const auto verdict = score == 100 ? result::Verdict::passed : result::Verdict::failed;
+  const auto verdict = score == 100 ? model::Verdict::passed : model::Verdict::failed;
   submission.tests = {{{.name = "small", .verdict = verdict, .score = score, .max_score = 100}}};
   submission.sources = {{"lab.cu", "__global__ void k() {\n  a[0] = 1;\n  b = a[1];\n}\n"}};
   if (score == 100) return submission;
-  result::Fault race{{.kind = Kind::shared_race,
-                      .place = {"lab.cu", 3},
-                      .message = "100% a race",
-                      .hint = "Add a barrier.",
-                      .related = {{{"lab.cu", 2}, "written here"}}}};
+  model::Fault race{{.kind = Kind::shared_race,
+                     .place = {"lab.cu", 3},
+                     .message = "100% a race",
+                     .hint = "Add a barrier.",
+                     .related = {{{"lab.cu", 2}, "written here"}}}};
   race.tests = {"small"};
   submission.findings = {race};
   return submission;
 }
 
-inline result::Submission ungraded_student(const std::string& id, const std::string& number = "") {
-  result::Submission submission{.id = id, .name = id, .student_id = number};
-  submission.status = result::Status::ungraded;
+inline model::Submission ungraded_student(const std::string& id, const std::string& number = "") {
+  model::Submission submission{.id = id, .name = id, .student_id = number};
+  submission.status = model::Status::ungraded;
   submission.reason = "the disk is full";
   submission.max_score = 100;
   return submission;
 }
 
-inline result::Submission hostile_student() {
-  result::Submission submission = student(kHostile, 10);
+inline model::Submission hostile_student() {
+  model::Submission submission = student(kHostile, 10);
   submission.email = submission.sources[0].text = kHostile;
   submission.tests[0].output = submission.tests[0].note = kHostile;
   submission.tests[0].timers = {{"Compute", kHostile, 0.5}};
@@ -54,9 +54,9 @@ inline result::Submission hostile_student() {
   return submission;
 }
 
-inline result::Submission student_with_a_secret_test() {
-  result::Submission submission = student("student-01", 40);
-  result::Test hidden{{.name = "hidden", .verdict = result::Verdict::failed, .note = kSecretValue}};
+inline model::Submission student_with_a_secret_test() {
+  model::Submission submission = student("student-01", 40);
+  model::Test hidden{{.name = "hidden", .verdict = model::Verdict::failed, .note = kSecretValue}};
   hidden.secret = true;
   hidden.output = kSecretValue;
   submission.tests.push_back(hidden);
@@ -65,7 +65,7 @@ inline result::Submission student_with_a_secret_test() {
   return submission;
 }
 
-inline result::Result class_of(std::vector<result::Submission> submissions) {
+inline model::Result class_of(std::vector<model::Submission> submissions) {
   return {.lab = "histogram",
           .title = "Histogram",
           .backend = "cpu",

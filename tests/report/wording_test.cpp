@@ -8,7 +8,7 @@ namespace warpgrade::report {
 namespace {
 
 TEST(Wording, SumsTheUnmeasuredPointsOfOneStudentByCause) {
-  result::Submission one = test::student("student-01", 100);
+  model::Submission one = test::student("student-01", 100);
   EXPECT_EQ(describe_unmeasured(test::class_of({one})), "");
   one.tests.push_back({{.name = "secret", .unmeasured_points = 10, .note = "needs the seed"}});
   one.tests.push_back({{.name = "huge", .unmeasured_points = 5, .note = "needs a GPU"}});

@@ -5,7 +5,7 @@
 namespace warpgrade::speed {
 namespace {
 
-using result::Verdict;
+using model::Verdict;
 
 constexpr CardLimits kCard{.copy_bytes_per_second = 900e9,
                            .read_bytes_per_second = 1000e9,
@@ -21,7 +21,7 @@ Measurement measured(Sample submission) {
 }
 
 TEST(Assessment, GivesRatesBesideTheBaselineAndTheCardsLimit) {
-  const result::Speed speed = assess(reading_test(), measured({2e-3, 0.1, 1e9, 0.01, 5e7}), kCard);
+  const model::Speed speed = assess(reading_test(), measured({2e-3, 0.1, 1e9, 0.01, 5e7}), kCard);
   EXPECT_EQ(speed.verdict, Verdict::passed);
   EXPECT_EQ(speed.unit, "GB/s");
   EXPECT_DOUBLE_EQ(*speed.rate, 500);
@@ -47,7 +47,7 @@ TEST(Assessment, TheTighterOfBandwidthAndArithmeticIsTheLimit) {
 
 TEST(Assessment, FlagsATimeBelowWhatBandwidthAllows) {
   EXPECT_EQ(assess(reading_test(), measured({0.9e-3}), kCard).verdict, Verdict::passed);
-  const result::Speed speed = assess(reading_test(), measured({0.5e-3}), kCard);
+  const model::Speed speed = assess(reading_test(), measured({0.5e-3}), kCard);
   EXPECT_EQ(speed.verdict, Verdict::skipped);
   EXPECT_EQ(speed.flag, "the kernels took 0.5 ms, but this card needs 0.864 ms for the work");
 }
@@ -80,17 +80,17 @@ TEST(Assessment, OnlyAnUnsteadyBaselineIsTheCardsFault) {
 }
 
 TEST(Assessment, KeepsTheProgramsFaultsApartFromTheMachines) {
-  const result::Speed wrong = assess(reading_test(), {Ending::failed, "wrong"}, kCard);
+  const model::Speed wrong = assess(reading_test(), {Ending::failed, "wrong"}, kCard);
   EXPECT_EQ(wrong.verdict, Verdict::failed);
   EXPECT_EQ(wrong.flag, "");
-  const result::Speed busy = assess(reading_test(), {Ending::unavailable, "busy"}, kCard);
+  const model::Speed busy = assess(reading_test(), {Ending::unavailable, "busy"}, kCard);
   EXPECT_EQ(busy.verdict, Verdict::skipped);
   EXPECT_EQ(busy.flag, "busy");
   EXPECT_EQ(busy.seconds, std::nullopt);
 }
 
 TEST(Assessment, NeedsNoBaselineOrWorkToReportTimes) {
-  const result::Speed speed =
+  const model::Speed speed =
       assess({}, {.submission = {{.kernel_seconds = 1, .host_seconds = 9}}}, {});
   EXPECT_EQ(speed.verdict, Verdict::passed);
   EXPECT_EQ(speed.seconds, 1);

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "result/result.h"
+#include "model/result.h"
 
 namespace warpgrade::test {
 
 /// One submission with a race, a wrong answer, a secret test, a rule and unmeasured speed points.
-inline result::Result sample_result() {
-  using result::Verdict;
-  result::Submission work{.id = "student-01",
-                          .name = "Student One",
-                          .email = "student-01@example.org",
-                          .student_id = "1001",
-                          .score = 5,
-                          .max_score = 40,
-                          .unmeasured_points = 20,
-                          .sandbox = "bubblewrap",
-                          .findings_from = "virtual-gpu"};
+inline model::Result sample_result() {
+  using model::Verdict;
+  model::Submission work{.id = "student-01",
+                         .name = "Student One",
+                         .email = "student-01@example.org",
+                         .student_id = "1001",
+                         .score = 5,
+                         .max_score = 40,
+                         .unmeasured_points = 20,
+                         .sandbox = "bubblewrap",
+                         .findings_from = "virtual-gpu"};
   work.sources = {{"lab.cu",
                    "__global__ void count(int* in) {\n"
                    "  bins[threadIdx.x] = 0;\n"
@@ -29,16 +29,16 @@ inline result::Result sample_result() {
   work.profile = Profile{{{"count", 1, 2, 2, 64, 900, 512, loads, {{{"lab.cu", 4}, loads}}}},
                          {.bytes_to_device = 256, .copies_to_device = 1}};
 
-  result::Test racy{
+  model::Test racy{
       {"small", "64 values", Verdict::failed, 5, 10, 0, "right output, but shared-race at line 4"}};
   racy.output_right = true;
   racy.rerun = "grade histogram lab.cu --case small";
   racy.output = "[TRACE] 64 values\n";
   racy.timers = {{"Compute", "Counting", 0.00125}};
-  racy.picture = {result::Picture::Type::bars, 1, 2, 1, 4096, {3, 0.5}, {3, 1}};
-  result::Test wrong{{"large", "", Verdict::failed, 0, 10, 0, "index 5: expected 127, got 128"}};
+  racy.picture = {model::Picture::Type::bars, 1, 2, 1, 4096, {3, 0.5}, {3, 1}};
+  model::Test wrong{{"large", "", Verdict::failed, 0, 10, 0, "index 5: expected 127, got 128"}};
   wrong.rerun = "grade histogram lab.cu --case large";
-  result::Test secret{{"hidden", "", Verdict::failed, 0, 10, 0, "index 9: expected 31337, got 0"}};
+  model::Test secret{{"hidden", "", Verdict::failed, 0, 10, 0, "index 9: expected 31337, got 0"}};
   secret.secret = true;
   secret.output = "the input is 31337\n";
   secret.timers = {{"Copy", "31337", 1}};

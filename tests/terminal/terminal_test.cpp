@@ -12,8 +12,8 @@ using test::sample_result;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-std::string report_of(const result::Result& result, const TerminalStyle& style = {}) {
-  return terminal_report(result, result::withhold_secrets(result.submissions[0]), style);
+std::string report_of(const model::Result& result, const TerminalStyle& style = {}) {
+  return terminal_report(result, model::withhold_secrets(result.submissions[0]), style);
 }
 
 TEST(TerminalReport, ReadsLikeACompilers) {
@@ -58,8 +58,8 @@ Score: 5/40  0 of 3 tests passed; 3 errors; 20 more points not measured here
 }
 
 TEST(TerminalReport, ShowsTheEndOfALongLineWhereTheFaultIs) {
-  result::Result result = sample_result();
-  result::Submission& submission = result.submissions[0];
+  model::Result result = sample_result();
+  model::Submission& submission = result.submissions[0];
   submission.sources[0].text = std::string(100, ';') + " bins[i] = 0;\n";
   submission.findings[0].place = {"lab.cu", 1, 102};
   EXPECT_THAT(report_of(result, {.width = 80}),
@@ -68,7 +68,7 @@ TEST(TerminalReport, ShowsTheEndOfALongLineWhereTheFaultIs) {
 }
 
 TEST(TerminalReport, ALongNameLeavesRoomInAClasssTable) {
-  result::Result result = sample_result();
+  model::Result result = sample_result();
   result.submissions[0].id = std::string(70, 'x');
   const std::string text = terminal_class_report(result, {.width = 80});
   for (const std::string_view line : split_lines(text)) EXPECT_LE(line.size(), 80) << line;
@@ -88,7 +88,7 @@ TEST(TerminalReport, HasColourOnlyWhenAsked) {
 }
 
 TEST(TerminalReport, WrapsProseToTheWidth) {
-  result::Result result = sample_result();
+  model::Result result = sample_result();
   for (int i = 0; i < 30; ++i) result.submissions[0].findings[0].hint += " and more";
   std::string& source = result.submissions[0].sources[0].text;
   source.insert(source.find("0;"), 200, '1');
@@ -98,15 +98,15 @@ TEST(TerminalReport, WrapsProseToTheWidth) {
 
 TEST(TerminalReport, KeepsStudentsTextHarmless) {
   const std::string nasty = "\x1b]0;title\x07\xff\r\n::error::x\xe2\x80\xae";
-  result::Result result = sample_result();
-  result::Submission& work = result.submissions[0];
+  model::Result result = sample_result();
+  model::Submission& work = result.submissions[0];
   work.id = work.name = work.sources[0].path = nasty;
   work.sources[0].text = "\n\x1b[2J\n\n\x1b[2J\x9b\n";
   work.notes = {nasty};
   work.tests[0].note = work.tests[0].output = work.tests[0].rerun = nasty;
   work.tests[0].timers = {{nasty, nasty, 1}};
   work.profile->kernels[0].name = work.profile->kernels[0].lines[0].place.file = nasty;
-  result::Fault& fault = work.findings[0];
+  model::Fault& fault = work.findings[0];
   fault.message = fault.hint = fault.place.file = fault.thread->kernel = nasty;
   fault.related[0].note = fault.buffer->name = nasty;
   for (const std::string& report :
@@ -119,25 +119,25 @@ TEST(TerminalReport, KeepsStudentsTextHarmless) {
 }
 
 TEST(TerminalReport, SurvivesPlacesOutsideTheSource) {
-  result::Result result = sample_result();
+  model::Result result = sample_result();
   result.submissions[0].findings[0].place.column = 9999;
   result.submissions[0].findings[0].related[0].place.line = 9999;
   EXPECT_THAT(report_of(result), HasSubstr("= note: lab.cu:9999:21: written here"));
 }
 
 TEST(TerminalReport, NeverShowsAnUngradedSubmissionAsAScore) {
-  result::Result result = sample_result();
-  result.submissions[0].status = result::Status::ungraded;
+  model::Result result = sample_result();
+  result.submissions[0].status = model::Status::ungraded;
   result.submissions[0].reason = "the disk is full";
   EXPECT_THAT(report_of(result), HasSubstr("Ungraded: the disk is full"));
   EXPECT_THAT(report_of(result), Not(HasSubstr("Score")));
 }
 
 TEST(TerminalClassReport, HasALineForEachSubmission) {
-  result::Result result = sample_result();
+  model::Result result = sample_result();
   result.submissions.push_back({.id = "student-02", .score = 40, .max_score = 40});
   result.submissions.push_back(
-      {.id = "student-03", .status = result::Status::ungraded, .reason = "uses cuBLAS"});
+      {.id = "student-03", .status = model::Status::ungraded, .reason = "uses cuBLAS"});
   EXPECT_EQ(terminal_class_report(result), R"(histogram: Histogram
 3 submissions on the virtual GPU (cpu back end)
 

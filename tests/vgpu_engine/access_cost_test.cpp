@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "vgpu/check/profiler.h"
+#include "vgpu/device/check/profiler.h"
 
 namespace warpgrade::vgpu {
 namespace {

@@ -1,6 +1,6 @@
 // The engine on PTX alone, so that the sanitized build covers it too.
 
-#include "vgpu/engine/device.h"
+#include "vgpu/device/engine/device.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "vgpu/core/finding_log.h"
+#include "vgpu/device/core/finding_log.h"
 
 #include <gtest/gtest.h>
 

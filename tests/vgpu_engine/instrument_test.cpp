@@ -1,4 +1,4 @@
-#include "vgpu/ir/instrument.h"
+#include "vgpu/compiler/ir/instrument.h"
 
 #include <gmock/gmock.h>
 

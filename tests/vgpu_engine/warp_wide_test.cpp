@@ -5,8 +5,8 @@
 #include <cstring>
 #include <random>
 
-#include "vgpu/isa/gather.h"
-#include "vgpu/isa/offsets.h"
+#include "vgpu/device/isa/gather.h"
+#include "vgpu/device/isa/offsets.h"
 
 namespace warpgrade::vgpu {
 namespace {

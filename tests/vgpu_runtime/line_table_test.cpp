@@ -1,4 +1,4 @@
-#include "vgpu/runtime/line_table.h"
+#include "vgpu/client/line_table.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "vgpu/runtime/returned.h"
+#include "vgpu/client/returned.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "vgpu/runtime/timeline.h"
+#include "vgpu/client/timeline.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,180 @@
+#pragma once
+
+// The one result that every report is rendered from. docs/result-format.md describes its JSON.
+// Text in it came from students and may hold anything: each report escapes it in its own way.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/counters.h"
+#include "model/finding.h"
+
+namespace warpgrade::model {
+
+inline constexpr int kSchema = 1;
+
+enum class Status { graded, ungraded };
+enum class Verdict { passed, failed, skipped, ungraded };
+
+std::string_view name_of(Status status);
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Severity severity);
+
+struct Source {
+  std::string path;  ///< relative to the submission, as in Place::file
+  std::string text;
+
+  bool operator==(const Source&) const = default;
+};
+
+/// One of the program's own wbTime timers. It never decides points.
+struct Timer {
+  std::string kind;  ///< "Compute", "Copy", ...
+  std::string label;
+  double seconds = 0;
+
+  bool operator==(const Timer&) const = default;
+};
+
+/// A reduced view of a test's answer: at most 64 by 64 cells, or 256 bars. Values are finite.
+struct Picture {
+  enum class Type {
+    error_map,  ///< `values`: the share, 0 to 1, of the cells under each pixel that are wrong
+    bars,       ///< one row; `values` against `expected`, each bar the sum of adjacent cells
+    grid,       ///< a lattice or an image; `values` and `expected` are means under each pixel
+  };
+  Type type = Type::error_map;
+  int rows = 0;
+  int columns = 0;
+  uint64_t full_rows = 0;  ///< the answer's size before it was reduced
+  uint64_t full_columns = 0;
+  std::vector<double> values;  ///< row by row
+  std::vector<double> expected;
+
+  bool operator==(const Picture&) const = default;
+};
+
+/// What tests, rules and speed entries share. Points that this machine cannot measure are in
+/// `unmeasured_points` and not in `max_score`, so scores add up with no special case.
+struct Item {
+  std::string name;
+  std::string description;
+  Verdict verdict = Verdict::skipped;
+  double score = 0;
+  double max_score = 0;
+  double unmeasured_points = 0;
+  std::string note;  ///< one line: why it failed or was skipped, or what was measured
+
+  bool operator==(const Item&) const = default;
+};
+
+struct Test : Item {
+  bool secret = false;
+  bool output_right = false;  ///< true for a failed test too, when only a finding failed it
+  std::string rerun;          ///< the command that runs this case alone
+  std::string output;         ///< what the program printed and logged, shortened
+  std::vector<Timer> timers;
+  std::optional<Profile> profile;  ///< totals only: Submission::profile has the lines
+  std::optional<Picture> picture;
+
+  bool operator==(const Test&) const = default;
+};
+
+/// A rubric rule, judged from the virtual GPU's counters.
+struct Rule : Item {
+  std::string hint;  ///< how to earn it; only when its condition was checked and not met
+
+  bool operator==(const Rule&) const = default;
+};
+
+/// A timing on a real GPU. Its verdict is `skipped` when nothing was measured or it is flagged.
+struct Speed : Item {
+  std::optional<double> seconds;  ///< the median of the timed runs
+  std::optional<double> baseline_seconds;
+  std::optional<double> spread;  ///< of the timed runs, as a share of the median
+  int runs = 0;
+  std::optional<double> kernel_seconds;
+  std::optional<double> copy_seconds;
+  std::optional<double> cpu_seconds;  ///< the lab's CPU reference
+  std::string unit;                   ///< of the three rates: "GB/s", "GFLOP/s", "flips/ns"
+  std::optional<double> rate;
+  std::optional<double> baseline_rate;
+  std::optional<double> limit_rate;      ///< the card's measured limit
+  std::optional<double> to_device_rate;  ///< of the copies, in GB/s
+  std::optional<double> to_host_rate;
+  std::string baseline_name;
+  std::string card;
+  std::string flag;  ///< why the instructor should look; empty when all is well
+
+  bool operator==(const Speed&) const = default;
+};
+
+/// A finding, once for all the tests that showed it.
+struct Fault : Finding {
+  std::vector<std::string> tests;  ///< the message describes the first of these
+  bool secret = false;             ///< only secret tests showed it
+
+  bool operator==(const Fault&) const = default;
+};
+
+struct Submission {
+  std::string id;
+  std::string name;        ///< as a course platform gives it; may be empty
+  std::string email;       ///< likewise
+  std::string student_id;  ///< the platform's own number, which its gradebook uses
+  Status status = Status::graded;
+  std::string reason;  ///< why it is ungraded
+  double score = 0;
+  double max_score = 0;
+  double unmeasured_points = 0;
+  std::string sandbox;        ///< "bubblewrap", "landlock" or "none"; empty when nothing ran
+  std::string findings_from;  ///< "virtual-gpu", "compute-sanitizer", "oclgrind" or "none"
+  std::vector<std::string> notes;
+  std::vector<Test> tests;
+  std::vector<Rule> rules;
+  std::vector<Speed> speed;
+  std::vector<Fault> findings;     ///< errors first, and a cause before its effects
+  std::optional<Profile> profile;  ///< summed over the public tests
+  std::vector<Source> sources;
+  std::optional<int> exit_status;  ///< `grade run` only: the program's own
+
+  bool operator==(const Submission&) const = default;
+};
+
+struct Shard {
+  int index = 1;  ///< from 1
+  int count = 1;
+  std::string class_digest;  ///< equal for shards of the same list of students
+
+  bool operator==(const Shard&) const = default;
+};
+
+struct Result {
+  std::string lab;  ///< empty for `grade run`
+  std::string title;
+  std::string lab_digest;  ///< equal when cases, points and secret seed are: what merging checks
+  std::string backend;     ///< "cpu" or "gpu"
+  std::string device;      ///< "virtual GPU", or the card's name
+  std::string grader;      ///< Warpgrade's version
+  std::optional<Shard> shard;
+  std::vector<Submission> submissions;
+
+  bool operator==(const Result&) const = default;
+};
+
+/// What a student may see: of secret tests only the verdicts and points are left. Every report
+/// that reaches a student goes through this.
+Submission withhold_secrets(Submission submission);
+
+/// Graded, with all its points, no failed test and no error finding.
+bool is_clean(const Submission& submission);
+
+/// The zero of a student who handed in nothing to compile. Its one finding says what came instead.
+bool has_no_source(const Submission& submission);
+
+/// "7.5", "10": points as every report prints them.
+std::string format_points(double points);
+
+}  // namespace warpgrade::model

@@ -1,1 +1,0 @@
-warpgrade_module(result DEPENDS warpgrade_base nlohmann_json::nlohmann_json)

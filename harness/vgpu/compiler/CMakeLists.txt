@@ -1,0 +1,1 @@
+warpgrade_add_subdirectories(.)

@@ -1,0 +1,89 @@
+#include "vgpu/device/check/checks.h"
+
+#include "vgpu/device/check/faults.h"
+
+namespace warpgrade::vgpu {
+
+void Checks::begin_launch(const Launch& launch) {
+  races_.begin_launch();
+  unset_.begin_launch();
+  footprint_.begin_launch();
+  profiler_.begin_launch(launch);
+}
+
+void Checks::on_block_start(const Context& context) {
+  races_.on_block_start(context);
+  unset_.on_block_start(context);
+  barriers_.on_block_start(context);
+  profiler_.on_block_start(context);
+}
+
+void Checks::on_block_resume(const Context& context) {
+  races_.order().on_block_resume(*context.block);
+}
+
+void Checks::on_block_end(const Context&) { races_.order().on_block_end(); }
+
+void Checks::on_frame_start(const Context& context, Mask lanes) {
+  unset_.on_frame_start(context, lanes);
+}
+
+void Checks::on_instruction(const Context& context, const Instruction& instruction, Mask lanes) {
+  unset_.on_instruction(context, instruction, lanes);
+}
+
+void Checks::on_branch(const Context& context, const Instruction& branch, Mask lanes, Mask taken) {
+  if (context.frame->watched) unset_.on_branch(context, branch, lanes);
+  profiler_.on_branch(context, branch, lanes, taken);
+}
+
+void Checks::on_declaration(const Context& context, const Instruction& instruction, Mask lanes) {
+  unset_.on_declaration(context, instruction, lanes);
+}
+
+void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
+                        const ShuffleSources& sources) {
+  unset_.on_shuffle(context, shuffle, lanes, sources);
+}
+
+// One function for the usual path through every checker, whose rare paths are noinline.
+[[gnu::flatten]] void Checks::on_access(const Context& context, const Access& access) {
+  const Space space = access.region.space;
+  if (space == Space::shared || space == Space::global) {
+    races_.on_access(context, access);
+    barriers_.on_access(context, access);
+    profiler_.on_access(access);
+  }
+  if (space == Space::global) footprint_.on_global_access(context, access);
+  unset_.on_access(context, access);
+}
+
+void Checks::on_bad_access(const Context& context, const BadAccess& access) {
+  report_bad_access(reporter_, context, access);
+}
+
+void Checks::on_barrier(const Context& context) {
+  barriers_.on_barrier(context);
+  races_.on_barrier(context);
+}
+
+void Checks::on_warp_sync(const Context& context, Mask lanes) {
+  races_.order().on_warp_sync(*context.warp, lanes);
+}
+
+void Checks::on_lanes_outside_mask(const Context& context, const Instruction& instruction,
+                                   Mask lanes) {
+  barriers_.on_lanes_outside_mask(context, instruction, lanes);
+}
+
+void Checks::on_lanes_missing(const Context& context, const Path& path, Mask missing) {
+  barriers_.on_lanes_missing(context, path, missing);
+}
+
+void Checks::on_fence(const Context&, FenceScope scope) { races_.order().on_fence(scope); }
+
+void Checks::on_stop(const Context& context, const Stop& stop) {
+  report_stop(reporter_, context, stop);
+}
+
+}  // namespace warpgrade::vgpu

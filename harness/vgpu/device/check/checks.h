@@ -1,0 +1,50 @@
+#pragma once
+
+#include "vgpu/device/check/barriers.h"
+#include "vgpu/device/check/footprint.h"
+#include "vgpu/device/check/profiler.h"
+#include "vgpu/device/check/races.h"
+#include "vgpu/device/check/unset.h"
+
+namespace warpgrade::vgpu {
+
+/// Every checker behind one observer, so that an event costs one virtual call.
+class Checks final : public Observer {
+ public:
+  explicit Checks(FindingLog& log) : reporter_(log) {}
+
+  void begin_launch(const Launch& launch);
+  void end_launch(const Launch& launch) { profiler_.end_launch(launch); }
+
+  std::vector<KernelProfile> kernel_profiles(const Code& code) const {
+    return profiler_.profiles(code);
+  }
+  uint64_t input_bytes_read() const { return footprint_.input_bytes_read(); }
+
+  void on_block_start(const Context&) override;
+  void on_block_resume(const Context&) override;
+  void on_block_end(const Context&) override;
+  void on_frame_start(const Context&, Mask lanes) override;
+  void on_instruction(const Context&, const Instruction&, Mask lanes) override;
+  void on_branch(const Context&, const Instruction&, Mask lanes, Mask taken) override;
+  void on_declaration(const Context&, const Instruction&, Mask lanes) override;
+  void on_shuffle(const Context&, const Instruction&, Mask lanes, const ShuffleSources&) override;
+  void on_access(const Context&, const Access&) override;
+  void on_bad_access(const Context&, const BadAccess&) override;
+  void on_barrier(const Context&) override;
+  void on_warp_sync(const Context&, Mask lanes) override;
+  void on_lanes_outside_mask(const Context&, const Instruction&, Mask lanes) override;
+  void on_lanes_missing(const Context&, const Path& path, Mask missing) override;
+  void on_fence(const Context&, FenceScope) override;
+  void on_stop(const Context&, const Stop&) override;
+
+ private:
+  Reporter reporter_;
+  RaceChecker races_{reporter_};
+  UnsetTracker unset_{reporter_};
+  BarrierChecker barriers_{reporter_};
+  Footprint footprint_;
+  Profiler profiler_;
+};
+
+}  // namespace warpgrade::vgpu

@@ -1,0 +1,170 @@
+#include "vgpu/device/check/faults.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+struct Wording {
+  std::string message;
+  std::string hint;
+};
+
+bool has_region(const BadAccess& access) {
+  return access.region.bytes != nullptr || access.region.buffer != nullptr;
+}
+
+/// Linux puts a process's heap, stack and libraries above the device range, and a program that is
+/// not position independent near the bottom.
+bool looks_like_host_address(uint64_t address) {
+  return (address >= kDeviceRangeEnd && address < uint64_t{1} << 48) ||
+         (address >= 0x40'0000 && address < 0x1000'0000);
+}
+
+Kind kind_of(const BadAccess& access) {
+  if (access.problem == BadAccess::Problem::misaligned) return Kind::misaligned;
+  if (access.region.buffer != nullptr && access.region.buffer->freed()) return Kind::use_after_free;
+  const bool is_host = !has_region(access) && access.region.space == Space::global &&
+                       looks_like_host_address(access.address);
+  return is_host ? Kind::host_pointer_on_device : Kind::out_of_bounds;
+}
+
+Wording word_stray_pointer(const BadAccess& access, std::string_view verb) {
+  if (kind_of(access) == Kind::host_pointer_on_device) {
+    return {
+        fmt::format("the kernel {} host memory, which the GPU cannot reach", verb),
+        "Pass the kernel the pointer that cudaMalloc gave you, not the host array, and copy the "
+        "data over with cudaMemcpy."};
+  }
+  if (access.region.space == Space::shared) {
+    return {fmt::format("the kernel {} shared memory far outside any of its arrays", verb),
+            "Check the index: it may be negative, never set, or a global index where a thread's "
+            "index within its block was meant."};
+  }
+  return {fmt::format(
+              "the kernel {} through {}", verb,
+              access.address < 0x40'0000 ? "a null pointer" : "a pointer that was never allocated"),
+          "Check that cudaMalloc was called for this pointer, with its address (&pointer), and "
+          "that it succeeded."};
+}
+
+std::string hint_for_overrun(const Launch& launch, const BadAccess& access) {
+  const Region& region = access.region;
+  if (region.space == Space::local) return "Check the index of the local array on this line.";
+  if (region.space == Space::shared && launch.shared_arrays[region.array].id == kDynamicSharedId) {
+    return "An extern __shared__ array has the size, in bytes, that the launch gives as its third "
+           "value: kernel<<<grid, block, count * sizeof(type)>>>.";
+  }
+  if (access.offset < 0 || access.offset > INT32_MAX) {
+    return "The index is negative for this thread. Guard the edge, and mind that threadIdx and "
+           "blockIdx are unsigned, so subtracting from them wraps around.";
+  }
+  if (region.space == Space::shared) {
+    return "Compare the array's size with the block's shape and with the largest index used.";
+  }
+  return "Guard the access with a test such as `if (i < n)`, since the last block usually has "
+         "spare threads, and check that the allocation's size is in bytes.";
+}
+
+Wording word_overrun(const Launch& launch, const BadAccess& access, std::string_view verb) {
+  const std::string buffer = mention(describe(launch, access.region));
+  const int64_t size = access.size;
+  const bool whole_elements = access.offset % size == 0 && access.region.size % size == 0 &&
+                              access.region.space != Space::local;
+  return {whole_elements
+              ? fmt::format("the kernel {} element {} of {}, which holds {} of {}", verb,
+                            access.offset / size, buffer,
+                            counted(access.region.size / size, "element"), counted(size, "byte"))
+              : fmt::format("the kernel {} {} at offset {} of {}, which holds {}", verb,
+                            counted(size, "byte"), access.offset, buffer,
+                            counted(access.region.size, "byte")),
+          hint_for_overrun(launch, access)};
+}
+
+Wording word_bad_access(const Context& context, const BadAccess& access) {
+  const std::string_view verb = verb_for(context.site(access.instruction->site).action);
+  if (!has_region(access)) return word_stray_pointer(access, verb);
+  const std::string buffer = mention(describe(context.launch, access.region));
+  if (kind_of(access) == Kind::use_after_free) {
+    return {fmt::format("the kernel {} {} after it was freed", verb, buffer),
+            "Free the buffer only after the last kernel that uses it."};
+  }
+  if (access.problem == BadAccess::Problem::misaligned) {
+    return {fmt::format("the kernel {} {} bytes at offset {} of {}, and that address is not a "
+                        "multiple of {}",
+                        verb, access.size, access.offset, buffer, access.size),
+            "A pointer that is cast to a wider type must point at a multiple of that type's size."};
+  }
+  if (access.problem == BadAccess::Problem::read_only) {
+    return {fmt::format("the kernel {} {}, which kernels can only read", verb, buffer),
+            "Write it from the host with cudaMemcpyToSymbol, or use global memory."};
+  }
+  return word_overrun(context.launch, access, verb);
+}
+
+std::pair<Kind, Wording> word_stop(const Stop& stop) {
+  switch (stop.status) {
+    case LaunchStatus::assertion_failed:
+      return {Kind::crash,
+              {fmt::format("the assertion `{}` failed in a kernel", stop.detail),
+               "Work out why the condition is false for this thread."}};
+    case LaunchStatus::stack_overflow:
+      return {Kind::crash,
+              {"the kernel's calls nest too deeply for a thread's stack",
+               "Check that the recursion has a base case that every thread reaches."}};
+    case LaunchStatus::deadlock:
+      return {Kind::deadlock,
+              {"the kernel waits here for a value that no running thread will ever write",
+               "Check that the lock is released, or the flag is set, on every path. A block can "
+               "wait only for blocks that fit on the GPU at the same time."}};
+    case LaunchStatus::out_of_budget:
+      return {Kind::timeout,
+              {"the kernel was still running here when its instruction budget ran out",
+               "Check that this loop ends for every thread: its step must not be zero and its "
+               "condition must turn false. If it does end, the kernel does far too much work."}};
+    case LaunchStatus::unsupported:
+      return {Kind::unsupported,
+              {"the virtual GPU does not support " + stop.detail,
+               "This is no fault of the program. Use --backend gpu on a machine with a GPU."}};
+    default:
+      return {Kind::crash,
+              {"the kernel " + (stop.detail.empty() ? "executes a trap" : stop.detail),
+               "Check the pointers and conditions on this line. A function that ends "
+               "without returning its value can also cause this."}};
+  }
+}
+
+}  // namespace
+
+void report_bad_access(Reporter& reporter, const Context& context, const BadAccess& access) {
+  const SiteId site = access.instruction->site;
+  reporter.report(kind_of(access), Severity::error, site, 0, [&] {
+    auto [message, hint] = word_bad_access(context, access);
+    Finding finding = finding_at(context, site, context.warp->thread(access.lane),
+                                 std::move(message), std::move(hint));
+    if (has_region(access)) finding.buffer = describe(context.launch, access.region);
+    if (kind_of(access) == Kind::use_after_free) {
+      finding.related.push_back({access.region.buffer->freed_at, "freed here"});
+    }
+    if (kind_of(access) == Kind::host_pointer_on_device) {
+      finding.related.push_back({context.launch.request.place, "launched here"});
+    }
+    return finding;
+  });
+}
+
+void report_stop(Reporter& reporter, const Context& context, const Stop& stop) {
+  const bool follows_bad_access =
+      stop.status == LaunchStatus::misaligned_address ||
+      (stop.status == LaunchStatus::illegal_address && stop.detail.empty());
+  if (follows_bad_access) return;
+  const std::pair<Kind, Wording> worded = word_stop(stop);
+  reporter.report(worded.first, Severity::error, stop.site, 0, [&] {
+    return finding_at(context, stop.site, context.warp->thread(stop.lane), worded.second.message,
+                      worded.second.hint);
+  });
+}
+
+}  // namespace warpgrade::vgpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "vgpu/device/check/byte_states.h"
+#include "vgpu/device/core/observer.h"
+
+namespace warpgrade::vgpu {
+
+/// Records which global memory each launch read and wrote: in the launch's result, and in each
+/// byte's state. That shows whether kernels did the work, and what an unfinished launch may still
+/// be using.
+class Footprint {
+ public:
+  void begin_launch() { uses_.clear(); }
+  void on_global_access(const Context& context, const Access& access);
+
+  uint64_t input_bytes_read() const { return input_bytes_read_; }
+
+ private:
+  struct Use {
+    size_t index = 0;  ///< in LaunchResult::buffers
+    StateCount unread_input;
+  };
+
+  std::unordered_map<const Buffer*, Use> uses_;
+  uint64_t input_bytes_read_ = 0;
+};
+
+}  // namespace warpgrade::vgpu

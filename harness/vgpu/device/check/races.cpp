@@ -1,0 +1,253 @@
+#include "vgpu/device/check/races.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "vgpu/device/check/race_rules.h"
+#include "vgpu/device/core/vector_code.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+constexpr size_t kMaxDeferredReads = 1 << 13;
+
+/// Global shadows may take this much, or 4.5 bytes for each byte of device memory if that is more.
+/// With the state byte and the page tables, checking then stays within 6.
+constexpr uint64_t kShadowAllowance = 32 << 20;
+
+using StoredBytes = std::array<std::byte, 32>;
+
+StoredBytes bytes_stored_by(const Context& context, const Instruction& store, int lane) {
+  StoredBytes bytes{};
+  Row* rows = context.frame->rows.data();
+  for (size_t i = 0; i < store.elements; ++i) {
+    const Slot slot = store.sources[1 + i];
+    const uint64_t value =
+        store.element_bytes == 8 ? wides(rows, slot)[lane] : words(rows, slot)[lane];
+    std::memcpy(bytes.data() + i * store.element_bytes, &value, store.element_bytes);
+  }
+  return bytes;
+}
+
+/// Whether `lane` is about to write what `earlier` wrote, in `size` bytes from `offset`.
+bool writes_same_value(const Context& context, const Access& access, int lane, Stamp earlier,
+                       uint32_t offset, uint32_t size) {
+  const uint32_t within = offset - access.offsets[lane];
+  const StoredBytes own = bytes_stored_by(context, *access.instruction, lane);
+  const int other = static_cast<int>(earlier.thread() % kWarpSize);
+  // A lower lane of this very store has not reached memory yet.
+  const bool is_pending = earlier.site() == access.instruction->site && other < lane &&
+                          has_lane(access.lanes, other) &&
+                          access.offsets[other] == access.offsets[lane];
+  const StoredBytes pending =
+      is_pending ? bytes_stored_by(context, *access.instruction, other) : own;
+  const std::byte* theirs = is_pending ? pending.data() + within : access.region.bytes + offset;
+  return std::memcmp(own.data() + within, theirs, size) == 0;
+}
+
+/// Calls `visit(lane, cell)` for each cell that each lane touches.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_cell(const std::array<uint32_t, kWarpSize>& offsets,
+                                                 Mask lanes, uint32_t size, int cell_shift,
+                                                 Visit visit) {
+  for (uint32_t part = 0; part < size >> cell_shift; ++part) {
+    for (const int lane : EachLane{lanes}) visit(lane, (offsets[lane] >> cell_shift) + part);
+  }
+}
+
+/// The commonest store: a whole warp fills neighbouring cells of one page, and nobody has touched
+/// them since `stale_before`. Stamps them and returns true, or changes no stamp.
+[[gnu::always_inline]] inline bool stamp_fresh_run(const Access& access, Shadow& shadow,
+                                                   StampPool& pool, uint64_t stale_before,
+                                                   Stamp first_thread) {
+  const uint32_t cell = access.offsets[0] >> shadow.cell_shift;
+  if (access.lanes != kAllLanes || access.size != 1U << shadow.cell_shift ||
+      cell % StampPool::kPageStamps + kWarpSize > StampPool::kPageStamps)
+    return false;
+  uint32_t gaps = 0;
+  for (uint32_t lane = 0; lane < kWarpSize; ++lane)
+    gaps |= access.offsets[lane] ^ (cell + lane) << shadow.cell_shift;
+  if (gaps != 0) return false;
+  Stamp* stamps = &shadow.writes.at(cell, pool);
+  // The difference is negative for each stale stamp, and a sign is all that vector code must keep.
+  uint64_t signs = ~uint64_t{0};
+  for (int lane = 0; lane < kWarpSize; ++lane) signs &= stamps[lane].time() - stale_before;
+  if (signs >> 63 == 0) return false;
+  for (uint64_t lane = 0; lane < kWarpSize; ++lane) stamps[lane].bits = first_thread.bits + lane;
+  return true;
+}
+
+}  // namespace
+
+void RaceChecker::begin_launch() {
+  order_.begin_launch();
+  shared_.clear();
+  global_.clear();
+  shared_pool_.rewind();
+  global_pool_.rewind();
+}
+
+void RaceChecker::on_block_start(const Context& context) {
+  order_.on_block_start(*context.block);
+  if (shared_.size() <= context.block->seat) {
+    std::vector<SharedShadow>& shadows = shared_.emplace_back(context.launch.shared_arrays.size());
+    for (size_t i = 0; i < shadows.size(); ++i)
+      shadows[i].bytes = context.launch.shared_arrays[i].size;
+  }
+  for (SharedShadow& shadow : shared_[context.block->seat]) shadow.deferred_reads.clear();
+}
+
+void RaceChecker::on_barrier(const Context& context) {
+  order_.on_barrier();
+  for (SharedShadow& shadow : shared_[context.block->seat]) shadow.deferred_reads.clear();
+}
+
+void RaceChecker::on_access(const Context& context, const Access& access) {
+  const Region& region = access.region;
+  if (region.buffer != nullptr && region.buffer->kind == BufferKind::constant) return;
+  const SiteId site = access.instruction->site;
+  const Stamp first_thread = Stamp::of(order_.now(), site, context.warp->thread(0));
+  if (region.space == Space::shared) {
+    on_shared_access(context, access, first_thread);
+  } else {
+    check(context, access, global_target(context, access), first_thread);
+  }
+  if (access.action == Action::atomic || context.site(site).is_volatile)
+    order_.on_signal(context, access);
+}
+
+void RaceChecker::on_shared_access(const Context& context, const Access& access,
+                                   Stamp first_thread) {
+  SharedShadow& shadow = shared_[context.block->seat][access.region.array];
+  const uint64_t last_barrier = order_.last_barrier();
+  if (access.action == Action::load && shadow.written_at < last_barrier &&
+      shadow.deferred_reads.size() < kMaxDeferredReads) {
+    shadow.deferred_reads.emplace_back(access, first_thread);
+    return;
+  }
+  const Target target{shadow, shared_pool_, last_barrier, 0};
+  replay_reads(target, shadow.deferred_reads);
+  if (access.action != Action::load) shadow.written_at = order_.now();
+  check(context, access, target, first_thread);
+}
+
+[[gnu::noinline]] RaceChecker::Target RaceChecker::global_target(const Context& context,
+                                                                 const Access& access) {
+  const uint64_t allowance =
+      std::max(kShadowAllowance, context.launch.memory.bytes_in_use() / 2 * 9);
+  if (global_pool_.bytes_taken() > allowance) {
+    // Forgetting can hide a race between accesses that lie far apart, but cannot invent one.
+    global_.clear();
+    global_pool_.wipe();
+  }
+  Shadow& shadow = global_[access.region.buffer];
+  shadow.bytes = access.region.size;
+  return {shadow, global_pool_, order_.launch_start(), order_.oldest_start()};
+}
+
+[[gnu::noinline]] void RaceChecker::replay_reads(const Target& target,
+                                                 std::vector<WarpAccess>& reads) {
+  for (const WarpAccess& read : reads) {
+    target.shadow.prepare(Action::load, read.size, target.pool);
+    record(target.shadow.reads, target, read);
+  }
+  reads.clear();
+}
+
+[[gnu::noinline]] void RaceChecker::check(const Context& context, const Access& access,
+                                          const Target& target, Stamp first_thread) {
+  Shadow& shadow = target.shadow;
+  shadow.prepare(access.action, access.size, target.pool);
+  Mask duplicates = 0;
+  if (access.action == Action::store) {
+    duplicates = record_writes(context, access, target, first_thread);
+  } else {
+    compare_with(shadow.writes, context, access, target, 0);
+  }
+  PlanePair* own = access.action == Action::load     ? &shadow.reads
+                   : access.action == Action::atomic ? &shadow.atomics
+                                                     : nullptr;
+  if (own == &shadow.atomics && access.region.space == Space::global)
+    shadow.has_block_scoped_atomics |= context.site(access.instruction->site).is_block_scoped;
+  const PlanePair* harmless =
+      own == &shadow.atomics && shadow.has_block_scoped_atomics ? nullptr : own;
+  for (PlanePair* pair : {&shadow.reads, &shadow.atomics}) {
+    if (pair == harmless || pair->first.empty()) continue;
+    compare_with(pair->first, context, access, target, duplicates);
+    compare_with(pair->second, context, access, target, duplicates);
+  }
+  if (own == nullptr) return;
+  if (access.action == Action::atomic && access.instruction->may_poll)
+    forget_atomics(access, target);
+  record(*own, target, {access, first_thread});
+}
+
+/// A thread that uses what its atomic returns has seen the effect of all earlier ones. That is how
+/// the last block to take a ticket knows that it may reset the counter.
+void RaceChecker::forget_atomics(const Access& access, const Target& target) {
+  PlanePair& atomics = target.shadow.atomics;
+  for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
+                [&](int, uint32_t cell) { atomics.forget(cell); });
+}
+
+void RaceChecker::compare_with(const Plane& plane, const Context& context, const Access& access,
+                               const Target& target, Mask duplicates) {
+  if (plane.empty()) return;
+  const uint64_t stale_before = target.stale_before;
+  for_each_cell(
+      access.offsets, access.lanes, access.size, target.shadow.cell_shift,
+      [&](int lane, uint32_t cell) {
+        const Stamp earlier = plane.get(cell);
+        if (earlier.time() < stale_before || order_.is_ordered(earlier, context.warp->thread(lane)))
+          return;
+        report_conflict(
+            reporter_, context, order_,
+            {access, lane, earlier, earlier.is_duplicate() || has_lane(duplicates, lane)});
+      });
+}
+
+/// Returns the lanes that only write what another thread wrote.
+Mask RaceChecker::record_writes(const Context& context, const Access& access, const Target& target,
+                                Stamp first_thread) {
+  static const auto stamp_run = best_version<&stamp_fresh_run>();
+  if (stamp_run(access, target.shadow, target.pool, target.stale_before, first_thread)) return 0;
+  const int shift = target.shadow.cell_shift;
+  const uint64_t stale_before = target.stale_before;
+  Mask duplicates = 0;
+  for_each_cell(access.offsets, access.lanes, access.size, shift, [&](int lane, uint32_t cell) {
+    Stamp& last = target.shadow.writes.at(cell, target.pool);
+    const Stamp earlier = std::exchange(last, {first_thread.bits + lane});
+    if (earlier.time() < stale_before || order_.is_ordered(earlier, context.warp->thread(lane)))
+      return;
+    const bool same = writes_same_value(context, access, lane, earlier, cell << shift, 1U << shift);
+    if (same) {
+      last = last.as_duplicate();
+      duplicates |= lane_bit(lane);
+    }
+    report_conflict(reporter_, context, order_, {access, lane, earlier, same});
+  });
+  return duplicates;
+}
+
+void RaceChecker::record(PlanePair& pair, const Target& target, const WarpAccess& access) {
+  const uint64_t stale_before = target.stale_before;
+  const uint64_t kept_before = target.kept_before;
+  for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
+                [&](int lane, uint32_t cell) {
+                  if (pair.is_settled(cell)) return;
+                  const Stamp stamp{access.first_thread.bits + lane};
+                  Stamp& first = pair.first.at(cell, target.pool);
+                  if (first.time() < stale_before) {
+                    first = stamp;
+                  } else if (first.time() < kept_before) {
+                    pair.settle(cell);
+                  } else {
+                    // Whatever conflicts with an access also conflicts with one ordered after it.
+                    const bool supersedes = order_.is_ordered_by_barriers(first, stamp.thread());
+                    (supersedes ? first : pair.second.at(cell, target.pool)) = stamp;
+                  }
+                });
+}
+
+}  // namespace warpgrade::vgpu

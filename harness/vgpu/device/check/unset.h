@@ -1,0 +1,74 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "vgpu/device/check/byte_states.h"
+#include "vgpu/device/check/unset_origins.h"
+
+namespace warpgrade::vgpu {
+
+/// Follows values that were never set, through registers and memory.
+///
+/// Reading one is no fault: threads past the edge of a tile do it, and discard the result. The
+/// fault is when it reaches an address, a branch or global memory. A frame is watched instruction
+/// by instruction only while one of its registers holds such a value.
+class UnsetTracker {
+ public:
+  explicit UnsetTracker(Reporter& reporter) : origins_(reporter) {}
+
+  void begin_launch();
+  void on_block_start(const Context& context);
+  void on_frame_start(const Context& context, Mask lanes);
+  void on_instruction(const Context& context, const Instruction& instruction, Mask lanes);
+  void on_branch(const Context& context, const Instruction& branch, Mask lanes);
+  void on_declaration(const Context& context, const Instruction& instruction, Mask lanes);
+  void on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
+                  const ShuffleSources& sources);
+  void on_access(const Context& context, const Access& access);
+
+ private:
+  /// The lanes of a register that hold an unset value. They share one origin.
+  struct Taint {
+    Mask lanes = 0;
+    Mark mark = kSet;
+
+    Taint only(Mask some) const { return {lanes & some, mark}; }
+    Taint operator|(Taint other) const {
+      return {lanes | other.lanes, lanes != 0 ? mark : other.mark};
+    }
+  };
+
+  struct FrameTaints {
+    std::vector<Taint> rows;
+    uint32_t tainted_rows = 0;
+  };
+
+  /// A mark for each byte.
+  struct BlockMarks {
+    std::vector<Mark> shared;
+    std::vector<uint32_t> unset_bytes;  ///< in each shared array
+    Pages stacks;
+  };
+
+  Taint taint_of(const Context& context, Slot slot) const {
+    return frames_[context.frame->id].rows[slot];
+  }
+  void set_taint(const Context& context, Slot slot, Mask lanes, Taint taint);
+  Taint taint_of_result(const Context& context, const Instruction& instruction, Mask lanes) const;
+  void report(const Context& context, Taint taint, Sink sink, SiteId site);
+
+  bool is_all_set(const Context& context, const Region& region);
+  Mark* marks_of(const Context& context, const Region& region);
+  Taint read_marks(const Context& context, const Access& access, int element);
+  void write_marks(const Context& context, const Access& access, int element, Taint taint);
+  void on_load(const Context& context, const Access& access);
+  void on_store(const Context& context, const Access& access);
+  void on_atomic(const Context& context, const Access& access);
+
+  UnsetOrigins origins_;
+  std::vector<FrameTaints> frames_;  ///< by id
+  std::vector<BlockMarks> blocks_;   ///< by seat
+  std::unordered_map<const Buffer*, StateCount> unset_in_buffers_;
+};
+
+}  // namespace warpgrade::vgpu

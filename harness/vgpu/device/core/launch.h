@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vgpu/device/core/memory.h"
+
+namespace warpgrade::vgpu {
+
+struct KernelInfo {
+  std::string symbol;
+  std::string name;  ///< as the source has it
+  int unit = 0;
+  std::vector<uint32_t> parameter_sizes;
+  uint32_t static_shared_bytes = 0;
+  uint32_t local_bytes = 0;
+  uint32_t max_threads = 1024;  ///< lower under __launch_bounds__
+};
+
+/// The caller has checked the shape against the device's limits.
+struct LaunchRequest {
+  const KernelInfo* kernel = nullptr;
+  std::array<uint32_t, 3> grid{1, 1, 1};
+  std::array<uint32_t, 3> block{1, 1, 1};
+  uint32_t dynamic_shared_bytes = 0;
+  std::span<void* const> arguments;  ///< one pointer for each parameter
+  Place place;
+};
+
+/// Every status but `completed` comes with a finding in the log.
+enum class LaunchStatus {
+  completed,
+  illegal_address,
+  misaligned_address,
+  assertion_failed,
+  trapped,
+  stack_overflow,
+  deadlock,
+  out_of_budget,
+  unsupported,
+};
+
+/// The span of offsets, [begin, end), from the first byte touched to the last.
+struct Extent {
+  uint64_t begin = UINT64_MAX;
+  uint64_t end = 0;
+
+  bool empty() const { return begin >= end; }
+};
+
+struct BufferUse {
+  Buffer* buffer = nullptr;
+  Extent read;
+  Extent written;  ///< by plain stores
+  Extent updated;  ///< by atomics
+};
+
+struct LaunchResult {
+  LaunchStatus status = LaunchStatus::completed;
+  uint64_t instructions = 0;
+  std::vector<BufferUse> buffers;
+  std::string printed;     ///< by printf
+  std::string assertions;  ///< failed ones, worded for standard error
+};
+
+}  // namespace warpgrade::vgpu

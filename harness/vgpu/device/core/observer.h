@@ -1,0 +1,73 @@
+#pragma once
+
+// The events of a running kernel. Instruction code only announces them; checkers draw conclusions.
+
+#include "vgpu/device/core/machine.h"
+
+namespace warpgrade::vgpu {
+
+/// Lanes of one instruction that touch one region, all within its bounds. Announced just before it
+/// takes effect.
+struct Access {
+  /// Into the region's bytes. Idle lanes repeat the first busy one, so loops may cover all 32.
+  alignas(64) std::array<uint32_t, kWarpSize> offsets;
+  const Instruction* instruction;
+  Region region;
+  Mask lanes;
+  uint32_t size;
+  Action action;
+};
+
+/// One lane's faulty access. A load gives zero and a store is dropped, unless it starts in bounds
+/// and ends in the region's padding.
+struct BadAccess {
+  enum class Problem : uint8_t { outside, misaligned, freed, read_only };
+
+  const Instruction* instruction;
+  Problem problem;
+  int lane;
+  uint64_t address;
+  uint32_t size;
+  Region region;   ///< the nearest; `bytes` and `buffer` are null if there is none
+  int64_t offset;  ///< from the region's start
+};
+
+enum class FenceScope : uint8_t { block, device };
+
+/// For each lane, the lane that a shuffle read.
+using ShuffleSources = std::array<uint8_t, kWarpSize>;
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_block_start(const Context&) = 0;
+  /// The block runs again, after others have.
+  virtual void on_block_resume(const Context&) = 0;
+  virtual void on_block_end(const Context&) = 0;
+  virtual void on_frame_start(const Context&, Mask lanes) = 0;
+
+  /// Only while Frame::watched, before the instruction runs.
+  virtual void on_instruction(const Context&, const Instruction&, Mask lanes) = 0;
+  virtual void on_branch(const Context&, const Instruction&, Mask lanes, Mask taken) = 0;
+  /// The result stands for a variable declared without a value.
+  virtual void on_declaration(const Context&, const Instruction&, Mask lanes) = 0;
+  virtual void on_shuffle(const Context&, const Instruction&, Mask lanes,
+                          const ShuffleSources&) = 0;
+
+  virtual void on_access(const Context&, const Access&) = 0;
+  virtual void on_bad_access(const Context&, const BadAccess&) = 0;
+
+  /// Every live thread of the block waits at a barrier, and is about to go on.
+  virtual void on_barrier(const Context&) = 0;
+  virtual void on_warp_sync(const Context&, Mask lanes) = 0;
+  /// `lanes` are at a collective whose mask leaves them out.
+  virtual void on_lanes_outside_mask(const Context&, const Instruction&, Mask lanes) = 0;
+  /// The `missing` lanes can never reach the collective at which `path` waits.
+  virtual void on_lanes_missing(const Context&, const Path& path, Mask missing) = 0;
+  virtual void on_fence(const Context&, FenceScope) = 0;
+
+  virtual void on_stop(const Context&, const Stop&) = 0;
+};
+
+}  // namespace warpgrade::vgpu

@@ -1,0 +1,88 @@
+#include "vgpu/device/engine/device.h"
+
+#include <cstring>
+
+#include "vgpu/device/check/checks.h"
+#include "vgpu/device/engine/grid_runner.h"
+#include "vgpu/device/program/program.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+void copy_arguments(Launch& launch) {
+  const Kernel& kernel = launch.kernel;
+  launch.parameters.resize(kernel.parameter_bytes);
+  for (size_t i = 0; i < kernel.parameter_sizes.size(); ++i) {
+    std::memcpy(launch.parameters.data() + kernel.parameter_offsets[i], launch.request.arguments[i],
+                kernel.parameter_sizes[i]);
+  }
+}
+
+void place_shared_arrays(Launch& launch) {
+  for (SharedArray array : launch.kernel.shared_arrays) {
+    if (array.id == kDynamicSharedId) {
+      array.size = launch.request.dynamic_shared_bytes;
+      array.declared_at = launch.request.place;
+    }
+    launch.shared_index_of_id.resize(
+        std::max<size_t>(launch.shared_index_of_id.size(), array.id + 1), -1);
+    launch.shared_index_of_id[array.id] = static_cast<int>(launch.shared_arrays.size());
+    launch.shared_arrays.push_back(
+        {array, static_cast<uint32_t>(align_up(launch.shared_bytes, kPaddingBytes))});
+    launch.shared_bytes = launch.shared_arrays.back().offset + array.size;
+  }
+}
+
+}  // namespace
+
+struct Device::Parts {
+  Parts(FindingLog& log, DeviceOptions options)
+      : checks(log), budget_left(options.instruction_budget) {}
+
+  Memory memory;
+  Program program{memory};
+  FramePool frames;
+  Checks checks;
+  uint64_t budget_left;
+};
+
+Device::Device(FindingLog& log, DeviceOptions options)
+    : parts_(std::make_unique<Parts>(log, options)) {}
+
+Device::~Device() = default;
+
+int Device::load(std::string_view ptx) { return parts_->program.add_unit(ptx); }
+
+const KernelInfo* Device::find_kernel(int unit, std::string_view symbol) {
+  return parts_->program.kernel(unit, std::string(symbol));
+}
+
+Buffer* Device::find_variable(int unit, std::string_view symbol) {
+  return parts_->program.variable(unit, std::string(symbol));
+}
+
+void Device::reset_variables() { parts_->program.reset_variables(); }
+
+LaunchResult Device::launch(const LaunchRequest& request) {
+  LaunchResult result;
+  Launch launch{request, static_cast<const Kernel&>(*request.kernel), parts_->program.code(),
+                parts_->memory, result};
+  copy_arguments(launch);
+  place_shared_arrays(launch);
+  Context context{launch, parts_->checks};
+  parts_->checks.begin_launch(launch);
+  result.status = run_grid(context, parts_->frames, parts_->budget_left);
+  parts_->checks.end_launch(launch);
+  parts_->budget_left -= std::min(parts_->budget_left, result.instructions);
+  return result;
+}
+
+Memory& Device::memory() { return parts_->memory; }
+
+std::vector<KernelProfile> Device::kernel_profiles() const {
+  return parts_->checks.kernel_profiles(parts_->program.code());
+}
+
+uint64_t Device::input_bytes_read() const { return parts_->checks.input_bytes_read(); }
+
+}  // namespace warpgrade::vgpu

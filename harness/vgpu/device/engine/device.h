@@ -1,0 +1,51 @@
+#pragma once
+
+// The virtual GPU as the CUDA runtime API sees it: load PTX, then run kernels to completion.
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "model/counters.h"
+#include "vgpu/device/core/finding_log.h"
+#include "vgpu/device/core/launch.h"
+#include "vgpu/device/core/memory.h"
+
+namespace warpgrade::vgpu {
+
+struct DeviceOptions {
+  /// Warp instructions for the whole run, over all launches.
+  uint64_t instruction_budget = 2'000'000'000;
+};
+
+/// Not thread safe.
+class Device {
+ public:
+  explicit Device(FindingLog& log, DeviceOptions options = {});
+  ~Device();
+
+  /// Loads one source file's PTX and returns its unit number. Throws Unsupported.
+  int load(std::string_view ptx);
+
+  /// Null if the unit has no such symbol. Call these only after every unit is loaded.
+  /// Throws Unsupported.
+  const KernelInfo* find_kernel(int unit, std::string_view symbol);
+  Buffer* find_variable(int unit, std::string_view symbol);
+
+  /// Gives every __device__ and __constant__ variable its first value again.
+  void reset_variables();
+
+  LaunchResult launch(const LaunchRequest& request);
+
+  Memory& memory();
+  std::vector<KernelProfile> kernel_profiles() const;
+  /// See Transfers::input_bytes_read.
+  uint64_t input_bytes_read() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace warpgrade::vgpu

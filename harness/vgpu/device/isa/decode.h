@@ -1,0 +1,13 @@
+#pragma once
+
+#include "vgpu/device/isa/draft.h"
+#include "vgpu/device/ptx/syntax.h"
+
+namespace warpgrade::vgpu {
+
+/// Appends `statement` to the draft's current block. What cannot be decoded becomes an instruction
+/// that stops the kernel and names it, so code that never runs does no harm.
+void decode_instruction(const ptx::Statement& statement, const Site& site, Draft& draft,
+                        Names& names, Code& code);
+
+}  // namespace warpgrade::vgpu

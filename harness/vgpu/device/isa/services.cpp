@@ -1,0 +1,140 @@
+// What a GPU's driver gives to kernels: printf, assert, malloc and free.
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "vgpu/device/isa/access.h"
+#include "vgpu/device/isa/families.h"
+#include "vgpu/device/isa/printf.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+/// A GPU's printf buffer is bounded too.
+constexpr size_t kMaxPrintedBytes = 16 << 20;
+constexpr size_t kMaxStringBytes = 1 << 12;
+
+/// One thread's view of memory. A bad address reads as zero.
+struct ThreadMemory {
+  Context& context;
+  int lane;
+
+  uint64_t read(uint64_t address, uint32_t size) const {
+    Region region;
+    const int64_t offset = locate(context, Space::generic, address, 0, region);
+    if (region.bytes == nullptr || offset < 0 || offset > int64_t{region.size} - size) return 0;
+    const size_t stack =
+        region.space == Space::local ? lane * context.launch.kernel.stack_bytes : 0;
+    uint64_t value = 0;
+    std::memcpy(&value, region.bytes + stack + offset, size);
+    return value;
+  }
+
+  std::string string_at(uint64_t address) const {
+    if (address == 0) return "(null)";
+    std::string text;
+    while (text.size() < kMaxStringBytes) {
+      const auto c = static_cast<char>(read(address++, 1));
+      if (c == '\0') break;
+      text += c;
+    }
+    return text;
+  }
+};
+
+uint64_t argument(const Instruction& call, Row* rows, int index, int lane) {
+  return wides(rows, call.sources[index])[lane];
+}
+
+void run_printf(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  std::string& printed = context.launch.result.printed;
+  for (const int lane : EachLane{lanes}) {
+    const ThreadMemory memory{context, lane};
+    uint64_t cursor = argument(call, rows, 1, lane);
+    uint64_t count = 0;
+    const auto next = [&](uint32_t size) {
+      ++count;
+      cursor = align_up(cursor, size) + size;
+      return memory.read(cursor - size, size);
+    };
+    if (printed.size() < kMaxPrintedBytes) {
+      printed += format_printf(memory.string_at(argument(call, rows, 0, lane)),
+                               {next, [&](uint64_t address) { return memory.string_at(address); }});
+    }
+    wides(rows, call.results[0])[lane] = count;
+  }
+}
+
+void run_assertion_failure(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  std::string first_condition;
+  for (const int lane : EachLane{lanes}) {
+    const auto text = [&](int index) {
+      return ThreadMemory{context, lane}.string_at(argument(call, rows, index, lane));
+    };
+    const Triple thread = unflatten(context.warp->thread(lane), context.launch.request.block);
+    context.launch.result.assertions +=
+        fmt::format("{}:{}: {}: block: [{}], thread: [{}] Assertion `{}` failed.\n", text(1),
+                    argument(call, rows, 2, lane), text(3), fmt::join(context.block->index, ","),
+                    fmt::join(thread, ","), text(0));
+    if (first_condition.empty()) first_condition = text(0);
+  }
+  throw Stop{LaunchStatus::assertion_failed, call.site, first_lane(lanes), first_condition};
+}
+
+void run_malloc(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  for (const int lane : EachLane{lanes}) {
+    const Buffer* buffer = context.launch.memory.allocate(
+        BufferKind::heap, argument(call, rows, 0, lane), context.site(call.site).place);
+    wides(rows, call.results[0])[lane] = buffer == nullptr ? 0 : buffer->address;
+  }
+}
+
+void run_free(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  Memory& memory = context.launch.memory;
+  for (const int lane : EachLane{lanes}) {
+    const uint64_t address = argument(call, rows, 0, lane);
+    if (address == 0) continue;
+    Buffer* buffer = memory.nearest(address);
+    if (buffer == nullptr || buffer->address != address || buffer->kind != BufferKind::heap ||
+        buffer->freed()) {
+      throw Stop{LaunchStatus::trapped, call.site, lane,
+                 "frees memory that is already free, or that malloc in a kernel did not return"};
+    }
+    memory.release(*buffer, context.site(call.site).place);
+  }
+}
+
+struct Service {
+  std::string_view name;
+  Handler run;
+  size_t arguments;
+};
+
+constexpr auto kServices = std::to_array<Service>({
+    {"vprintf", run_printf, 2},
+    {"__assertfail", run_assertion_failure, 5},
+    {"malloc", run_malloc, 1},
+    {"free", run_free, 1},
+});
+
+}  // namespace
+
+bool emit_service_call(Decoding& d, const std::string& name, std::span<const ptx::Operand> results,
+                       std::span<const ptx::Operand> arguments) {
+  const auto* service = std::ranges::find(kServices, name, &Service::name);
+  if (service == kServices.end()) return false;
+  d.require(arguments.size() == service->arguments);
+  Instruction call{
+      .run = service->run,
+      .results = {results.empty() ? d.temporary(kWideType) : d.result(results[0], kWideType)},
+      .dependence = Dependence::none,
+      .result_count = 1,
+      .site = d.add_site()};
+  for (const ptx::Operand& each : arguments)
+    call.sources[call.source_count++] = d.source(each, kWideType);
+  d.draft().append(call);
+  return true;
+}
+
+}  // namespace warpgrade::vgpu

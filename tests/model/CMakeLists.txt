@@ -1,0 +1,1 @@
+warpgrade_tests(model DEPENDS warpgrade_model)

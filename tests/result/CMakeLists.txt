@@ -1,1 +1,0 @@
-warpgrade_tests(result DEPENDS warpgrade_result)
