@@ -1,3 +1,5 @@
+#include "cli/class.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -11,7 +13,6 @@
 #include "batch/progress.h"
 #include "batch/shards.h"
 #include "batch/slurm.h"
-#include "cli/grading.h"
 #include "judge/speed_meter.h"
 #include "sandbox/sandbox.h"
 
@@ -24,30 +25,31 @@ constexpr std::string_view kWorkFolder = ".warpgrade";
 constexpr int kStudentsForEachTask = 20;
 constexpr int kMostSlurmTasks = 1000;  ///< Slurm's own default limit on an array
 
-void check_class_options(const Arguments& arguments) {
-  if (arguments.has("--slurm") && arguments.has("--shard")) {
+void check_class_options(const GradeArguments& arguments) {
+  if (arguments.slurm && arguments.shard) {
     throw UsageError("--slurm makes its own shards: give their number with --slurm-tasks");
   }
-  for (const char* option : {"--slurm-tasks", "--gres", "--sbatch"}) {
-    if (arguments.has(option) && !arguments.has("--slurm")) {
-      throw UsageError(fmt::format("{} needs --slurm", option));
-    }
+  if (!arguments.slurm) {
+    if (arguments.slurm_tasks) throw UsageError("--slurm-tasks needs --slurm");
+    if (arguments.gres) throw UsageError("--gres needs --slurm");
+    if (!arguments.sbatch.empty()) throw UsageError("--sbatch needs --slurm");
   }
-  if (arguments.has("--gradescope")) {
+  if (arguments.gradescope) {
     throw UsageError("--gradescope takes one submission; --out writes a file for each of a class");
   }
 }
 
-void require_sandbox(const Arguments& arguments) {
-  if (arguments.has("--no-sandbox")) return;
+void require_sandbox(const GradeArguments& arguments) {
+  if (arguments.no_sandbox) return;
   if (sandbox::default_mechanism() != sandbox::Mechanism::none) return;
   throw UsageError(
       "no sandbox works here, so the students' programs could read and change your files. "
       "grade doctor says what is missing; --no-sandbox runs them all the same");
 }
 
-intake::Roster open_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
-  intake::Roster roster(path, judge::wanted_by(lab), arguments.value("--out").value_or(""));
+intake::Roster open_class(const lab::Lab& lab, const fs::path& path,
+                          const GradeArguments& arguments) {
+  intake::Roster roster(path, judge::wanted_by(lab), arguments.out.value_or(""));
   const size_t count = roster.students().size();
   const std::string_view platform = intake::name_of(roster.platform());
   note(fmt::format("found {} in {}{}", counted(count, "student"), path.string(),
@@ -56,10 +58,11 @@ intake::Roster open_class(const lab::Lab& lab, const fs::path& path, const Argum
   return roster;
 }
 
-model::Result grade_here(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+model::Result grade_here(const lab::Lab& lab, const fs::path& path,
+                         const GradeArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   std::optional<model::Shard> shard;
-  if (const auto text = arguments.value("--shard")) shard = batch::parse_shard(*text);
+  if (const auto& text = arguments.shard) shard = batch::parse_shard(*text);
   require_sandbox(arguments);
   judge::Options options = judge_options(lab, arguments);
   // The progress bar takes the place of its remarks.
@@ -68,7 +71,7 @@ model::Result grade_here(const lab::Lab& lab, const fs::path& path, const Argume
 
   sandbox::hide(path);
   std::vector<fs::path> stores{cache_dir() / "evidence"};
-  if (const auto out = arguments.value("--out")) {
+  if (const auto& out = arguments.out) {
     sandbox::hide(*out);
     stores.push_back(*out / fs::path(kWorkFolder) / "evidence");
   }
@@ -89,31 +92,25 @@ model::Result grade_here(const lab::Lab& lab, const fs::path& path, const Argume
 }
 
 std::vector<std::string> task_command(const lab::Lab& lab, const fs::path& path, int cores,
-                                      const Arguments& arguments) {
+                                      const GradeArguments& arguments) {
   // Left to themselves, nodes with and without a GPU would give results that do not merge.
-  const std::string backend =
-      arguments.value("--backend").value_or(arguments.has("--gres") ? "auto" : "cpu");
+  const std::string backend = arguments.backend.value_or(arguments.gres ? "auto" : "cpu");
   std::vector<std::string> words{executable_path(), lab.folder, "--class", fs::absolute(path),
                                  "--backend",       backend,    "--jobs",  std::to_string(cores)};
-  for (const char* flag : {"--no-cache", "--no-sandbox"}) {
-    if (arguments.has(flag)) words.emplace_back(flag);
-  }
-  for (const char* option : {"--secret-seed", "--case"}) {
-    for (const std::string& value : arguments.values(option)) {
-      words.insert(words.end(), {option, value});
-    }
-  }
+  if (arguments.no_cache) words.emplace_back("--no-cache");
+  if (arguments.no_sandbox) words.emplace_back("--no-sandbox");
+  if (arguments.secret_seed) words.insert(words.end(), {"--secret-seed", *arguments.secret_seed});
+  for (const std::string& name : arguments.cases) words.insert(words.end(), {"--case", name});
   return words;
 }
 
 model::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
-                             const Arguments& arguments) {
-  const int cores = arguments.integer("--jobs", 1, 4096).value_or(1);
+                             const GradeArguments& arguments) {
+  const int cores = arguments.jobs.value_or(1);
   const intake::Roster roster = open_class(lab, path, arguments);
   const int students = static_cast<int>(roster.students().size());
-  const int tasks = arguments.integer("--slurm-tasks", 1, kMostSlurmTasks)
-                        .value_or(1 + (students - 1) / kStudentsForEachTask);
-  const auto out = arguments.value("--out");
+  const int tasks = arguments.slurm_tasks.value_or(1 + (students - 1) / kStudentsForEachTask);
+  const auto& out = arguments.out;
   const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1);
   batch::SlurmJob job{.command = task_command(lab, path, cores, arguments),
                       .tasks = std::min({tasks, students, kMostSlurmTasks}),
@@ -121,8 +118,8 @@ model::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
                       .folder = (out ? fs::absolute(*out) / kWorkFolder : cache_dir()) /
                                 fmt::format("slurm-{}-{}", now, ::getpid()),
                       .tell = note};
-  if (const auto gres = arguments.value("--gres")) job.sbatch_options.push_back("--gres=" + *gres);
-  for (const std::string& option : arguments.values("--sbatch")) {
+  if (const auto& gres = arguments.gres) job.sbatch_options.push_back("--gres=" + *gres);
+  for (const std::string& option : arguments.sbatch) {
     job.sbatch_options.push_back(option.starts_with('-') ? option : "--" + option);
   }
   return batch::run_on_slurm(job, roster.students());
@@ -130,19 +127,22 @@ model::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
 
 }  // namespace
 
-std::vector<Option> class_options() {
-  return {{"--class PATH", "Grade everyone in a folder, or a course platform's download"},
-          {"--shard I/N", "Grade only the I-th of N parts of the class; grade merge joins them"},
-          {"--slurm", "Grade the class as a Slurm job array, with --jobs cores for each task"},
-          {"--slurm-tasks N", "The size of the array; by default, a task for every 20 students"},
-          {"--gres SPEC", "What each Slurm task needs, such as gpu:1"},
-          {"--sbatch OPTION...", "A further option for sbatch, such as partition=short"}};
+Options GradeArguments::class_options() {
+  return {
+      {"--class PATH", &class_path, "Grade everyone in a folder, or a course platform's download"},
+      {"--shard I/N", &shard,
+       "Grade only the I-th of N parts of the class; grade merge joins them"},
+      {"--slurm", &slurm, "Grade the class as a Slurm job array, with --jobs cores for each task"},
+      {"--slurm-tasks N", Number<int>{&slurm_tasks, 1, kMostSlurmTasks},
+       "The size of the array; by default, a task for every 20 students"},
+      {"--gres SPEC", &gres, "What each Slurm task needs, such as gpu:1"},
+      {"--sbatch OPTION...", &sbatch, "A further option for sbatch, such as partition=short"}};
 }
 
-int grade_class(const lab::Lab& lab, const fs::path& path, const Arguments& arguments) {
+int grade_class(const lab::Lab& lab, const fs::path& path, const GradeArguments& arguments) {
   check_class_options(arguments);
-  const model::Result result = arguments.has("--slurm") ? grade_on_slurm(lab, path, arguments)
-                                                        : grade_here(lab, path, arguments);
+  const model::Result result =
+      arguments.slurm ? grade_on_slurm(lab, path, arguments) : grade_here(lab, path, arguments);
   return deliver(result, Audience::instructor, arguments);
 }
 

@@ -2,12 +2,18 @@
 #include <set>
 
 #include "base/error.h"
+#include "cli/command.h"
 #include "cli/console.h"
-#include "cli/parser.h"
 #include "lab/catalog.h"
 
 namespace warpgrade::cli {
 namespace {
+
+struct CompletionArguments {
+  std::vector<std::string> words;
+
+  Options options() { return {{"-- WORDS", &words, "What has been typed so far"}}; }
+};
 
 // The script only passes the line to `grade completion --`. With no answer, the shell offers files.
 constexpr std::string_view kCompletionScript = R"script(_grade() {
@@ -28,6 +34,11 @@ void add_lab_names(std::set<std::string>& words) {
   }
 }
 
+const Choice* choice_after(const Command& command, const std::string& word) {
+  const auto option = std::ranges::find(command.options, word, &Option::name);
+  return option == command.options.end() ? nullptr : std::get_if<Choice>(&option->field);
+}
+
 /// The words that may follow `before`, which leaves out "grade".
 std::set<std::string> possible_words(const std::vector<std::string>& before, bool option_wanted) {
   auto command = std::ranges::find(commands(), before.empty() ? "" : before[0], &Command::name);
@@ -35,24 +46,25 @@ std::set<std::string> possible_words(const std::vector<std::string>& before, boo
 
   std::set<std::string> words;
   if (option_wanted) {
-    for (const Option& option : all_options(*command)) {
-      if (!is_positional(option)) words.insert(name_of(option));
+    CommonArguments common;
+    for (const Option& option : command->options + common.options()) {
+      if (!option.is_positional() && !option.takes_the_rest()) words.insert(option.name());
     }
   } else if (before.empty()) {
     for (const Command& each : commands()) words.insert(each.name);
     add_lab_names(words);
-  } else if (before.back() == "--backend") {
-    words = {"auto", "cpu", "gpu"};
+  } else if (const Choice* choice = choice_after(*command, before.back())) {
+    words.insert(choice->words.begin(), choice->words.end());
   } else if (before == std::vector{command->name} && !command->options.empty() &&
-             name_of(command->options.front()) == "LAB") {
+             command->options.front().name() == "LAB") {
     add_lab_names(words);
   }
   words.erase("");
   return words;
 }
 
-int run_completion(const Arguments& arguments) {
-  std::vector<std::string> before = arguments.values("--");
+int run_completion(const CompletionArguments& arguments) {
+  std::vector<std::string> before = arguments.words;
   if (before.empty()) {
     print(std::string(kCompletionScript));
     return kExitPassed;
@@ -65,14 +77,15 @@ int run_completion(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration completion_registration({
-    .name = "completion",
-    .summary = "Print the shell script for tab completion",
-    .examples = {{"source <(grade completion)", "Turn it on in bash, or in zsh after bashcompinit"},
-                 {"grade completion -- show la", "List what could complete the last word"}},
-    .run = run_completion,
-    .passes_arguments = true,
-});
+const Registration completion_registration(
+    run_completion,
+    {
+        .name = "completion",
+        .summary = "Print the shell script for tab completion",
+        .examples = {{"source <(grade completion)",
+                      "Turn it on in bash, or in zsh after bashcompinit"},
+                     {"grade completion -- show la", "List what could complete the last word"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

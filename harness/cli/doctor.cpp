@@ -50,7 +50,7 @@ std::string doctors_conclusion(bool can_grade) {
   return text;
 }
 
-int run_doctor(const Arguments& /*arguments*/) {
+int run_doctor(const NoArguments& /*arguments*/) {
   report::terminal::Page page = output_page();
   page.put(fmt::format("Warpgrade {}", version()), Ink::bold).gap();
   page.table({
@@ -72,12 +72,12 @@ int run_doctor(const Arguments& /*arguments*/) {
   return can_grade ? kExitPassed : kExitUngraded;
 }
 
-const Registration doctor_registration({
-    .name = "doctor",
-    .summary = "Say what this machine can do, and what is missing",
-    .examples = {{"grade doctor", "Check the compilers, the GPU and the sandbox"}},
-    .run = run_doctor,
-});
+const Registration doctor_registration(
+    run_doctor, {
+                    .name = "doctor",
+                    .summary = "Say what this machine can do, and what is missing",
+                    .examples = {{"grade doctor", "Check the compilers, the GPU and the sandbox"}},
+                });
 
 }  // namespace
 }  // namespace warpgrade::cli

@@ -1,10 +1,11 @@
+#include "cli/file_reports.h"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <fstream>
 
 #include "base/error.h"
-#include "cli/grading.h"
 #include "intake/names.h"
 #include "lab/catalog.h"
 #include "report/folder.h"
@@ -27,33 +28,31 @@ std::vector<std::string> names_of_lab(const std::string& word) {
   }
 }
 
-report::Gradebook open_gradebook(const std::string& lab, const Arguments& arguments) {
-  const std::string file = *arguments.value("--gradebook");
+report::Gradebook open_gradebook(const std::string& lab, const FileReportArguments& arguments) {
+  const std::string file = *arguments.gradebook;
   std::error_code ignored;
   if (!fs::exists(file, ignored) || fs::is_directory(file, ignored)) {
     throw UsageError(fmt::format("there is no gradebook file {}", file));
   }
-  return {read_file(file),
-          file,
-          {arguments.value("--gradebook-column").value_or(""), names_of_lab(lab)}};
+  return {read_file(file), file, {arguments.gradebook_column.value_or(""), names_of_lab(lab)}};
 }
 
-void write_gradebook(const model::Result& result, const Arguments& arguments,
+void write_gradebook(const model::Result& result, const FileReportArguments& arguments,
                      FileRemarks& remarks) {
   const report::Gradebook::Filled filled =
-      open_gradebook(arguments.value("LAB").value_or(result.lab), arguments).fill(result);
-  const fs::path file = fs::path(*arguments.value("--out")) / "gradebook.csv";
+      open_gradebook(arguments.lab.empty() ? result.lab : arguments.lab, arguments).fill(result);
+  const fs::path file = fs::path(*arguments.out) / "gradebook.csv";
   write_file(file, filled.text);
   remarks.notes.push_back(fmt::format("{}: {}", filled.summary, file.string()));
   for (const std::string& warning : filled.warnings) remarks.warnings.push_back(warning);
 }
 
 /// They could be uploaded or sent by mistake. They stay, since the instructor may have edited them.
-void warn_of_stale_files(const model::Result& result, const Arguments& arguments,
+void warn_of_stale_files(const model::Result& result, const FileReportArguments& arguments,
                          FileRemarks& remarks) {
-  const fs::path out = *arguments.value("--out");
+  const fs::path out = *arguments.out;
   std::vector<std::string> stale = report::stale_feedback(result, out);
-  if (!arguments.has("--gradebook") && fs::exists(out / "gradebook.csv")) {
+  if (!arguments.gradebook && fs::exists(out / "gradebook.csv")) {
     stale.insert(stale.begin(), "gradebook.csv");
   }
   if (stale.empty()) return;
@@ -62,10 +61,11 @@ void warn_of_stale_files(const model::Result& result, const Arguments& arguments
 }
 
 /// Where the submission's files lie in the repository.
-std::string folder_in_repository(const model::Result& result, const Arguments& arguments) {
+std::string folder_in_repository(const model::Result& result,
+                                 const FileReportArguments& arguments) {
   if (result.submissions.size() != 1 || result.submissions[0].sources.empty()) return "";
   const char* workspace = std::getenv("GITHUB_WORKSPACE");
-  std::vector<std::string> paths = arguments.values("PATH");
+  std::vector<std::string> paths = arguments.paths;
   paths.emplace_back(".");
   std::error_code ignored;
   for (const std::string& path : paths) {
@@ -79,9 +79,9 @@ std::string folder_in_repository(const model::Result& result, const Arguments& a
   return "";
 }
 
-void report_to_github(const model::Result& result, const Arguments& arguments) {
+void report_to_github(const model::Result& result, const FileReportArguments& arguments) {
   // The runner reads commands from both streams. Standard output may be taken by JSON.
-  std::FILE* stream = arguments.value("--json") == "-" ? stderr : stdout;
+  std::FILE* stream = arguments.json == "-" ? stderr : stdout;
   std::fputs(report::github_annotations(result, folder_in_repository(result, arguments)).c_str(),
              stream);
   std::fflush(stream);
@@ -95,32 +95,34 @@ void report_to_github(const model::Result& result, const Arguments& arguments) {
 
 }  // namespace
 
-std::vector<Option> file_report_options() {
-  return {{"--out DIR",
+Options FileReportArguments::file_report_options() {
+  return {{"--out DIR", &out,
            "Write results.json, grades.csv, index.html, junit.xml and each student's feedback"},
-          {"--gradebook FILE",
+          {"--gradebook FILE", &gradebook,
            "Fill in this Moodle worksheet or Canvas gradebook, as gradebook.csv in --out"},
-          {"--gradebook-column NAME", "The title or id of the gradebook's column to fill in"},
-          {"--junit FILE", "Write the result as JUnit XML"},
-          {"--github", "Print GitHub Actions annotations, and add to the step summary"},
-          {"--gradescope FILE", "Write one submission's result as Gradescope's results.json"}};
+          {"--gradebook-column NAME", &gradebook_column,
+           "The title or id of the gradebook's column to fill in"},
+          {"--junit FILE", &junit, "Write the result as JUnit XML"},
+          {"--github", &github, "Print GitHub Actions annotations, and add to the step summary"},
+          {"--gradescope FILE", &gradescope,
+           "Write one submission's result as Gradescope's results.json"}};
 }
 
-void check_file_reports(const Arguments& arguments) {
-  const std::optional<std::string> out = arguments.value("--out");
+void check_file_reports(const FileReportArguments& arguments) {
+  const std::optional<std::string>& out = arguments.out;
   std::error_code error;
-  if (arguments.has("--gradebook-column") && !arguments.has("--gradebook")) {
+  if (arguments.gradebook_column && !arguments.gradebook) {
     throw UsageError("--gradebook-column needs --gradebook FILE");
   }
-  if (const auto file = arguments.value("--gradebook")) {
+  if (const auto& file = arguments.gradebook) {
     if (!out) throw UsageError("--gradebook needs --out DIR, where the filled-in copy goes");
     if (fs::equivalent(*file, fs::path(*out) / "gradebook.csv", error)) {
       throw UsageError(fmt::format("{} would be overwritten: keep it outside --out", *file));
     }
-    if (const auto lab = arguments.value("LAB")) open_gradebook(*lab, arguments);
+    if (!arguments.lab.empty()) open_gradebook(arguments.lab, arguments);
   }
   if (!out) return;
-  if (const auto path = arguments.value("--class"); path && fs::equivalent(*path, *out, error)) {
+  if (const auto& path = arguments.class_path; path && fs::equivalent(*path, *out, error)) {
     throw UsageError("--out must not be the class's own folder");
   }
   fs::create_directories(*out, error);
@@ -129,21 +131,21 @@ void check_file_reports(const Arguments& arguments) {
   }
 }
 
-void write_file_reports(const model::Result& result, const Arguments& arguments,
+void write_file_reports(const model::Result& result, const FileReportArguments& arguments,
                         FileRemarks& remarks) {
-  if (const auto file = arguments.value("--junit")) write_file(*file, report::junit_xml(result));
-  if (const auto file = arguments.value("--gradescope")) {
+  if (const auto& file = arguments.junit) write_file(*file, report::junit_xml(result));
+  if (const auto& file = arguments.gradescope) {
     if (result.submissions.size() != 1) throw UsageError("--gradescope takes one submission");
     write_file(*file, report::gradescope_json(result.submissions.front()));
   }
-  if (arguments.has("--github")) report_to_github(result, arguments);
-  if (const auto out = arguments.value("--out")) {
+  if (arguments.github) report_to_github(result, arguments);
+  if (const auto& out = arguments.out) {
     report::write_report_folder(result, *out);
     remarks.notes.push_back(
         fmt::format("wrote the reports: open {}", (fs::path(*out) / "index.html").string()));
     warn_of_stale_files(result, arguments, remarks);
   }
-  if (arguments.has("--gradebook")) write_gradebook(result, arguments, remarks);
+  if (arguments.gradebook) write_gradebook(result, arguments, remarks);
 }
 
 }  // namespace warpgrade::cli

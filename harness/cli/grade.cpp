@@ -5,7 +5,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/grading.h"
+#include "cli/class.h"
+#include "cli/grade_arguments.h"
 #include "cli/watch.h"
 #include "judge/parallel.h"
 #include "lab/catalog.h"
@@ -36,17 +37,13 @@ lab::Lab lab_to_grade(const std::string& word) {
   }
 }
 
-std::string command_to_rerun(const Arguments& arguments) {
-  std::string command = "grade " + shell_word(*arguments.value("LAB"));
-  for (const std::string& path : arguments.values("PATH")) command += " " + shell_word(path);
-  for (const std::string option : {"--backend", "--secret-seed"}) {
-    if (const auto value = arguments.value(option)) {
-      command += fmt::format(" {} {}", option, shell_word(*value));
-    }
-  }
-  for (const std::string flag : {"--no-sandbox", "--show-secrets"}) {
-    if (arguments.has(flag)) command += " " + flag;
-  }
+std::string command_to_rerun(const GradeArguments& arguments) {
+  std::string command = "grade " + shell_word(arguments.lab);
+  for (const std::string& path : arguments.paths) command += " " + shell_word(path);
+  if (arguments.backend) command += " --backend " + shell_word(*arguments.backend);
+  if (arguments.secret_seed) command += " --secret-seed " + shell_word(*arguments.secret_seed);
+  if (arguments.no_sandbox) command += " --no-sandbox";
+  if (arguments.show_secrets) command += " --show-secrets";
   return command;
 }
 
@@ -58,7 +55,7 @@ std::string id_of(const std::vector<fs::path>& paths, const intake::Submission& 
 }
 
 int grade_one(const judge::Judge& judge, const ReadSubmission& read,
-              const std::vector<fs::path>& paths, const Arguments& arguments) {
+              const std::vector<fs::path>& paths, const GradeArguments& arguments) {
   const auto grade = [&](const intake::Submission& submission) {
     model::Result result = judge.empty_result();
     {
@@ -70,26 +67,26 @@ int grade_one(const judge::Judge& judge, const ReadSubmission& read,
     const int status = deliver(result, Audience::student, arguments);
     if (submission.problem == intake::Problem::ambiguous && paths.size() == 1) {
       note(fmt::format("if it holds several students' work: grade {} --class {}",
-                       shell_word(*arguments.value("LAB")), shell_word(paths.front())));
+                       shell_word(arguments.lab), shell_word(paths.front())));
     }
     return status;
   };
   warn_if_unconfined(judge.options());
-  if (arguments.has("--watch")) watch(read, grade);
+  if (arguments.watch) watch(read, grade);
   return grade(read());
 }
 
-int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments& arguments) {
+int grade_examples(const lab::Lab& lab, judge::Options options, const GradeArguments& arguments) {
   std::vector<lab::Solution> examples = lab.solutions;
   std::erase_if(examples, [&](const lab::Solution& example) {
     return example.backend != lab::Backend::any &&
            lab::name_of(example.backend) != judge::name_of(options.backend);
   });
-  if (examples.empty() || arguments.has("--watch")) {
+  if (examples.empty() || arguments.watch) {
     throw UsageError(
         fmt::format("there is no source file in this folder: name one, or begin with "
                     "grade start {}",
-                    shell_word(*arguments.value("LAB"))));
+                    shell_word(arguments.lab)));
   }
   const int jobs = std::exchange(options.jobs, 1);
   const judge::Judge judge(lab, std::move(options));
@@ -102,8 +99,8 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
   std::optional<Waiting> waiting(std::in_place, "building and running");
   judge::parallel_for(examples.size(), jobs, [&](size_t i) {
     const intake::Submission example = intake::read_submission({examples[i].path}, judge.wanted());
-    const std::string rerun = fmt::format("grade {} {}", shell_word(*arguments.value("LAB")),
-                                          shell_word(examples[i].path));
+    const std::string rerun =
+        fmt::format("grade {} {}", shell_word(arguments.lab), shell_word(examples[i].path));
     result.submissions[i] = judge.score(judge.observe_cached(example), rerun);
     result.submissions[i].id = examples[i].name;
   });
@@ -111,7 +108,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const Arguments&
   const int status = deliver(result, Audience::instructor, arguments);
   const fs::path& last = examples.back().path;
   const fs::path from_here = fs::proximate(last);
-  note(fmt::format("for one of them in full: grade {} {}", shell_word(*arguments.value("LAB")),
+  note(fmt::format("for one of them in full: grade {} {}", shell_word(arguments.lab),
                    shell_word(*from_here.begin() == ".." ? last : from_here)));
   return status;
 }
@@ -129,9 +126,9 @@ std::optional<fs::path> class_folder_for(const lab::Lab& lab, const std::string&
   return std::nullopt;
 }
 
-int grade_without_path(const lab::Lab& lab, const Arguments& arguments) {
-  const std::optional<fs::path> folder = class_folder_for(lab, *arguments.value("LAB"));
-  if (folder && !arguments.has("--watch")) {
+int grade_without_path(const lab::Lab& lab, const GradeArguments& arguments) {
+  const std::optional<fs::path> folder = class_folder_for(lab, arguments.lab);
+  if (folder && !arguments.watch) {
     note(fmt::format("no path given, so grading {}/ as a class", folder->string()));
     return grade_class(lab, *folder, arguments);
   }
@@ -148,52 +145,44 @@ int grade_without_path(const lab::Lab& lab, const Arguments& arguments) {
   return grade_one(judge, read, {}, arguments);
 }
 
-void refuse_mixed_modes(const Arguments& arguments) {
-  if (arguments.has("--class") && arguments.has("PATH")) {
+void refuse_mixed_modes(const GradeArguments& arguments) {
+  if (arguments.class_path && !arguments.paths.empty()) {
     throw UsageError("give either --class PATH or one submission's paths, not both");
   }
-  if (arguments.has("--watch") && (arguments.has("--class") || arguments.value("--json") == "-")) {
+  if (arguments.watch && (arguments.class_path || arguments.json == "-")) {
     throw UsageError("--watch works on one submission, and not with --json -");
   }
-  for (const char* option : {"--shard", "--slurm"}) {
-    if (arguments.has(option) && arguments.has("PATH")) {
-      throw UsageError(fmt::format("{} needs --class PATH", option));
-    }
-  }
+  if (arguments.paths.empty()) return;
+  if (arguments.shard) throw UsageError("--shard needs --class PATH");
+  if (arguments.slurm) throw UsageError("--slurm needs --class PATH");
 }
 
-int run_grade(const Arguments& arguments) {
+int run_grade(const GradeArguments& arguments) {
   refuse_mixed_modes(arguments);
   check_result_options(arguments);
-  const lab::Lab lab = lab_to_grade(*arguments.value("LAB"));
-  if (const auto path = arguments.value("--class")) return grade_class(lab, *path, arguments);
-  if (!arguments.has("PATH")) return grade_without_path(lab, arguments);
+  const lab::Lab lab = lab_to_grade(arguments.lab);
+  if (const auto& path = arguments.class_path) return grade_class(lab, *path, arguments);
+  if (arguments.paths.empty()) return grade_without_path(lab, arguments);
 
-  const std::vector<std::string> words = arguments.values("PATH");
-  const std::vector<fs::path> paths(words.begin(), words.end());
+  const std::vector<fs::path> paths(arguments.paths.begin(), arguments.paths.end());
   const judge::Judge judge(lab, judge_options(lab, arguments));
   const auto read = [&] { return intake::read_submission(paths, judge.wanted()); };
   return grade_one(judge, read, paths, arguments);
 }
 
-const Registration grade_registration({
-    .summary = "Grade one submission, or with --class a whole class",
-    .options = std::vector<Option>{{"LAB", "A lab's name, alias or path", Need::required},
-                                   {"PATH...", "Source files, a folder or an archive"},
-                                   {"--case NAME...", "Run only this case, and show its output"},
-                                   {"--watch", "Grade again on every save"}} +
-               judging_options() + under_heading("Options for the result", result_options()) +
-               under_heading("Options for a class", class_options()),
-    .examples = {{"grade lab7 histogram.cu", "Grade one file"},
-                 {"grade lab7 histogram.cu --watch", "Grade it again on every save"},
-                 {"grade matmul matmul.cu --profile", "See how each line uses memory"},
-                 {"grade lab7",
-                  "Grade submissions/lab7/ as a class if it is there, else the source "
-                  "in this folder, else the lab's examples"},
-                 {"grade lab7 --class download.zip --out results",
-                  "Grade a course platform's download, and write the reports"}},
-    .run = run_grade,
-});
+const Registration grade_registration(
+    run_grade,
+    {
+        .summary = "Grade one submission, or with --class a whole class",
+        .examples = {{"grade lab7 histogram.cu", "Grade one file"},
+                     {"grade lab7 histogram.cu --watch", "Grade it again on every save"},
+                     {"grade matmul matmul.cu --profile", "See how each line uses memory"},
+                     {"grade lab7",
+                      "Grade submissions/lab7/ as a class if it is there, else the source "
+                      "in this folder, else the lab's examples"},
+                     {"grade lab7 --class download.zip --out results",
+                      "Grade a course platform's download, and write the reports"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

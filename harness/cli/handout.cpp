@@ -10,9 +10,19 @@
 namespace warpgrade::cli {
 namespace {
 
-int run_handout(const Arguments& arguments) {
-  const lab::Lab lab = lab::find_lab(*arguments.value("LAB"));
-  const fs::path target = arguments.value("--out").value_or(lab.name + "-handout.zip");
+struct HandoutArguments {
+  std::string lab;
+  std::optional<std::string> out;
+
+  Options options() {
+    return {{"LAB", &lab, "A lab's name, alias or path", Need::required},
+            {"--out PATH", &out, "A .zip, a .tar.gz or a new folder; LAB-handout.zip by default"}};
+  }
+};
+
+int run_handout(const HandoutArguments& arguments) {
+  const lab::Lab lab = lab::find_lab(arguments.lab);
+  const fs::path target = arguments.out.value_or(lab.name + "-handout.zip");
   const author::Handout handout = author::make_handout(lab);
   author::write_handout(handout, target);
 
@@ -25,16 +35,14 @@ int run_handout(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration handout_registration({
-    .name = "handout",
-    .summary = "Pack what students need, with no solution or secret",
-    .options = {{"LAB", "A lab's name, alias or path", Need::required},
-                {"--out PATH", "A .zip, a .tar.gz or a new folder; LAB-handout.zip by default"}},
-    .examples = {{"grade handout saxpy", "Write saxpy-handout.zip"},
-                 {"grade handout saxpy --out template",
-                  "Write a folder, for a template repository"}},
-    .run = run_handout,
-});
+const Registration handout_registration(
+    run_handout, {
+                     .name = "handout",
+                     .summary = "Pack what students need, with no solution or secret",
+                     .examples = {{"grade handout saxpy", "Write saxpy-handout.zip"},
+                                  {"grade handout saxpy --out template",
+                                   "Write a folder, for a template repository"}},
+                 });
 
 }  // namespace
 }  // namespace warpgrade::cli

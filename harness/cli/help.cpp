@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
-#include "cli/parser.h"
 #include "report/terminal_page.h"
 
 namespace warpgrade::cli {
@@ -35,11 +35,11 @@ std::string usage_of(const Command& command) {
   for (const Option& option : command.options) {
     if (option.need == Need::required) {
       usage += " " + option.form;
-    } else if (is_positional(option)) {
+    } else if (option.is_positional() || option.takes_the_rest()) {
       usage += fmt::format(" [{}]", option.form);
     }
   }
-  return command.passes_arguments ? usage + " [-- ARGS]" : usage;
+  return usage;
 }
 
 std::vector<Command> commands_in_reading_order() {
@@ -63,7 +63,8 @@ std::string help_for(const Command& command, const report::TerminalStyle& style)
   }
   std::map<std::string, std::vector<Row>> sections;
   std::vector<std::string> headings;
-  for (const Option& option : all_options(command)) {
+  CommonArguments common;
+  for (const Option& option : command.options + common.options()) {
     if (!sections.contains(option.heading)) headings.push_back(option.heading);
     sections[option.heading].push_back({{option.form, Ink::cyan}, {option.help}});
   }

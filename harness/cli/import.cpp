@@ -9,6 +9,29 @@
 namespace warpgrade::cli {
 namespace {
 
+struct ImportArguments {
+  std::string course;
+  std::string name;
+  std::optional<std::string> inputs;
+  std::string expected;
+  std::optional<std::string> type;
+  std::optional<double> absolute;
+  std::optional<double> relative;
+
+  Options options() {
+    return {{"DIR", &course, "The course's folder for one lab, or its data folder", Need::required},
+            {"--name NAME", &name, "The new lab's name", Need::required},
+            {"--inputs FILES", &inputs,
+             "The input files, with commas, in the order that programs read them"},
+            {"--expected FILE", &expected,
+             "The expected file's name, if it is not output.* or the like"},
+            {"--type TYPE", &type, "The answer's element type, such as int32 or float32"},
+            {"--absolute X", Number<double>{&absolute, 0, 1e30}, "How far a value may be off"},
+            {"--relative X", Number<double>{&relative, 0, 1},
+             "How far a value may be off, as a share of its size"}};
+  }
+};
+
 lab::DataType imported_answer_type(const std::string& word) {
   using lab::DataType;
   if (word == "int" || word == "integer") return DataType::int32;
@@ -25,17 +48,16 @@ lab::DataType imported_answer_type(const std::string& word) {
                                nearest_word(word, names).value_or("int32 or float32")));
 }
 
-int run_import(const Arguments& arguments) {
-  constexpr double kLargestTolerance = 1e30;
-  author::ImportRequest request{.course = *arguments.value("DIR"),
-                                .name = *arguments.value("--name"),
-                                .expected = arguments.value("--expected").value_or(""),
-                                .absolute = arguments.number("--absolute", 0, kLargestTolerance),
-                                .relative = arguments.number("--relative", 0, 1)};
-  if (const auto inputs = arguments.value("--inputs")) {
+int run_import(const ImportArguments& arguments) {
+  author::ImportRequest request{.course = arguments.course,
+                                .name = arguments.name,
+                                .expected = arguments.expected,
+                                .absolute = arguments.absolute,
+                                .relative = arguments.relative};
+  if (const auto& inputs = arguments.inputs) {
     for (const std::string_view name : split(*inputs, ',')) request.inputs.emplace_back(trim(name));
   }
-  if (const auto type = arguments.value("--type")) request.type = imported_answer_type(*type);
+  if (const auto& type = arguments.type) request.type = imported_answer_type(*type);
 
   const author::ImportReport report = author::import_course(request);
   for (const std::string& warning : report.warnings)
@@ -48,22 +70,16 @@ int run_import(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration import_registration({
-    .name = "import",
-    .summary = "Make a lab from a course's folder of wb datasets",
-    .options = {{"DIR", "the course's folder for one lab, or its data folder", Need::required},
-                {"--name NAME", "the new lab's name", Need::required},
-                {"--inputs FILES",
-                 "the input files, with commas, in the order that programs read them"},
-                {"--expected FILE", "the expected file's name, if it is not output.* or the like"},
-                {"--type TYPE", "the answer's element type, such as int32 or float32"},
-                {"--absolute X", "how far a value may be off"},
-                {"--relative X", "how far a value may be off, as a share of its size"}},
-    .examples = {{"grade import course/MP2 --name matmul2", "infer everything"},
-                 {"grade import course/MP8 --name spmv --inputs col.raw,row.raw,data.raw,vec.raw",
-                  "give the inputs' order"}},
-    .run = run_import,
-});
+const Registration import_registration(
+    run_import,
+    {
+        .name = "import",
+        .summary = "Make a lab from a course's folder of wb datasets",
+        .examples =
+            {{"grade import course/MP2 --name matmul2", "Infer everything"},
+             {"grade import course/MP8 --name spmv --inputs col.raw,row.raw,data.raw,vec.raw",
+              "Give the inputs' order"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

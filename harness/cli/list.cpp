@@ -8,7 +8,7 @@
 namespace warpgrade::cli {
 namespace {
 
-int run_list(const Arguments& /*arguments*/) {
+int run_list(const NoArguments& /*arguments*/) {
   using report::terminal::Ink;
   std::vector<report::terminal::Row> rows;
   int status = kExitPassed;
@@ -27,12 +27,13 @@ int run_list(const Arguments& /*arguments*/) {
   return status;
 }
 
-const Registration list_registration({
-    .name = "list",
-    .summary = "List the labs, with their aliases",
-    .examples = {{"grade list", "Those in this folder's labs/, and the installed ones"}},
-    .run = run_list,
-});
+const Registration list_registration(
+    run_list,
+    {
+        .name = "list",
+        .summary = "List the labs, with their aliases",
+        .examples = {{"grade list", "Those in this folder's labs/, and the installed ones"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

@@ -25,9 +25,9 @@ const Command& take_command(std::vector<std::string>& words) {
   const Command& grading = *command_named("");
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     if (word->starts_with('-')) {
-      const auto option = std::ranges::find(grading.options, *word, name_of);
+      const auto option = std::ranges::find(grading.options, *word, &Option::name);
       const bool has_value =
-          *word == "-j" || (option != grading.options.end() && takes_value(*option));
+          *word == "-j" || (option != grading.options.end() && option->takes_value());
       if (has_value && word + 1 != words.end()) ++word;
       continue;
     }
@@ -57,13 +57,13 @@ int dispatch(std::vector<std::string> words) {
     fmt::print(stderr, "{}", help_for(command, report::terminal_style_for(STDERR_FILENO)));
     return kExitUsage;
   }
-  const Arguments arguments = parse(command, std::move(words));
-  if (arguments.has("--help")) {
+  const CommonArguments common = parse(command, std::move(words));
+  if (common.help) {
     print(help_for(command, report::terminal_style_for(STDOUT_FILENO)));
     return kExitPassed;
   }
-  start_logging(arguments.has("--verbose"));
-  return command.run(arguments);
+  start_logging(common.verbose);
+  return command.run();
 }
 
 }  // namespace

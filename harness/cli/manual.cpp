@@ -3,7 +3,6 @@
 #include "base/installation.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/parser.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -68,7 +67,7 @@ constexpr auto kManualVariables = std::to_array<std::pair<std::string_view, std:
     {"NO_COLOR", "Turns colour off"},
 });
 
-int run_manual(const Arguments& /*arguments*/) {
+int run_manual(const NoArguments& /*arguments*/) {
   std::string page =
       fmt::format(".TH GRADE 1 \"\" \"Warpgrade {}\"\n{}", version(), kManualOpening);
   for (const Command& command : commands_in_reading_order()) page += roff_command(command);
@@ -82,12 +81,12 @@ int run_manual(const Arguments& /*arguments*/) {
   return kExitPassed;
 }
 
-const Registration manual_registration({
-    .name = "manual",
-    .summary = "Print the man page",
-    .examples = {{"grade manual | man -l -", "Read it without installing it"}},
-    .run = run_manual,
-});
+const Registration manual_registration(
+    run_manual, {
+                    .name = "manual",
+                    .summary = "Print the man page",
+                    .examples = {{"grade manual | man -l -", "Read it without installing it"}},
+                });
 
 }  // namespace
 }  // namespace warpgrade::cli

@@ -10,9 +10,15 @@
 namespace warpgrade::cli {
 namespace {
 
-int run_new(const Arguments& arguments) {
+struct NewArguments {
+  std::string name;
+
+  Options options() { return {{"NAME", &name, "The lab's name", Need::required}}; }
+};
+
+int run_new(const NewArguments& arguments) {
   using report::terminal::Ink;
-  const std::string name = *arguments.value("NAME");
+  const std::string& name = arguments.name;
   if (name == "help" ||
       (!name.empty() && std::ranges::count(commands(), name, &Command::name) > 0)) {
     throw UsageError(fmt::format("'{}' is a command, so it cannot name a lab", name));
@@ -35,13 +41,13 @@ int run_new(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration new_registration({
-    .name = "new",
-    .summary = "Write a small working lab into this folder, to be edited",
-    .options = {{"NAME", "The lab's name", Need::required}},
-    .examples = {{"grade new saxpy", "Write labs/saxpy/, datasets/saxpy/ and expected/saxpy/"}},
-    .run = run_new,
-});
+const Registration new_registration(
+    run_new,
+    {
+        .name = "new",
+        .summary = "Write a small working lab into this folder, to be edited",
+        .examples = {{"grade new saxpy", "Write labs/saxpy/, datasets/saxpy/ and expected/saxpy/"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

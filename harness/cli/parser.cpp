@@ -1,11 +1,12 @@
 #include "cli/parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <charconv>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -19,27 +20,80 @@ std::string spelling_of(const std::string& name) {
   return name == "--jobs" ? "-j,--jobs" : name;
 }
 
-CLI::Option* declare(CLI::App& app, const Option& option) {
-  const std::string spelling = spelling_of(name_of(option));
-  if (!is_positional(option) && !takes_value(option)) return app.add_flag(spelling);
-  CLI::Option* declared = app.add_option(spelling);
-  if (is_positional(option) && repeats(option))
-    return declared->expected(1, -1)->allow_extra_args();
-  return is_positional(option) ? declared : declared->take_all();
+template <class T>
+T number_for(const std::string& name, const Number<T>& number, const std::string& typed) {
+  std::string_view text = typed;
+  if (text.ends_with(number.unit)) text.remove_suffix(number.unit.size());
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  const bool in_range = value >= number.least && value <= number.most;
+  if (error != std::errc() || end != text.end() || !in_range) {
+    throw UsageError(fmt::format("{} needs a number from {} to {}, not '{}'", name, number.least,
+                                 number.most, text));
+  }
+  if (static_cast<T>(value) == value) return static_cast<T>(value);
+  throw UsageError(fmt::format("{} needs a whole number, not '{}'", name, text));
 }
+
+void require_choice(const std::string& name, const Choice& choice, const std::string& typed) {
+  if (std::ranges::count(choice.words, typed) > 0) return;
+  const std::optional<std::string> nearest = nearest_word(typed, choice.words);
+  throw UsageError(fmt::format("{} must be {} or {}, not '{}'{}", name,
+                               fmt::join(choice.words.begin(), choice.words.end() - 1, ", "),
+                               choice.words.back(), typed,
+                               nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
+}
+
+/// Binds an option to its field, whatever the field's type.
+struct Binder {
+  CLI::App& app;
+  const Option& option;
+
+  std::string spelling() const { return spelling_of(option.name()); }
+
+  CLI::Option* last_value(const std::function<void(const std::string&)>& store) const {
+    CLI::Option* bound = app.add_option_function<std::string>(spelling(), store);
+    return option.is_positional() ? bound : bound->take_last();
+  }
+
+  CLI::Option* operator()(bool* field) const { return app.add_flag(spelling(), *field); }
+
+  CLI::Option* operator()(std::vector<std::string>* field) const {
+    return app.add_option(spelling(), *field)->allow_extra_args(option.is_positional());
+  }
+
+  template <class Text>
+  CLI::Option* operator()(Text* field) const {
+    return last_value([field](const std::string& typed) { *field = typed; });
+  }
+
+  template <class T>
+  CLI::Option* operator()(const Number<T>& number) const {
+    return last_value([&number, name = option.name()](const std::string& typed) {
+      *number.field = number_for(name, number, typed);
+    });
+  }
+
+  CLI::Option* operator()(const Choice& choice) const {
+    return last_value([&choice, name = option.name()](const std::string& typed) {
+      require_choice(name, choice, typed);
+      *choice.field = typed;
+    });
+  }
+};
 
 std::string help_command(const Command& command) {
   return command.name.empty() ? "grade --help" : fmt::format("grade {} --help", command.name);
 }
 
-[[noreturn]] void refuse(const Command& command, const std::string& word) {
+[[noreturn]] void refuse(const Command& command, const Options& options, const std::string& word) {
   if (!word.starts_with('-')) {
     throw UsageError(fmt::format("unexpected argument '{}'; see {}", word, help_command(command)));
   }
   const std::string name = word.substr(0, word.find('='));
   std::vector<std::string> valid;
-  for (const Option& option : all_options(command)) {
-    if (option.form.starts_with("--")) valid.push_back(name_of(option));
+  for (const Option& option : options) {
+    if (option.form.starts_with("--")) valid.push_back(option.name());
   }
   if (const std::optional<std::string> nearest = nearest_word(name, valid)) {
     throw UsageError(fmt::format("unknown option '{}'; did you mean '{}'?", name, *nearest));
@@ -50,10 +104,10 @@ std::string help_command(const Command& command) {
 }
 
 /// CLI11 would take the next option for the value, as in `--out --jobs 2`.
-void require_values(const std::vector<Option>& options, const std::vector<std::string>& words) {
+void require_values(const Options& options, const std::vector<std::string>& words) {
   for (size_t i = 0; i < words.size(); ++i) {
-    const auto option = std::ranges::find(options, words[i], name_of);
-    if (option == options.end() || !takes_value(*option)) continue;
+    const auto option = std::ranges::find(options, words[i], &Option::name);
+    if (option == options.end() || !option->takes_value()) continue;
     if (i + 1 == words.size() || words[i + 1].empty() || words[i + 1].starts_with("--")) {
       throw UsageError(fmt::format("{} needs a value: {}", words[i], option->form));
     }
@@ -62,58 +116,43 @@ void require_values(const std::vector<Option>& options, const std::vector<std::s
 
 }  // namespace
 
-std::string name_of(const Option& option) {
-  return option.form.substr(0, option.form.find_first_of(" ."));
-}
-
-bool is_positional(const Option& option) { return !option.form.starts_with('-'); }
-bool repeats(const Option& option) { return option.form.ends_with("..."); }
-
-bool takes_value(const Option& option) {
-  return !is_positional(option) && option.form.find(' ') != std::string::npos;
-}
-
-std::vector<Option> all_options(const Command& command) {
-  return command.options + std::vector<Option>{{"--verbose", "Log each step on standard error"},
-                                               {"--help", "Show this help"}};
-}
-
-Arguments parse(const Command& command, std::vector<std::string> words) {
-  Arguments arguments;
-  const auto dashes = std::ranges::find(words, "--");
-  if (dashes != words.end() && command.passes_arguments) {
-    arguments.set("--", {dashes + 1, words.end()});
-    words.erase(dashes, words.end());
+CommonArguments parse(const Command& command, std::vector<std::string> words) {
+  CommonArguments common;
+  Options options = command.options + common.options();
+  if (const auto rest = std::ranges::find_if(options, &Option::takes_the_rest);
+      rest != options.end()) {
+    if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+      std::get<std::vector<std::string>*>(rest->field)->assign(dashes + 1, words.end());
+      words.erase(dashes, words.end());
+    }
+    options.erase(rest);
   }
-
-  const std::vector<Option> options = all_options(command);
   require_values(options, words);
+
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  std::vector<CLI::Option*> declared;
-  declared.reserve(options.size());
-  for (const Option& option : options) declared.push_back(declare(app, option));
+  std::vector<const CLI::Option*> required;
+  for (const Option& option : options) {
+    const CLI::Option* bound = std::visit(Binder{app, option}, option.field);
+    if (option.need == Need::required) required.push_back(bound);
+  }
   try {
     std::ranges::reverse(words);
     app.parse(words);
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see {}", error.what(), help_command(command)));
   }
-  for (size_t i = 0; i < options.size(); ++i) {
-    if (declared[i]->count() > 0) arguments.set(name_of(options[i]), declared[i]->results());
-  }
-  if (arguments.has("--help")) return arguments;
+  if (common.help) return common;
   for (const std::string& extra : app.remaining()) {
-    if (extra != "--") refuse(command, extra);
+    if (extra != "--") refuse(command, options, extra);
   }
-  for (const Option& option : options) {
-    if (option.need == Need::required && !arguments.has(name_of(option))) {
-      throw UsageError(
-          fmt::format("{} is missing; see {}", name_of(option), help_command(command)));
-    }
+  for (const CLI::Option* option : required) {
+    if (option->count() > 0) continue;
+    throw UsageError(
+        fmt::format("{} is missing; see {}", option->get_name(), help_command(command)));
   }
-  return arguments;
+  return common;
 }
 
 }  // namespace warpgrade::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+// Only parser.cpp includes CLI11, which is slow to compile.
+
 #include <string>
 #include <vector>
 
@@ -7,16 +9,7 @@
 
 namespace warpgrade::cli {
 
-/// Reads the words that follow a command's name. Throws UsageError.
-Arguments parse(const Command& command, std::vector<std::string> words);
-
-/// The command's own options, and those that every command has.
-std::vector<Option> all_options(const Command& command);
-
-/// "--out" for "--out DIR", "PATH" for "PATH...".
-std::string name_of(const Option& option);
-bool is_positional(const Option& option);
-bool takes_value(const Option& option);
-bool repeats(const Option& option);
+/// Reads the words that follow a command's name into the fields of its options. Throws UsageError.
+CommonArguments parse(const Command& command, std::vector<std::string> words);
 
 }  // namespace warpgrade::cli

@@ -4,11 +4,22 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/grading.h"
+#include "cli/delivery.h"
 #include "cli/stored_results.h"
 
 namespace warpgrade::cli {
 namespace {
+
+struct ReportArguments : ResultArguments {
+  std::string result;
+  std::optional<std::string> student;
+
+  Options options() {
+    return Options{{"RESULT", &result, "A JSON result, or an --out folder", Need::required},
+                   {"--student ID", &student, "Only this student, in full"}} +
+           result_options();
+  }
+};
 
 void keep_only(model::Result& result, const std::string& id) {
   std::vector<std::string> ids(result.submissions.size());
@@ -20,34 +31,31 @@ void keep_only(model::Result& result, const std::string& id) {
                                nearest ? fmt::format("; did you mean '{}'?", *nearest) : ""));
 }
 
-int run_report(const Arguments& arguments) {
+int run_report(const ReportArguments& arguments) {
   check_result_options(arguments);
-  const std::string path = *arguments.value("RESULT");
+  const std::string& path = arguments.result;
   model::Result result = read_stored_result(path);
-  const std::optional<std::string> student = arguments.value("--student");
-  if (!student) return deliver(result, Audience::instructor, arguments);
+  if (!arguments.student) return deliver(result, Audience::instructor, arguments);
 
   std::error_code ignored;
   const fs::path folder =
       fs::is_directory(path) ? fs::path(path) : fs::absolute(path).parent_path();
-  if (fs::equivalent(folder, arguments.value("--out").value_or(""), ignored)) {
+  if (fs::equivalent(folder, arguments.out.value_or(""), ignored)) {
     throw UsageError("one student's reports would replace the class's: choose another --out");
   }
-  keep_only(result, *student);
+  keep_only(result, *arguments.student);
   return deliver(result, Audience::student, arguments);
 }
 
-const Registration report_registration({
-    .name = "report",
-    .summary = "Show a stored result, or write its reports again",
-    .options = std::vector<Option>{{"RESULT", "A JSON result, or an --out folder", Need::required},
-                                   {"--student ID", "Only this student, in full"}} +
-               result_options(),
-    .examples = {{"grade report results --student student-07", "See one student's faults"},
-                 {"grade report results --out results --gradebook worksheet.csv",
-                  "Fill in a gradebook after grading"}},
-    .run = run_report,
-});
+const Registration report_registration(
+    run_report,
+    {
+        .name = "report",
+        .summary = "Show a stored result, or write its reports again",
+        .examples = {{"grade report results --student student-07", "See one student's faults"},
+                     {"grade report results --out results --gradebook worksheet.csv",
+                      "Fill in a gradebook after grading"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

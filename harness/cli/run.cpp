@@ -4,12 +4,43 @@
 
 #include "base/error.h"
 #include "base/installation.h"
+#include "cli/delivery.h"
 #include "cli/grading.h"
 #include "cli/watch.h"
 #include "judge/free_run.h"
 
 namespace warpgrade::cli {
 namespace {
+
+struct RunArguments : JudgingArguments, ResultArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> program_arguments;
+  std::vector<std::string> defines;
+  std::vector<std::string> include_dirs;
+  std::optional<double> budget;
+  std::optional<double> seconds;
+  std::optional<int> memory_mib;
+  bool watch = false;
+
+  Options options() {
+    Options all =
+        Options{{"FILE...", &files, "Source files, a folder or an archive", Need::required},
+                {"-- ARGS", &program_arguments, "The program's own arguments"},
+                {"-D NAME[=VALUE]...", &defines, "Define a macro"},
+                {"-I DIR...", &include_dirs, "Look for headers in this folder too"},
+                {"--budget N", Number<double>{&budget, 1, 1e15},
+                 "Warp instructions that the virtual GPU may run; 1e9 by default"},
+                {"--seconds N", Number<double>{&seconds, 0.1, 1e6},
+                 "Time that the program may take besides; 30 by default"},
+                {"--memory MIB", Number<int>{&memory_mib, 64, 1 << 24},
+                 "Memory that the program may use; 2048 by default"},
+                {"--watch", &watch, "Run again on every save"}} +
+        judging_options() + result_options();
+    std::erase_if(
+        all, [](const Option& option) { return option.form.find("secret") != std::string::npos; });
+    return all;
+  }
+};
 
 /// While it lives, whatever goes to standard output arrives on standard error.
 class OutputDiversion {
@@ -28,72 +59,52 @@ class OutputDiversion {
   int saved_;
 };
 
-judge::FreeRun free_run_of(const Arguments& arguments) {
-  judge::FreeRun run{.arguments = arguments.values("--"), .defines = arguments.values("-D")};
-  run.limits.instructions =
-      static_cast<uint64_t>(arguments.number("--budget", 1, 1e15).value_or(1e9));
-  run.limits.seconds = arguments.number("--seconds", 0.1, 1e6).value_or(30);
-  run.limits.memory_bytes =
-      static_cast<uint64_t>(arguments.integer("--memory", 64, 1 << 24).value_or(2048)) << 20;
-  for (const std::string& folder : arguments.values("-I")) {
+judge::FreeRun free_run_of(const RunArguments& arguments) {
+  judge::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
+  run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(1e9));
+  run.limits.seconds = arguments.seconds.value_or(30);
+  run.limits.memory_bytes = static_cast<uint64_t>(arguments.memory_mib.value_or(2048)) << 20;
+  for (const std::string& folder : arguments.include_dirs) {
     if (!fs::is_directory(folder)) throw UsageError(fmt::format("-I {}: no such folder", folder));
     run.include_dirs.push_back(fs::canonical(folder));
   }
   return run;
 }
 
-int run_program(const Arguments& arguments) {
+int run_program(const RunArguments& arguments) {
   check_result_options(arguments);
   const judge::FreeRun run = free_run_of(arguments);
   const judge::Options options = judge_options(arguments);
   const model::Result heading{.backend = std::string(judge::name_of(options.backend)),
                               .device = judge::require_backend(options.backend),
                               .grader = std::string(version())};
-  const std::vector<std::string> words = arguments.values("FILE");
+  const std::vector<std::string>& words = arguments.files;
   const auto read = [&] { return intake::read_submission({words.begin(), words.end()}, {}); };
   const auto check = [&](const intake::Submission& submission) {
     if (submission.problem != intake::Problem::none) throw UsageError(submission.explanation);
     model::Result result = heading;
     {
       std::optional<OutputDiversion> diversion;
-      if (arguments.value("--json") == "-") diversion.emplace();
+      if (arguments.json == "-") diversion.emplace();
       result.submissions.push_back(judge::run_freely(submission, run, options));
     }
     result.submissions.back().id = submission.program;
     return deliver_beside_output(result, arguments);
   };
   warn_if_unconfined(options);
-  if (arguments.has("--watch")) watch(read, check);
+  if (arguments.watch) watch(read, check);
   return check(read());
 }
 
-std::vector<Option> options_of_run() {
-  std::vector<Option> options =
-      std::vector<Option>{
-          {"FILE...", "Source files, a folder or an archive", Need::required},
-          {"-D NAME[=VALUE]...", "Define a macro"},
-          {"-I DIR...", "Look for headers in this folder too"},
-          {"--budget N", "Warp instructions that the virtual GPU may run; 1e9 by default"},
-          {"--seconds N", "Time that the program may take besides; 30 by default"},
-          {"--memory MIB", "Memory that the program may use; 2048 by default"},
-          {"--watch", "Run again on every save"}} +
-      judging_options() + result_options();
-  std::erase_if(options, [](const Option& option) {
-    return option.form.find("secret") != std::string::npos;
-  });
-  return options;
-}
-
-const Registration run_registration({
-    .name = "run",
-    .summary = "Build, run and check any CUDA program; no lab needed",
-    .options = options_of_run(),
-    .examples = {{"grade run scan.cu", "Run it, and name its races and memory faults"},
-                 {"grade run main.cpp kernels.cu -- input.txt 256", "Pass arguments to it"},
-                 {"grade run transpose.cu --profile", "See how each line uses memory"}},
-    .run = run_program,
-    .passes_arguments = true,
-});
+const Registration run_registration(
+    run_program,
+    {
+        .name = "run",
+        .summary = "Build, run and check any CUDA program; no lab needed",
+        .examples = {{"grade run scan.cu", "Run it, and name its races and memory faults"},
+                     {"grade run main.cpp kernels.cu -- input.txt 256", "Pass arguments to it"},
+                     {"grade run transpose.cu --profile", "See how each line uses memory"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli

@@ -13,6 +13,12 @@ using report::terminal::Ink;
 using report::terminal::Page;
 using report::terminal::Row;
 
+struct ShowArguments {
+  std::string lab;
+
+  Options options() { return {{"LAB", &lab, "A lab's name, alias or path", Need::required}}; }
+};
+
 /// Markdown reads well as it is, so only its headings and code are marked.
 void show_statement(Page& page, const lab::Lab& lab) {
   if (lab.statement.empty()) {
@@ -79,8 +85,8 @@ void show_costs(Page& page, const lab::Lab& lab) {
   if (!rows.empty()) page.put("In this lab:").end_line().table(rows);
 }
 
-int run_show(const Arguments& arguments) {
-  const lab::Lab lab = lab::find_lab(*arguments.value("LAB"));
+int run_show(const ShowArguments& arguments) {
+  const lab::Lab lab = lab::find_lab(arguments.lab);
   Page page = output_page();
   show_statement(page, lab);
   show_rubric(page, lab);
@@ -89,13 +95,12 @@ int run_show(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration show_registration({
-    .name = "show",
-    .summary = "Show a lab's statement and rubric",
-    .options = {{"LAB", "A lab's name, alias or path", Need::required}},
-    .examples = {{"grade show lab7", "What to write, and what earns points"}},
-    .run = run_show,
-});
+const Registration show_registration(
+    run_show, {
+                  .name = "show",
+                  .summary = "Show a lab's statement and rubric",
+                  .examples = {{"grade show lab7", "What to write, and what earns points"}},
+              });
 
 }  // namespace
 }  // namespace warpgrade::cli

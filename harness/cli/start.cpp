@@ -8,11 +8,21 @@
 namespace warpgrade::cli {
 namespace {
 
-int run_start(const Arguments& arguments) {
+struct StartArguments {
+  std::string lab;
+  std::optional<std::string> out;
+
+  Options options() {
+    return {{"LAB", &lab, "A lab's name, alias or path", Need::required},
+            {"--out DIR", &out, "Copy them into this folder"}};
+  }
+};
+
+int run_start(const StartArguments& arguments) {
   using report::terminal::Ink;
-  const lab::Lab lab = lab::find_lab(*arguments.value("LAB"));
+  const lab::Lab lab = lab::find_lab(arguments.lab);
   if (lab.starter.empty()) throw UsageError(fmt::format("{} has no starter files", lab.name));
-  const fs::path folder = arguments.value("--out").value_or("");
+  const fs::path folder = arguments.out.value_or("");
   std::vector<fs::path> files = lab.starter;
   files.insert(files.end(), lab.supplied.begin(), lab.supplied.end());
 
@@ -29,7 +39,7 @@ int run_start(const Arguments& arguments) {
     write_file(fs::absolute(copy), read_file(file));
     page.put("wrote", Ink::green).put(" " + copy.string()).end_line();
   }
-  const std::string name = shell_word(*arguments.value("LAB"));
+  const std::string name = shell_word(arguments.lab);
   const fs::path work = lab.starter.size() == 1 ? folder / lab.starter.front().filename() : folder;
   page.gap().table(
       {{{"Read the task:"}, {"grade show " + name, Ink::cyan}},
@@ -40,14 +50,12 @@ int run_start(const Arguments& arguments) {
   return kExitPassed;
 }
 
-const Registration start_registration({
-    .name = "start",
-    .summary = "Copy a lab's starter files here; nothing is overwritten",
-    .options = {{"LAB", "A lab's name, alias or path", Need::required},
-                {"--out DIR", "Copy them into this folder"}},
-    .examples = {{"grade start lab7", "Get the file to fill in"}},
-    .run = run_start,
-});
+const Registration start_registration(
+    run_start, {
+                   .name = "start",
+                   .summary = "Copy a lab's starter files here; nothing is overwritten",
+                   .examples = {{"grade start lab7", "Get the file to fill in"}},
+               });
 
 }  // namespace
 }  // namespace warpgrade::cli

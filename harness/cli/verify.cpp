@@ -15,6 +15,18 @@ namespace {
 using report::terminal::Ink;
 using CheckOutcome = author::Check::Outcome;
 
+struct VerifyArguments : JudgingArguments {
+  std::vector<std::string> labs;
+  bool update = false;
+
+  Options options() {
+    return Options{
+               {"LAB...", &labs, "By default those in this folder's labs/, else all"},
+               {"--update", &update, "First write the committed cases again from the generator"}} +
+           judging_options();
+  }
+};
+
 /// In the order of Check::Outcome.
 const std::array<report::terminal::Cell, 5> kCheckCells{{{"pass", Ink::green},
                                                          {"warn", Ink::yellow},
@@ -22,9 +34,9 @@ const std::array<report::terminal::Cell, 5> kCheckCells{{{"pass", Ink::green},
                                                          {"FAIL", Ink::red},
                                                          {"ungraded", Ink::yellow}}};
 
-std::vector<fs::path> labs_to_verify(const Arguments& arguments) {
+std::vector<fs::path> labs_to_verify(const VerifyArguments& arguments) {
   std::vector<fs::path> folders;
-  for (const std::string& name : arguments.values("LAB")) {
+  for (const std::string& name : arguments.labs) {
     folders.push_back(lab::find_lab(name).folder);
   }
   if (folders.empty()) folders = lab::lab_folders({lab::lab_roots().front()});
@@ -32,10 +44,10 @@ std::vector<fs::path> labs_to_verify(const Arguments& arguments) {
   return folders;
 }
 
-int verify_one(const fs::path& folder, const Arguments& arguments) {
+int verify_one(const fs::path& folder, const VerifyArguments& arguments) {
   const lab::Lab lab = lab::load_lab(folder);
   const judge::Options options = judge_options(lab, arguments);
-  if (arguments.has("--update")) {
+  if (arguments.update) {
     note(fmt::format("wrote {} of {} again",
                      counted(author::regenerate_committed_data(lab), "committed case"), lab.name));
   }
@@ -60,7 +72,7 @@ int verify_one(const fs::path& folder, const Arguments& arguments) {
   return any(CheckOutcome::failed) ? kExitUsage : kExitPassed;
 }
 
-int run_verify(const Arguments& arguments) {
+int run_verify(const VerifyArguments& arguments) {
   warn_if_unconfined(judge_options(arguments));
   const std::vector<fs::path> folders = labs_to_verify(arguments);
   int worst = kExitPassed;
@@ -81,18 +93,14 @@ int run_verify(const Arguments& arguments) {
   return worst;
 }
 
-const Registration verify_registration({
-    .name = "verify",
-    .summary = "Test labs: their data, starter and example solutions",
-    .options = std::vector<Option>{{"LAB...", "By default those in this folder's labs/, else all"},
-                                   {"--update",
-                                    "First write the committed cases again from the "
-                                    "generator"}} +
-               judging_options(),
-    .examples = {{"grade verify saxpy", "Test one lab"},
-                 {"grade verify saxpy --update", "The same, after a change to its generator"}},
-    .run = run_verify,
-});
+const Registration verify_registration(
+    run_verify,
+    {
+        .name = "verify",
+        .summary = "Test labs: their data, starter and example solutions",
+        .examples = {{"grade verify saxpy", "Test one lab"},
+                     {"grade verify saxpy --update", "The same, after a change to its generator"}},
+    });
 
 }  // namespace
 }  // namespace warpgrade::cli
