@@ -15,6 +15,7 @@ using Variables = std::map<std::string, std::string>;
 Variables variables_of(const Command& command) {
   Variables variables = command.environment;
   if (command.channel) variables["WARPGRADE_CHANNEL"] = std::to_string(kChannelDescriptor);
+  if (command.link) variables["WARPGRADE_LINK"] = std::to_string(kLinkDescriptor);
   return variables;
 }
 

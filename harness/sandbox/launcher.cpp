@@ -48,6 +48,7 @@ Launcher unconfined_launcher(const Command& command, const fs::path& folder) {
   Plan& plan = launcher.plan;
   plan.settings.limits = command.limits;
   plan.settings.channel = command.channel;
+  plan.settings.link = command.link.has_value();
   plan.folder = fs::absolute(folder);
   plan.program = locate_program(command, plan.folder);
   plan.arguments = command.arguments;

@@ -18,6 +18,7 @@ inline constexpr int kChannelDescriptor = 3;
 inline constexpr int kPlanDescriptor = 4;
 /// A socket. Its end of file tells the supervisor to stop the program; the Report goes back on it.
 inline constexpr int kControlDescriptor = 5;
+inline constexpr int kLinkDescriptor = 6;
 
 /// Stands for the program's process id in a seccomp filter, until the supervisor knows it.
 inline constexpr uint32_t kOwnPidPlaceholder = 0x7e57'1d00;
@@ -31,6 +32,7 @@ struct Plan {
     bool uniform = false;  ///< the same stack, addresses and so on, whoever started us
     bool landlock = false;
     bool channel = false;
+    bool link = false;
   } settings;
   std::string program;
   std::string folder;

@@ -53,7 +53,10 @@ struct Command {
   bool pass_through = false;  ///< share our standard input, output and error; capture nothing
   bool merge_errors = false;  ///< standard error goes into Outcome::output, in order
   bool channel = false;       ///< a pipe as descriptor 3, and WARPGRADE_CHANNEL=3
-  bool gpu = false;           ///< the GPU's devices and driver, and CUDA_VISIBLE_DEVICES
+  /// A socket that the program gets as $WARPGRADE_LINK. While its other end has yet to read what
+  /// the program sent, the program is waiting for us, and so is not idle.
+  std::optional<int> link;
+  bool gpu = false;  ///< the GPU's devices and driver, and CUDA_VISIBLE_DEVICES
   /// The system's headers, toolkits and OpenCL drivers. Each is a mount, which slows the start.
   bool toolchains = true;
   Limits limits;

@@ -50,9 +50,11 @@ class Inheritance {
   Inheritance(const Inheritance&) = delete;
   Inheritance& operator=(const Inheritance&) = delete;
 
-  void give(const Descriptor& source, int number) {
+  void give(const Descriptor& source, int number) { give(source.get(), number); }
+
+  void give(int source, int number) {
     // A copy above every target number, so that one step cannot overwrite another's source.
-    const int copy = ::fcntl(source.get(), F_DUPFD_CLOEXEC, kControlDescriptor + 1);
+    const int copy = ::fcntl(source, F_DUPFD_CLOEXEC, kLinkDescriptor + 1);
     if (copy < 0) fail_to("pass on a descriptor");
     copies_.emplace_back(copy);
     ::posix_spawn_file_actions_adddup2(&actions_, copy, number);
@@ -121,6 +123,7 @@ class Session {
       }
     }
     channel_ = inheritance.give_pipe({kChannelDescriptor});
+    if (command.link) inheritance.give(*command.link, kLinkDescriptor);
     PlanWriter plan;
     transfer_plan(plan, launcher.plan);
     inheritance.give(sealed_file(plan.bytes), kPlanDescriptor);

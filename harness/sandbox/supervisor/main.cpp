@@ -6,7 +6,9 @@
 // The program leads a session and process group that seccomp keeps it from leaving, so /proc shows
 // what belongs to it, and one kill ends it all.
 
+#include <linux/sockios.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -27,11 +29,11 @@ namespace {
 constexpr int kMillisecondsBetweenLooks = kSecondsBetweenLooks * 1000;
 
 /// Another thread of `grade` may have had anything open when we were started, an answer included.
-void close_strays() {
+void close_strays(int last_kept) {
   for_each_entry(Descriptor(checked(::open("/proc/self/fd", O_RDONLY), "cannot read /proc")),
-                 [](int listing, const char* name) {
+                 [&](int listing, const char* name) {
                    const int number = std::atoi(name);
-                   if (number > kControlDescriptor && number != listing) ::close(number);
+                   if (number > last_kept && number != listing) ::close(number);
                    return true;
                  });
   ::fcntl(kControlDescriptor, F_SETFD, FD_CLOEXEC);
@@ -119,8 +121,13 @@ class Supervisor {
     return meter_.add(census, census.activity == Activity::asleep && held_up_by_us() ? 0 : seconds);
   }
 
-  /// A pipe to `grade` is full, perhaps because `grade` has been suspended.
+  /// A pipe to `grade` is full, perhaps because `grade` has been suspended, or the process at the
+  /// link's other end is still at work.
   bool held_up_by_us() const {
+    int unread = 0;
+    if (settings_.link && ::ioctl(kLinkDescriptor, SIOCOUTQ, &unread) == 0 && unread > 0) {
+      return true;
+    }
     const auto full = [](int pipe) {
       pollfd room{pipe, POLLOUT};
       return ::poll(&room, 1, 0) == 0;
@@ -173,10 +180,11 @@ class Supervisor {
 
 Report supervise() {
   try {
-    close_strays();
+    const Plan plan = read_plan();
+    close_strays(plan.settings.link ? kLinkDescriptor : kControlDescriptor);
     // Keeps the program, which may have our user id, from tracing us or opening our descriptors.
     ::prctl(PR_SET_DUMPABLE, 0);
-    return Supervisor(read_plan()).run();
+    return Supervisor(plan).run();
   } catch (const std::exception& error) {
     Report report;
     std::snprintf(report.failure.data(), report.failure.size(), "%s", error.what());
