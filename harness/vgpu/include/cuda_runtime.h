@@ -9,6 +9,7 @@
 #ifdef __cplusplus
 extern "C++" {
 #include "warpgrade/cpp_api.h"
+#include "warpgrade/texels.h"
 }
 #endif
 
@@ -42,4 +43,5 @@ extern "C++" {
 #include "warpgrade/memory_intrinsics.h"
 #include "warpgrade/min_max.h"
 #include "warpgrade/sync.h"
+#include "warpgrade/texture_functions.h"
 #endif

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "driver_types.h"
+#include "texture_types.h"
+#include "warpgrade/launch_attributes.h"
 
 #define CUDART_VERSION 13000
 #define __CUDART_API_VERSION CUDART_VERSION

@@ -162,10 +162,10 @@ struct cudaPos {
 };
 
 struct cudaMemcpy3DParms {
-  struct __wg_array* srcArray; /* CUDA arrays are unsupported, so always null */
+  struct cudaArray* srcArray;
   struct cudaPos srcPos;
   struct cudaPitchedPtr srcPtr;
-  struct __wg_array* dstArray;
+  struct cudaArray* dstArray;
   struct cudaPos dstPos;
   struct cudaPitchedPtr dstPtr;
   struct cudaExtent extent;

@@ -44,6 +44,23 @@ __WG_VECTORS(float, float)
 __WG_VECTORS(double, double)
 #undef __WG_VECTORS
 
+/* CUDA 13 spells out the alignment of four 8-byte elements. */
+#define __WG_ALIGNED(name, T, bytes)                                           \
+  typedef struct __align__(bytes) name##4_##bytes##a { T x, y, z, w; }         \
+  name##4_##bytes##a;                                                          \
+  __WG_BOTH name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { \
+    name##4_##bytes##a v = {x, y, z, w};                                       \
+    return v;                                                                  \
+  }
+#define __WG_ALIGNMENTS(name, T) __WG_ALIGNED(name, T, 16) __WG_ALIGNED(name, T, 32)
+__WG_ALIGNMENTS(long, long)
+__WG_ALIGNMENTS(ulong, unsigned long)
+__WG_ALIGNMENTS(longlong, long long)
+__WG_ALIGNMENTS(ulonglong, unsigned long long)
+__WG_ALIGNMENTS(double, double)
+#undef __WG_ALIGNMENTS
+#undef __WG_ALIGNED
+
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #define __WG_CONSTEXPR constexpr
 #else

@@ -47,6 +47,10 @@ __WG_SPACE(Local, local, 5)
 #undef __WG_STORE
 #undef __WG_LOAD
 
+__WG_DEVICE void* __nv_associate_access_property(const void* address, unsigned long long) {
+  return (void*)address;
+}
+
 #define __cvta_generic_to_global __wg_to_global
 #define __cvta_generic_to_shared __wg_to_shared
 #define __cvta_generic_to_constant __wg_to_const

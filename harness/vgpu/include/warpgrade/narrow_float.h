@@ -21,23 +21,23 @@ struct __WG_RAW {
 };
 
 struct __WG_ONE {
-  unsigned short __bits;
+  unsigned short __x;  // libcu++ relies on this name
 
   __WG_ONE() = default;
-  __WG_BOTH_MEMBER constexpr __WG_ONE(__WG_RAW raw) : __bits(raw.x) {}
+  __WG_BOTH_MEMBER constexpr __WG_ONE(__WG_RAW raw) : __x(raw.x) {}
   __WG_BOTH_MEMBER __WG_ONE(float value);
   __WG_BOTH_MEMBER __WG_ONE(double value);
   template <class T, class = decltype(T() % 1)>
   __WG_BOTH_MEMBER __WG_ONE(T integer) : __WG_ONE((double)integer) {}
   __WG_BOTH_MEMBER operator float() const;
-  __WG_BOTH_MEMBER operator __WG_RAW() const volatile { return {__bits}; }
+  __WG_BOTH_MEMBER operator __WG_RAW() const volatile { return {__x}; }
   // A volatile value is copied by way of the raw type, which leaves ordinary copies trivial.
   __WG_BOTH_MEMBER __WG_ONE& operator=(__WG_RAW raw) {
-    __bits = raw.x;
+    __x = raw.x;
     return *this;
   }
   __WG_BOTH_MEMBER volatile __WG_ONE& operator=(__WG_RAW raw) volatile {
-    __bits = raw.x;
+    __x = raw.x;
     return *this;
   }
 };
@@ -60,7 +60,7 @@ struct __align__(4) __WG_PAIR {
   }
 __WG_BOTH float __WG_NAME(__, 2float)(__WG_ONE value) {
   float wide;
-  asm("cvt.f32." __WG_FORMAT " %0, %1;" : "=f"(wide) : "h"(value.__bits));
+  asm("cvt.f32." __WG_FORMAT " %0, %1;" : "=f"(wide) : "h"(value.__x));
   return wide;
 }
 #else
@@ -69,7 +69,7 @@ __WG_BOTH float __WG_NAME(__, 2float)(__WG_ONE value) {
     return __WG_RAW{__wg_narrow(value, __WG_FRACTION_BITS, __wg##suffix)}; \
   }
 __WG_BOTH float __WG_NAME(__, 2float)(__WG_ONE value) {
-  return __wg_widen(value.__bits, __WG_FRACTION_BITS);
+  return __wg_widen(value.__x, __WG_FRACTION_BITS);
 }
 #endif
 
@@ -80,12 +80,12 @@ __WG_NARROWING(__WG_NAME(__float2, _ru), float, _ru, "rp", "f32", "f")
 __WG_NARROWING(__WG_NAME(__float2, _rd), float, _rd, "rm", "f32", "f")
 __WG_NARROWING(__WG_NAME(__double2, ), double, _rn, "rn", "f64", "d")
 
-__WG_BOTH_MEMBER __WG_ONE::__WG_ONE(float value) : __bits(__WG_NAME(__float2, )(value).__bits) {}
-__WG_BOTH_MEMBER __WG_ONE::__WG_ONE(double value) : __bits(__WG_NAME(__double2, )(value).__bits) {}
+__WG_BOTH_MEMBER __WG_ONE::__WG_ONE(float value) : __x(__WG_NAME(__float2, )(value).__x) {}
+__WG_BOTH_MEMBER __WG_ONE::__WG_ONE(double value) : __x(__WG_NAME(__double2, )(value).__x) {}
 __WG_BOTH_MEMBER __WG_ONE::operator float() const { return __WG_NAME(__, 2float)(*this); }
 
-__WG_BOTH short __WG_NAME(__, _as_short)(__WG_ONE a) { return (short)a.__bits; }
-__WG_BOTH unsigned short __WG_NAME(__, _as_ushort)(__WG_ONE a) { return a.__bits; }
+__WG_BOTH short __WG_NAME(__, _as_short)(__WG_ONE a) { return (short)a.__x; }
+__WG_BOTH unsigned short __WG_NAME(__, _as_ushort)(__WG_ONE a) { return a.__x; }
 __WG_BOTH __WG_ONE __WG_NAME(__short_as_, )(short bits) { return __WG_RAW{(unsigned short)bits}; }
 __WG_BOTH __WG_ONE __WG_NAME(__ushort_as_, )(unsigned short bits) { return __WG_RAW{bits}; }
 __WG_BOTH __WG_PAIR __WG_NAME(make_, 2)(__WG_ONE x, __WG_ONE y) { return {x, y}; }

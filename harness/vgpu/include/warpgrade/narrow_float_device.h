@@ -5,7 +5,7 @@
     unsigned short bits;                                                         \
     asm("fma.rn." modifier __WG_FORMAT " %0, %1, %2, %3;"                        \
         : "=h"(bits)                                                             \
-        : "h"(a.__bits), "h"(b.__bits), "h"(c.__bits));                          \
+        : "h"(a.__x), "h"(b.__x), "h"(c.__x));                                   \
     return __WG_RAW{bits};                                                       \
   }                                                                              \
   __WG_DEVICE __WG_PAIR __hfma2##suffix(__WG_PAIR a, __WG_PAIR b, __WG_PAIR c) { \
@@ -35,7 +35,7 @@
 
 #define __WG_NARROW_SHUFFLE(name, Lane)                                                        \
   __WG_DEVICE __WG_ONE name(unsigned mask, __WG_ONE a, Lane lane, int width = 32) {            \
-    return __WG_RAW{(unsigned short)name(mask, (int)a.__bits, lane, width)};                   \
+    return __WG_RAW{(unsigned short)name(mask, (int)a.__x, lane, width)};                      \
   }                                                                                            \
   __WG_DEVICE __WG_PAIR name(unsigned mask, __WG_PAIR a, Lane lane, int width = 32) {          \
     return __builtin_bit_cast(__WG_PAIR, name(mask, __builtin_bit_cast(int, a), lane, width)); \
