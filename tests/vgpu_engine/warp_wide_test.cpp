@@ -2,10 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include <cstring>
+#include <algorithm>
 #include <random>
 
-#include "vgpu/device/isa/gather.h"
 #include "vgpu/device/isa/offsets.h"
 
 namespace warpgrade::vgpu {
@@ -24,11 +23,12 @@ void expect_offsets(const std::array<int64_t, kWarpSize>& wanted, uint64_t start
     expected[lane] = wanted[fits ? lane : 0];
     if (fits) fitting |= lane_bit(lane);
   }
-  std::array<uint32_t, kWarpSize> offsets{};
-  EXPECT_EQ(
-      best_offset_finder()(addresses.data(), kAllLanes, wanted[0], last, size, offsets.data()),
-      fitting);
-  EXPECT_EQ(offsets, expected);
+  Access access{.region = {.size = last + size}, .size = size};
+  best_offset_finder()(addresses.data(), kAllLanes, wanted[0], access);
+  EXPECT_EQ(access.lanes, fitting);
+  EXPECT_EQ(access.offsets, expected);
+  EXPECT_EQ(access.lowest, std::ranges::min(expected));
+  EXPECT_EQ(access.end, std::ranges::max(expected) + size);
 }
 
 TEST(WarpWide, OneStrayLaneIsLeftOutHoweverFarItStrays) {
@@ -51,26 +51,29 @@ TEST(WarpWide, OneStrayLaneIsLeftOutHoweverFarItStrays) {
   }
 }
 
-TEST(WarpWide, WordsAreGatheredUpToTheRegionsEnd) {
-  for (int seed = 0; seed < kSeeds; ++seed) {
-    SCOPED_TRACE(seed);
-    std::mt19937 random(seed);
-    std::vector<std::byte> bytes(4 + random() % 120);
-    for (std::byte& byte : bytes) byte = static_cast<std::byte>(random());
-    const uint32_t words = bytes.size() / 4;
-    const uint32_t lowest = random() % words;
-    Access access{.region = {Space::shared, static_cast<uint32_t>(bytes.size()), 0, bytes.data()},
-                  .lanes = kAllLanes,
-                  .size = 4};
-    Row expected{};
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      access.offsets[lane] = 4 * (lowest + random() % (words - lowest));
-      std::memcpy(&expected.lanes[lane], &bytes[access.offsets[lane]], 4);
-    }
-    Row got{};
-    best_word_gather()(access, bytes.data(), got.lanes.data());
-    EXPECT_EQ(got.lanes, expected.lanes);
-  }
+/// The pattern of 4-byte accesses at `offset_of(lane)`, once it has been seen twice.
+const LanePattern& pattern_of(PatternTable& table, Mask lanes, uint32_t (*offset_of)(int)) {
+  LaneOffsets offsets;
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    offsets[lane] = offset_of(has_lane(lanes, lane) ? lane : first_lane(lanes));
+  PatternTable::Habit habit;
+  table.recognise(habit, offsets, std::ranges::min(offsets), lanes, 4);
+  return *table.recognise(habit, offsets, std::ranges::min(offsets), lanes, 4);
+}
+
+TEST(WarpWide, APatternKnowsItsShape) {
+  PatternTable table;
+  const LanePattern& tile = pattern_of(
+      table, kAllLanes, [](int lane) -> uint32_t { return lane / 16 * 400 + lane % 16 * 4; });
+  ASSERT_EQ(tile.pieces.size(), 2);
+  EXPECT_EQ(tile.pieces[1].begin, 400);
+  EXPECT_EQ(tile.span, 464);
+  EXPECT_TRUE(tile.is_distinct && !tile.is_run && tile.eights == LanePattern::Eights::consecutive);
+  const LanePattern& run = pattern_of(table, 0xf0, [](int lane) -> uint32_t { return lane * 4; });
+  EXPECT_TRUE(run.is_run && run.span == 16 && run.eights == LanePattern::Eights::mixed);
+  EXPECT_EQ(&run, &pattern_of(table, 0xf0, [](int lane) -> uint32_t { return 800 + lane * 4; }));
+  const LanePattern& same = pattern_of(table, kAllLanes, [](int) { return 8U; });
+  EXPECT_TRUE(!same.is_distinct && same.span == 4 && same.eights == LanePattern::Eights::same);
 }
 
 }  // namespace

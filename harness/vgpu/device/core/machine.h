@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "vgpu/device/core/code.h"
+#include "vgpu/device/core/lane_pattern.h"
 #include "vgpu/device/core/memory.h"
 #include "vgpu/device/core/pages.h"
 
@@ -123,6 +124,7 @@ struct Exchange {
 struct Context {
   Launch& launch;
   Observer& observer;
+  PatternTable& patterns;
   Block* block = nullptr;
   Warp* warp = nullptr;
   Frame* frame = nullptr;

@@ -9,13 +9,19 @@ namespace warpgrade::vgpu {
 /// Lanes of one instruction that touch one region, all within its bounds. Announced just before it
 /// takes effect.
 struct Access {
-  /// Into the region's bytes. Idle lanes repeat the first busy one, so loops may cover all 32.
-  alignas(64) std::array<uint32_t, kWarpSize> offsets;
+  /// Into the region's bytes. An idle lane's is also in bounds, so loops may cover all 32; outside
+  /// local space it repeats the first busy one.
+  alignas(64) LaneOffsets offsets;
   const Instruction* instruction;
   Region region;
   Mask lanes;
   uint32_t size;
   Action action;
+  uint32_t lowest;  ///< every byte touched lies in [lowest, end)
+  uint32_t end;
+  /// Null if the offsets are irregular, or local. It is only a short cut: no conclusion may depend
+  /// on whether an access has one.
+  const LanePattern* pattern;
 };
 
 /// One lane's faulty access. A load gives zero and a store is dropped, unless it starts in bounds

@@ -42,6 +42,7 @@ struct Device::Parts {
   Memory memory;
   Program program{memory};
   FramePool frames;
+  PatternTable patterns;
   Checks checks;
   uint64_t budget_left;
 };
@@ -69,7 +70,8 @@ LaunchResult Device::launch(const LaunchRequest& request) {
                 parts_->memory, result};
   copy_arguments(launch);
   place_shared_arrays(launch);
-  Context context{launch, parts_->checks};
+  parts_->patterns.habits.resize(launch.code.sites.size());
+  Context context{launch, parts_->checks, parts_->patterns};
   parts_->checks.begin_launch(launch);
   result.status = run_grid(context, parts_->frames, parts_->budget_left);
   parts_->checks.end_launch(launch);

@@ -2,6 +2,7 @@
 
 #include "vgpu/device/isa/families.h"
 #include "vgpu/device/isa/offsets.h"
+#include "vgpu/device/isa/regular_access.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -9,37 +10,6 @@ namespace {
 /// GPUs map memory in large pages, so a small overrun does not fault. Beyond these, one would.
 constexpr int64_t kSilentGlobalOverrun = 2 << 20;
 constexpr int64_t kSilentOnChipOverrun = 48 << 10;
-
-int64_t locate_shared(const Context& context, uint32_t address, Region& region) {
-  const uint32_t id = shared_array_id(address);
-  const std::vector<int>& indices = context.launch.shared_index_of_id;
-  if (id >= indices.size() || indices[id] < 0) {
-    region = {.space = Space::shared};
-    return 0;
-  }
-  const PlacedArray& array = context.launch.shared_arrays[indices[id]];
-  region = {Space::shared, array.size, static_cast<uint32_t>(indices[id]),
-            context.block->shared.data() + array.offset};
-  return int64_t{address} - shared_array_address(id);
-}
-
-int64_t locate_global(Launch& launch, uint64_t address, SiteId site, Region& region) {
-  Buffer*& buffer = launch.recent_buffers[site % launch.recent_buffers.size()];
-  if (buffer == nullptr || address - buffer->address >= buffer->size) {
-    buffer = launch.memory.nearest(address);
-  }
-  if (buffer == nullptr) {
-    region = {};
-    return 0;
-  }
-  region = {Space::global, static_cast<uint32_t>(buffer->size), 0, buffer->bytes, buffer};
-  return static_cast<int64_t>(address - buffer->address);
-}
-
-bool is_read_only(const Region& region) {
-  return region.space == Space::parameter ||
-         (region.buffer != nullptr && region.buffer->kind == BufferKind::constant);
-}
 
 std::optional<BadAccess::Problem> problem_with(const Access& access, uint64_t address,
                                                int64_t offset) {
@@ -73,6 +43,14 @@ bool ends_in_padding(const Access& access, int64_t offset) {
   if (!is_mapped || bad.problem == BadAccess::Problem::read_only) {
     throw Stop{LaunchStatus::illegal_address, site, bad.lane};
   }
+}
+
+/// Each lane's offset is into its own stack. From here on they are into the warp's, which is then
+/// the region.
+void spread_over_stacks(Access& access, uint32_t stack_bytes) {
+  for (int lane = 0; lane < kWarpSize; ++lane) access.offsets[lane] += lane * stack_bytes;
+  access.region.size = kWarpSize * stack_bytes;
+  access.end += (kWarpSize - 1) * stack_bytes;
 }
 
 }  // namespace
@@ -164,11 +142,14 @@ int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Reg
     if (!ends_in_padding(access, offset)) return false;
     access.region.size = offset + access.size;
   }
-  access.lanes = find(bases, candidates, offset, access.region.size - access.size, access.size,
-                      access.offsets.data());
+  find(bases, candidates, offset, access);
+  access.pattern = nullptr;
   if (access.region.space == Space::local) {
-    const uint32_t stride = context.launch.kernel.stack_bytes;
-    for (int lane = 0; lane < kWarpSize; ++lane) access.offsets[lane] += lane * stride;
+    spread_over_stacks(access, context.launch.kernel.stack_bytes);
+  } else {
+    access.pattern =
+        context.patterns.recognise(context.patterns.habits[instruction.site], access.offsets,
+                                   access.lowest, access.lanes, access.size);
   }
   context.observer.on_access(context, access);
   lanes &= ~access.lanes;

@@ -4,6 +4,7 @@
 
 #include "vgpu/device/isa/access.h"
 #include "vgpu/device/isa/families.h"
+#include "vgpu/device/isa/regular_access.h"
 #include "vgpu/device/isa/rounding.h"
 
 namespace warpgrade::vgpu {
@@ -70,32 +71,56 @@ T updated(AtomicOptions options, Space space, T old, T value, T replacement) {
   return old == value ? replacement : old;
 }
 
+/// `next(old, lane)` gives the cell's new value.
+template <class T, class Next>
+[[gnu::always_inline]] inline void update_cells(const Access& access, Row* rows, Context& context,
+                                                Next next) {
+  const Instruction& atomic = *access.instruction;
+  auto* results = reinterpret_cast<Stored<T>*>(rows + atomic.results[0]);
+  std::byte* const bytes = access.region.bytes;
+  T changes = 0;
+  for (const int lane : EachLane{access.lanes}) {
+    T& cell = *reinterpret_cast<T*>(bytes + access.offsets[lane]);
+    const T old = cell;
+    const T fresh = next(old, lane);
+    cell = fresh;
+    changes |= fresh ^ old;
+    results[lane] = old;
+  }
+  if (changes != 0) {
+    ++context.launch.writes;
+  } else if (atomic.may_poll) {
+    note_poll(access, context);
+  }
+}
+
 template <class T>
-void run_atomic(const Instruction& atomic, Row* rows, Mask lanes, Context& context) {
+void apply_atomic(const Access& access, Row* rows, Context& context) {
+  const Instruction& atomic = *access.instruction;
   const auto options = options_of<AtomicOptions>(atomic);
   const Row* values = rows + atomic.sources[1];
   const Row* replacements = rows + atomic.sources[atomic.source_count - 1];
-  auto* results = reinterpret_cast<Stored<T>*>(rows + atomic.results[0]);
+  if (options.update == Update::add && options.type.is_whole()) {
+    return update_cells<T>(access, rows, context,
+                           [&](T old, int lane) -> T { return old + read_lane<T>(values, lane); });
+  }
+  update_cells<T>(access, rows, context, [&](T old, int lane) {
+    return updated(options, access.region.space, old, read_lane<T>(values, lane),
+                   read_lane<T>(replacements, lane));
+  });
+}
+
+template <class T>
+void run_atomic(const Instruction& atomic, Row* rows, Mask lanes, Context& context) {
   Access access;
+  if (regular_access(atomic, Action::atomic, rows, lanes, context, access))
+    return apply_atomic<T>(access, rows, context);
   while (lanes != 0) {
     const int first = first_lane(lanes);
-    if (!next_access(atomic, rows, lanes, context, access)) {
-      results[first] = 0;
-      continue;
-    }
-    bool changed = false;
-    for (const int lane : EachLane{access.lanes}) {
-      T& cell = *reinterpret_cast<T*>(access.region.bytes + access.offsets[lane]);
-      const T old = cell;
-      cell = updated(options, access.region.space, old, read_lane<T>(values, lane),
-                     read_lane<T>(replacements, lane));
-      changed |= cell != old;
-      results[lane] = old;
-    }
-    if (changed) {
-      ++context.launch.writes;
-    } else if (atomic.may_poll) {
-      note_poll(access, context);
+    if (next_access(atomic, rows, lanes, context, access)) {
+      apply_atomic<T>(access, rows, context);
+    } else {
+      reinterpret_cast<Stored<T>*>(rows + atomic.results[0])[first] = 0;
     }
   }
 }

@@ -4,37 +4,77 @@
 
 #include "vgpu/device/isa/access.h"
 #include "vgpu/device/isa/families.h"
-#include "vgpu/device/isa/gather.h"
+#include "vgpu/device/isa/regular_access.h"
 
 namespace warpgrade::vgpu {
 namespace {
 
+using Eights = LanePattern::Eights;
+
 template <class T>
-T value_at(const std::byte* bytes) {
+[[gnu::always_inline]] inline Stored<T> value_at(const std::byte* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
-  return value;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
+  return static_cast<Stored<T>>(value);
 }
 
 template <class T>
-Stored<T>* lanes_of(Row* rows, Slot slot) {
+[[gnu::always_inline]] inline void put_value(std::byte* bytes, Stored<T> stored) {
+  const auto value = static_cast<T>(stored);
+  std::memcpy(bytes, &value, sizeof value);
+}
+
+template <class T>
+[[gnu::always_inline]] inline Stored<T>* lanes_of(Row* rows, Slot slot) {
   return reinterpret_cast<Stored<T>*>(rows + slot);
 }
 
+// None of the ways to move values touches a byte that no lane names, so none needs the bounds.
+
 template <class T>
-void gather(const Access& access, const std::byte* bytes, Stored<T>* __restrict values) {
-  if constexpr (sizeof(T) == 4) {
-    static const WordGather best = best_word_gather();
-    return best(access, bytes, values);
+[[gnu::always_inline]] inline void gather(const Access& access, const std::byte* __restrict bytes,
+                                          Stored<T>* __restrict values) {
+  if (access.lanes != kAllLanes) {
+    for (const int lane : EachLane{access.lanes})
+      values[lane] = value_at<T>(bytes + access.offsets[lane]);
+    return;
   }
-  for (const int lane : EachLane{access.lanes}) {
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
-    values[lane] = static_cast<Stored<T>>(value_at<T>(bytes + access.offsets[lane]));
+#pragma GCC unroll 8
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    values[lane] = value_at<T>(bytes + access.offsets[lane]);
+}
+
+template <class T>
+[[gnu::always_inline]] inline void read_values(const Access& access, Row* rows) {
+  const Instruction& load = *access.instruction;
+  const std::byte* bytes = access.region.bytes;
+  Stored<T>* values = lanes_of<T>(rows, load.results[0]);
+  const Eights eights =
+      access.pattern != nullptr && load.elements == 1 ? access.pattern->eights : Eights::mixed;
+  if (eights == Eights::same) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < kWarpSize; lane += 8) {
+      const Stored<T> value = value_at<T>(bytes + access.offsets[lane]);
+      for (int i = 0; i < 8; ++i) values[lane + i] = value;
+    }
+  } else if (eights == Eights::consecutive) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < kWarpSize; lane += 8) {
+      T eight[8];
+      std::memcpy(eight, bytes + access.offsets[lane], sizeof eight);
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
+      for (int i = 0; i < 8; ++i) values[lane + i] = static_cast<Stored<T>>(eight[i]);
+    }
+  } else {
+    for (int i = 0; i < load.elements; ++i)
+      gather<T>(access, bytes + i * sizeof(T), lanes_of<T>(rows, load.results[i]));
   }
 }
 
 template <class T>
-void run_load(const Instruction& load, Row* rows, Mask lanes, Context& context) {
+[[gnu::noinline]] void load_in_parts(const Instruction& load, Row* rows, Mask lanes,
+                                     Context& context) {
   Access access;
   while (lanes != 0) {
     const int first = first_lane(lanes);
@@ -42,29 +82,61 @@ void run_load(const Instruction& load, Row* rows, Mask lanes, Context& context) 
       for (int i = 0; i < load.elements; ++i) lanes_of<T>(rows, load.results[i])[first] = 0;
       continue;
     }
-    for (int i = 0; i < load.elements; ++i) {
-      gather<T>(access, access.region.bytes + i * sizeof(T), lanes_of<T>(rows, load.results[i]));
-    }
+    read_values<T>(access, rows);
     if (load.may_poll && access.region.space != Space::local) note_poll(access, context);
   }
 }
 
 template <class T>
-void run_store(const Instruction& store, Row* rows, Mask lanes, Context& context) {
+[[gnu::always_inline]] inline void run_load(const Instruction& load, Row* rows, Mask lanes,
+                                            Context& context) {
+  Access access;
+  if (!regular_access(load, Action::load, rows, lanes, context, access))
+    return load_in_parts<T>(load, rows, lanes, context);
+  read_values<T>(access, rows);
+  if (load.may_poll) note_poll(access, context);
+}
+
+template <class T>
+[[gnu::always_inline]] inline void write_values(const Access& access, Row* rows, Context& context) {
+  const Instruction& store = *access.instruction;
+  if (access.region.space != Space::local) ++context.launch.writes;
+  if (access.region.space == Space::shared) context.warp->wrote_shared = true;
+  if (access.pattern != nullptr && access.pattern->eights == Eights::consecutive &&
+      store.elements == 1) {
+    const Stored<T>* values = lanes_of<T>(rows, store.sources[1]);
+#pragma GCC unroll 4
+    for (int lane = 0; lane < kWarpSize; lane += 8) {
+      T eight[8];
+      for (int i = 0; i < 8; ++i) eight[i] = static_cast<T>(values[lane + i]);
+      std::memcpy(access.region.bytes + access.offsets[lane], eight, sizeof eight);
+    }
+    return;
+  }
+  for (int i = 0; i < store.elements; ++i) {
+    const Stored<T>* values = lanes_of<T>(rows, store.sources[1 + i]);
+    std::byte* bytes = access.region.bytes + i * sizeof(T);
+    for (const int lane : EachLane{access.lanes})
+      put_value<T>(bytes + access.offsets[lane], values[lane]);
+  }
+}
+
+template <class T>
+[[gnu::noinline]] void store_in_parts(const Instruction& store, Row* rows, Mask lanes,
+                                      Context& context) {
   Access access;
   while (lanes != 0) {
-    if (!next_access(store, rows, lanes, context, access)) continue;
-    for (int i = 0; i < store.elements; ++i) {
-      const Stored<T>* values = lanes_of<T>(rows, store.sources[1 + i]);
-      std::byte* bytes = access.region.bytes + i * sizeof(T);
-      for (const int lane : EachLane{access.lanes}) {
-        const auto value = static_cast<T>(values[lane]);
-        std::memcpy(bytes + access.offsets[lane], &value, sizeof value);
-      }
-    }
-    if (access.region.space != Space::local) ++context.launch.writes;
-    if (access.region.space == Space::shared) context.warp->wrote_shared = true;
+    if (next_access(store, rows, lanes, context, access)) write_values<T>(access, rows, context);
   }
+}
+
+template <class T>
+[[gnu::always_inline]] inline void run_store(const Instruction& store, Row* rows, Mask lanes,
+                                             Context& context) {
+  Access access;
+  if (!regular_access(store, Action::store, rows, lanes, context, access))
+    return store_in_parts<T>(store, rows, lanes, context);
+  write_values<T>(access, rows, context);
 }
 
 /// Every lane reads the same bytes, which no checker needs to see.
@@ -74,8 +146,7 @@ void run_parameter_load(const Instruction& load, Row* rows, Mask lanes, Context&
   if (load.options + sizeof(T) > parameters.size()) {
     throw Stop{LaunchStatus::unsupported, load.site, 0, "a read beyond the kernel's parameters"};
   }
-  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
-  const auto value = static_cast<Stored<T>>(value_at<T>(parameters.data() + load.options));
+  const Stored<T> value = value_at<T>(parameters.data() + load.options);
   Stored<T>* values = lanes_of<T>(rows, load.results[0]);
   if (lanes == kAllLanes) {
     for (int lane = 0; lane < kWarpSize; ++lane) values[lane] = value;
@@ -128,7 +199,7 @@ void decode_load(Decoding& d) {
     return emit_parameter_loads(d, type, results, binding->value + address.bits - kStackOrigin);
   }
   Instruction load = access_instruction(d, Action::load, space, 1, type);
-  load.run = for_element(type, []<class T>(T) -> Handler { return run_load<T>; });
+  load.run = for_element(type, []<class T>(T) -> Handler { return best_version<&run_load<T>>(); });
   load.elements = results.size();
   load.may_poll = d.site().is_volatile;
   for (const ptx::Operand& result : results)
@@ -147,8 +218,9 @@ void decode_store(Decoding& d) {
     return d.emit_move(d.result({.name = address.name}, type), d.source(values[0], type));
   }
   Instruction store = access_instruction(d, Action::store, space, 0, type);
-  store.run =
-      for_element(type, []<class T>(T) -> Handler { return run_store<std::make_unsigned_t<T>>; });
+  store.run = for_element(type, []<class T>(T) -> Handler {
+    return best_version<&run_store<std::make_unsigned_t<T>>>();
+  });
   store.elements = values.size();
   for (const ptx::Operand& value : values)
     store.sources[store.source_count++] = d.source(value, type);

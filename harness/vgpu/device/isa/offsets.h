@@ -1,14 +1,14 @@
 #pragma once
 
-#include "vgpu/device/core/lanes.h"
+#include "vgpu/device/core/observer.h"
 
 namespace warpgrade::vgpu {
 
-/// Works out each lane's offset, given that the first lane's is `first_offset`, and returns the
-/// lanes whose access is aligned and in bounds. The first lane's must be. The other lanes get its
-/// offset.
-using OffsetFinder = Mask (*)(const uint64_t* addresses, Mask lanes, uint32_t first_offset,
-                              uint32_t last_offset, uint32_t size, uint32_t* offsets);
+/// Sets the `offsets`, `lanes`, `lowest` and `end` of an access whose region and size are known.
+/// The first of `lanes` must be aligned and in bounds, at `first_offset`; the access takes in the
+/// others that are too.
+using OffsetFinder = void (*)(const uint64_t* addresses, Mask lanes, uint32_t first_offset,
+                              Access& access);
 
 OffsetFinder best_offset_finder();
 
