@@ -1,4 +1,4 @@
-// Follows docs/writing-a-lab.md: runs its `sh` blocks, and applies its `diff` blocks.
+// Follows docs/author/writing-a-lab.md: runs its `sh` blocks, and applies its `diff` blocks.
 
 #include <gmock/gmock.h>
 
@@ -45,7 +45,7 @@ TEST(Walkthrough, GivesALabAndAHandoutThatGradesItsPublicCases) {
   Workspace here;
   here.environment["PATH"] = grade_path().parent_path().string() + ":" + std::getenv("PATH");
   fs::create_directory(here.path() / "course");
-  ASSERT_NO_FATAL_FAILURE(follow(here, read_file(source_dir() / "docs/writing-a-lab.md")));
+  ASSERT_NO_FATAL_FAILURE(follow(here, read_file(source_dir() / "docs/author/writing-a-lab.md")));
 
   ASSERT_EQ(here.run({"cmake", "-E", "tar", "xf", "course/squared-error-handout.zip"}).status, 0);
   const Outcome outcome = here.grade_json(

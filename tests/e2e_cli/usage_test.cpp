@@ -41,7 +41,7 @@ TEST(Usage, AMistakeGetsStatus2AndSaysWhatWasMeant) {
 TEST(Usage, EveryCommandHasHelpWithExamplesAndIsInTheManual) {
   const Workspace here;
   const std::string overview = here.grade({"--help"}).out;
-  const std::string page = read_file(source_dir() / "docs/commands.md");
+  const std::string page = read_file(source_dir() / "docs/reference/commands.md");
   for (const std::string command : {"run", "list", "show", "start", "doctor", "new", "import",
                                     "verify", "handout", "merge", "report"}) {
     const Outcome help = here.grade({command, "--help"});
