@@ -4,6 +4,7 @@
 // json.cpp passes either a writer or a reader, so the two directions cannot drift apart.
 // `io.required` marks the fields without which a stored result would be misread.
 
+#include "model/course_fields.h"
 #include "model/result.h"
 
 namespace warpgrade::model {
@@ -124,6 +125,7 @@ void fields(Io& io, Item& item) {
   io("unmeasured_points", item.unmeasured_points);
   io("description", item.description);
   io("note", item.note);
+  io("machine_score", item.machine_score);
 }
 
 template <class Io>
@@ -166,6 +168,14 @@ void fields(Io& io, Speed& speed) {
 }
 
 template <class Io>
+void fields(Io& io, MachineScore& machine) {
+  io("status", machine.status);
+  io("score", machine.score);
+  io("max_score", machine.max_score);
+  io("unmeasured_points", machine.unmeasured_points);
+}
+
+template <class Io>
 void fields(Io& io, Submission& submission) {
   io.required("id", submission.id);
   io("name", submission.name);
@@ -180,6 +190,11 @@ void fields(Io& io, Submission& submission) {
   io("findings_from", submission.findings_from);
   io("notes", submission.notes);
   io("exit_status", submission.exit_status);
+  io("hand_in", submission.hand_in);
+  io("machine", submission.machine);
+  io("changes", submission.changes);
+  io("lateness", submission.lateness);
+  io("manual", submission.manual);
   io("tests", submission.tests);
   io("rules", submission.rules);
   io("speed", submission.speed);
@@ -204,6 +219,14 @@ void fields(Io& io, Result& result) {
   io("device", result.device);
   io("grader", result.grader);
   io("shard", result.shard);
+  io("only_cases", result.only_cases);
+  io("manual", result.manual);
+  io("deadline", result.deadline);
+  io("starter", result.starter);
+  io("adjustments", result.adjustments);
+  io("adjustments_beside", result.adjustments_beside);
+  io("moves", result.moves);
+  io("similar", result.similar);
   io.required("submissions", result.submissions);
 }
 

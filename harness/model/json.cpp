@@ -24,7 +24,7 @@ std::string_view word_for(auto value) { return name_of(value); }
 
 constexpr Kind last_of(Kind) { return static_cast<Kind>(kKindNames.size() - 1); }
 constexpr Severity last_of(Severity) { return Severity::error; }
-constexpr Status last_of(Status) { return Status::ungraded; }
+constexpr Status last_of(Status) { return Status::pending; }
 constexpr Verdict last_of(Verdict) { return Verdict::ungraded; }
 constexpr Picture::Type last_of(Picture::Type) { return Picture::Type::grid; }
 
@@ -116,42 +116,14 @@ struct Reader {
   }
 };
 
-/// Indents like Json::dump, but keeps what holds only numbers (a picture, counters) on one line.
-void print(const Json& json, size_t depth, std::string& text) {
-  const auto is_number = [](const Json& element) { return element.is_number(); };
-  if (!json.is_structured() || std::all_of(json.begin(), json.end(), is_number)) {
-    text += json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    return;
-  }
-  const char* separator = json.is_object() ? "{\n" : "[\n";
-  for (auto element = json.begin(); element != json.end(); ++element) {
-    text.append(separator).append(2 * (depth + 1), ' ');
-    if (json.is_object()) text.append("\"").append(element.key()).append("\": ");
-    print(*element, depth + 1, text);
-    separator = ",\n";
-  }
-  text.append("\n").append(2 * depth, ' ').append(json.is_object() ? "}" : "]");
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-/// Takes one submission at a time: as a tree, a whole class is many times the size of its text.
-struct ResultPrinter {
-  std::string text;
-
-  void operator()(std::string_view name, const auto& value) {
-    open(name);
-    print(Writer::write(value), 1, text);
-  }
-  void required(std::string_view name, const std::vector<Submission>& submissions) {
-    open(name);
-    text += '[';
-    for (const Submission& submission : submissions) {
-      text += text.ends_with('[') ? "\n    " : ",\n    ";
-      print(Writer::write(submission), 2, text);
-    }
-    text += submissions.empty() ? "]" : "\n  ]";
-  }
-  void open(std::string_view name) {
-    text += fmt::format("{}\n  \"{}\": ", text.empty() ? '{' : ',', name);
+/// Leaves the submissions' list empty.
+struct HeadWriter : Writer {
+  void required(std::string_view name, const std::vector<Submission>& /*submissions*/) {
+    object[std::string(name)] = Json::array();
   }
 };
 
@@ -180,11 +152,20 @@ std::string without_error_code(std::string message) {
 }  // namespace
 
 std::string to_json(const Result& result) {
-  ResultPrinter printer;
-  printer("schema", kSchema);
-  fields(printer, const_cast<Result&>(result));
-  printer.text += "\n}\n";
-  return std::move(printer.text);
+  HeadWriter head;
+  head("schema", kSchema);
+  fields(head, const_cast<Result&>(result));
+  if (result.submissions.size() <= 1) {
+    head("submissions", result.submissions);
+    return dump(head.object, 2) + '\n';
+  }
+  // One line and one tree for each student: as a tree, a class is many times the size of its text.
+  std::string text = dump(head.object);
+  text.erase(text.rfind(']'));
+  for (const Submission& submission : result.submissions) {
+    text += (text.ends_with('[') ? "\n" : ",\n") + dump(Writer::write(submission));
+  }
+  return text + "\n]}\n";
 }
 
 Result parse_result(std::string_view text, std::string_view origin) {
@@ -227,6 +208,9 @@ template Json encode(const Timer&);
 template Json encode(const Picture&);
 template Json encode(const Speed&);
 template Json encode(const Submission&);
+template Json encode(const std::vector<Adjustment>&);
+template Json encode(const std::vector<Move>&);
+template Json encode(const std::vector<SimilarPair>&);
 template Finding decode(const Json&);
 template Profile decode(const Json&);
 template Source decode(const Json&);

@@ -16,7 +16,8 @@ std::string to_json(const Result& result);
 Result parse_result(std::string_view json, std::string_view origin);
 
 /// The pieces, for other stored forms that hold them. Defined for Finding, Profile, Source, Timer,
-/// Picture, Speed and Submission. `decode` throws std::exception for a value of the wrong shape.
+/// Picture, Speed and Submission, and `encode` for the class's lists too. `decode` throws
+/// std::exception for a value of the wrong shape.
 template <class Piece>
 nlohmann::ordered_json encode(const Piece& piece);
 template <class Piece>

@@ -16,6 +16,7 @@ void withhold(Test& test) {
   kept.score = test.score;
   kept.max_score = test.max_score;
   kept.unmeasured_points = test.unmeasured_points;
+  kept.machine_score = test.machine_score;
   kept.secret = true;
   // A skipped test never ran, so its note holds nothing of the case.
   if (test.verdict == Verdict::skipped) kept.note = test.note;
@@ -56,7 +57,10 @@ std::vector<Fault> withhold(const std::vector<Fault>& faults, const std::vector<
 
 }  // namespace
 
-std::string_view name_of(Status status) { return status == Status::graded ? "graded" : "ungraded"; }
+std::string_view name_of(Status status) {
+  constexpr std::array<std::string_view, 3> kNames{"graded", "ungraded", "pending"};
+  return kNames[static_cast<size_t>(status)];
+}
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 4> kNames{"passed", "failed", "skipped", "ungraded"};
@@ -75,16 +79,25 @@ Submission withhold_secrets(Submission submission) {
   return submission;
 }
 
+double marked_maximum(const Submission& submission) {
+  double maximum = submission.max_score;
+  for (const Item& item : submission.manual) {
+    if (item.verdict == Verdict::ungraded) maximum -= item.max_score;
+  }
+  return maximum;
+}
+
 bool is_clean(const Submission& submission) {
   const auto failed = [](const Test& test) { return test.verdict == Verdict::failed; };
   const auto is_error = [](const Fault& fault) { return fault.severity == Severity::error; };
-  return submission.status == Status::graded && submission.score >= submission.max_score &&
+  return submission.status != Status::ungraded &&
+         submission.score + 1e-9 >= marked_maximum(submission) &&
          std::ranges::none_of(submission.tests, failed) &&
          std::ranges::none_of(submission.findings, is_error);
 }
 
 bool has_no_source(const Submission& submission) {
-  return submission.status == Status::graded && submission.sources.empty() &&
+  return submission.status != Status::ungraded && submission.sources.empty() &&
          !submission.findings.empty() && submission.findings.front().kind == Kind::compile_error;
 }
 
@@ -93,6 +106,12 @@ std::string format_points(double points) {
   text.erase(text.find_last_not_of('0') + 1);
   if (text.back() == '.') text.pop_back();
   return text;
+}
+
+std::string describe_score(const Submission& submission) {
+  if (submission.status != Status::graded) return std::string(name_of(submission.status));
+  return fmt::format("{} / {}", format_points(submission.score),
+                     format_points(submission.max_score));
 }
 
 }  // namespace warpgrade::model

@@ -9,13 +9,15 @@
 #include <vector>
 
 #include "model/counters.h"
+#include "model/course.h"
 #include "model/finding.h"
 
 namespace warpgrade::model {
 
 inline constexpr int kSchema = 1;
 
-enum class Status { graded, ungraded };
+/// Only a graded score is a grade. A pending one waits for a person to mark a manual item.
+enum class Status { graded, ungraded, pending };
 enum class Verdict { passed, failed, skipped, ungraded };
 
 std::string_view name_of(Status status);
@@ -66,6 +68,7 @@ struct Item {
   double max_score = 0;
   double unmeasured_points = 0;
   std::string note;  ///< one line: why it failed or was skipped, or what was measured
+  std::optional<double> machine_score;  ///< set where a person has replaced `score`
 
   bool operator==(const Item&) const = default;
 };
@@ -119,6 +122,16 @@ struct Fault : Finding {
   bool operator==(const Fault&) const = default;
 };
 
+/// The totals before people's decisions and the deadline.
+struct MachineScore {
+  Status status = Status::graded;
+  double score = 0;
+  double max_score = 0;
+  double unmeasured_points = 0;
+
+  bool operator==(const MachineScore&) const = default;
+};
+
 struct Submission {
   std::string id;
   std::string name;        ///< as a course platform gives it; may be empty
@@ -139,6 +152,13 @@ struct Submission {
   std::optional<Profile> profile;  ///< summed over the public tests
   std::vector<Source> sources;
   std::optional<int> exit_status;  ///< `grade run` only: the program's own
+  std::optional<HandIn> hand_in;   ///< only in a class
+
+  // Set by term::decide, which also changes the status and the totals.
+  std::optional<MachineScore> machine;
+  std::vector<Item> manual;  ///< the verdict is `ungraded` until it is marked
+  std::vector<Change> changes;
+  std::optional<Lateness> lateness;
 
   bool operator==(const Submission&) const = default;
 };
@@ -160,6 +180,14 @@ struct Result {
   std::string grader;      ///< Warpgrade's version
   std::optional<Shard> shard;
   std::vector<Submission> submissions;
+  std::vector<std::string> only_cases;  ///< from --case: such scores are no grades
+  std::vector<ManualItem> manual;
+  std::optional<Deadline> deadline;
+  std::vector<Source> starter;
+  std::vector<Adjustment> adjustments;
+  bool adjustments_beside = false;  ///< they are those of the file beside this result
+  std::vector<Move> moves;
+  std::vector<SimilarPair> similar;  ///< the most alike first
 
   bool operator==(const Result&) const = default;
 };
@@ -168,7 +196,10 @@ struct Result {
 /// that reaches a student goes through this.
 Submission withhold_secrets(Submission submission);
 
-/// Graded, with all its points, no failed test and no error finding.
+/// The maximum without the manual items that nobody has marked yet.
+double marked_maximum(const Submission& submission);
+
+/// With all the points marked so far, no failed test and no error finding.
 bool is_clean(const Submission& submission);
 
 /// The zero of a student who handed in nothing to compile. Its one finding says what came instead.
@@ -176,5 +207,8 @@ bool has_no_source(const Submission& submission);
 
 /// "7.5", "10": points as every report prints them.
 std::string format_points(double points);
+
+/// "55 / 100", "pending" or "ungraded".
+std::string describe_score(const Submission& submission);
 
 }  // namespace warpgrade::model

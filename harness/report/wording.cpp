@@ -98,10 +98,4 @@ std::string describe_unmeasured(const model::Result& result) {
   return fmt::format("Not measured, and left out of the maximum: {}.", fmt::join(parts, "; "));
 }
 
-std::string describe_score(const model::Submission& submission) {
-  if (submission.status == model::Status::ungraded) return "ungraded";
-  return fmt::format("{} / {}", model::format_points(submission.score),
-                     model::format_points(submission.max_score));
-}
-
 }  // namespace warpgrade::report

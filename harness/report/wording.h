@@ -31,7 +31,4 @@ std::string error_kinds(const model::Submission& submission);
 /// must not pass unseen. Empty if there are none.
 std::string describe_unmeasured(const model::Result& result);
 
-/// "55 / 100" or "ungraded".
-std::string describe_score(const model::Submission& submission);
-
 }  // namespace warpgrade::report

@@ -29,6 +29,18 @@ TEST(ResultJson, ReadsBackWhatItWrote) {
   result.submissions[0].exit_status = 0;
   result.submissions[0].speed[0].seconds = 1.5e-4;
   EXPECT_EQ(parse_result(to_json(result), ""), result);
+
+  Submission& second = result.submissions.emplace_back(Submission{.status = Status::pending});
+  second.hand_in = {.platform = "Moodle", .documents = {{"a.pdf", "d/a.pdf"}}, .members = {{"A"}}};
+  second.machine = {Status::ungraded, 1, 2, 3};
+  second.manual = {{.name = "report", .machine_score = 0}};
+  second.changes = {{"total", std::nullopt, 5, "appeal"}};
+  second.lateness = {"due", "then", 2, 10};
+  result.deadline = {"due", "UTC", 60, 0.1, 0.5};
+  result.adjustments = {{"A", "total", "5", "appeal", 2, "a", "total"}};
+  result.moves = {{1, "a", "1 / 2", "2 / 2", "why"}};
+  result.similar = {{"a", "b", 0.5, true, {{0, 1, 2}}, {{1, 3, 4}}}};
+  EXPECT_EQ(parse_result(to_json(result), ""), result);
 }
 
 TEST(ResultJson, HasThePromisedFields) {
