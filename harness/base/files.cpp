@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <random>
 
 #include "base/error.h"
 
@@ -40,13 +42,43 @@ int write_and_close(int descriptor, std::string_view contents) {
   return error;
 }
 
-/// A program may leave folders that even their owner cannot enter.
-void make_removable(const fs::path& folder) {
-  std::error_code ignored;
-  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
-  for (fs::directory_iterator entry(folder, ignored), end; entry != end; entry.increment(ignored)) {
-    if (fs::is_directory(entry->symlink_status(ignored))) make_removable(entry->path());
+/// So that replacing a file opens it to nobody new.
+void copy_access(const fs::path& from, int descriptor) {
+  struct stat status{};
+  if (::stat(from.c_str(), &status) != 0) return;
+  if (::fchown(descriptor, status.st_uid, status.st_gid) != 0 &&
+      ::fchown(descriptor, -1, status.st_gid) != 0) {
+    status.st_mode &= ~S_IRWXG;  // those rights were another group's
   }
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  std::array<char, 4096> list;
+  const ssize_t size = ::getxattr(from.c_str(), kAccessList, list.data(), list.size());
+  if (size > 0) {
+    ::fsetxattr(descriptor, kAccessList, list.data(), size, 0);
+  } else {
+    ::fremovexattr(descriptor, kAccessList);
+  }
+  ::fchmod(descriptor, status.st_mode & ACCESSPERMS);
+}
+
+/// A new file has `mode`, less the umask, or else the access of `model` where that exists.
+void replace_file(const fs::path& path, std::string_view contents, mode_t mode,
+                  const fs::path& model) {
+  create_parents(path);
+  // Machines that share a folder may have the same process ids.
+  std::random_device random;
+  const fs::path draft =
+      path.parent_path() / fmt::format("{}{:08x}{:08x}", kDraftFilePrefix, random(), random());
+  const bool has_model = ::access(model.c_str(), F_OK) == 0;
+  const int descriptor =
+      ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, has_model ? 0600 : mode);
+  if (descriptor < 0) fail_on_file("write", path, errno);
+  if (has_model) copy_access(model, descriptor);
+  int error = write_and_close(descriptor, contents);
+  if (error == 0 && ::rename(draft.c_str(), path.c_str()) != 0) error = errno;
+  if (error == 0) return;
+  ::unlink(draft.c_str());
+  fail_on_file("write", path, error);
 }
 
 }  // namespace
@@ -67,46 +99,49 @@ std::string read_file(const fs::path& path) {
   return contents;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
-  static std::atomic<unsigned> serial;
-  create_parents(path);
-  // Renaming over /dev/stdout, a pipe or a link would replace it instead of writing to it.
+void write_file(const fs::path& path, std::string_view contents, const fs::path& access_of) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);
-  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path draft =
-      in_place ? path : path.parent_path() / fmt::format(".draft-{}-{}", ::getpid(), serial++);
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail_on_file("write", path, errno);
-  int error = write_and_close(descriptor, contents);
-  if (!in_place && error == 0 && ::rename(draft.c_str(), path.c_str()) != 0) error = errno;
-  if (error == 0) return;
-  if (!in_place) ::unlink(draft.c_str());
-  fail_on_file("write", path, error);
+  if (!fs::exists(status) || fs::is_regular_file(status)) {
+    return replace_file(path, contents, 0666, access_of.empty() ? path : access_of);
+  }
+  // Renaming over /dev/stdout, a pipe or a link would replace it instead of writing to it.
+  const int position = is_stream(path) ? O_APPEND : O_TRUNC;
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | position, 0666);
+  const int error = descriptor < 0 ? errno : write_and_close(descriptor, contents);
+  if (error != 0) fail_on_file("write", path, error);
 }
 
-TempDir::TempDir(const fs::path& parent) {
-  std::string pattern = (parent / "warpgrade-XXXXXX").string();
-  create_parents(pattern);
-  if (::mkdtemp(pattern.data()) == nullptr) fail_on_file("create a folder in", parent, errno);
-  path_ = pattern;
+void write_private_file(const fs::path& path, std::string_view contents) {
+  replace_file(path, contents, 0600, {});
 }
 
-TempDir::~TempDir() {
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (!error) return;
-  make_removable(path_);
-  fs::remove_all(path_, error);
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path folder = path.parent_path();
+  return fs::is_other(path, ignored) || folder == "/dev" || folder == "/dev/fd" ||
+         folder == "/proc/self/fd";
+}
+
+void make_private_folder(const fs::path& folder) {
+  create_parents(folder);
+  if (::mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) fail_on_file("create", folder, errno);
+  struct stat status{};
+  if (::stat(folder.c_str(), &status) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+    ::chmod(folder.c_str(), 0700);
+  }
 }
 
 FileLock::FileLock(const fs::path& path) {
   create_parents(path);
-  descriptor_ = ::open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+  descriptor_ = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  // NFS locks only a file that is open for writing, which another user's may not allow.
+  if (descriptor_ < 0 && errno == EACCES) descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor_ < 0) fail_on_file("lock", path, errno);
   while (::flock(descriptor_, LOCK_EX) != 0) {
     const int error = errno;
     if (error == EINTR) continue;
+    if (error == ENOSYS || error == ENOLCK) return;  // some clusters' file systems have no locks
     ::close(descriptor_);
     fail_on_file("lock", path, error);
   }

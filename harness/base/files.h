@@ -12,13 +12,28 @@ namespace fs = std::filesystem;
 std::string read_file(const fs::path& path);
 
 /// Creates missing folders, and replaces the file in one step: a reader, or a run that is killed,
-/// never sees half of it. Throws GraderFailure.
-void write_file(const fs::path& path, std::string_view contents);
+/// never sees half of it. It keeps its owner and mode, or takes those of `access_of`. Throws
+/// GraderFailure. Where a person's file might lie, use store/output.h instead.
+void write_file(const fs::path& path, std::string_view contents, const fs::path& access_of = {});
 
-/// A private folder that is removed with the object.
+/// The same, for a file that only its owner may read.
+void write_private_file(const fs::path& path, std::string_view contents);
+
+/// Begins the name of a file that is being written, which a killed run may leave.
+inline constexpr std::string_view kDraftFilePrefix = ".warpgrade-draft-";
+
+/// A pipe, a device or one of our descriptors, where writing replaces nothing.
+bool is_stream(const fs::path& path);
+
+/// Creates a folder that only its owner may enter, or closes one that exists.
+void make_private_folder(const fs::path& folder);
+
+/// A private folder that is removed with the object, or else once the process has been killed.
 class TempDir {
  public:
-  explicit TempDir(const fs::path& parent = fs::temp_directory_path());
+  TempDir();
+  /// Only the object removes this one.
+  explicit TempDir(const fs::path& parent);
   ~TempDir();
   TempDir(const TempDir&) = delete;
   TempDir& operator=(const TempDir&) = delete;

@@ -1,6 +1,7 @@
 #include "base/installation.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -52,6 +53,16 @@ fs::path cache_dir() {
   // Containers often run with no home folder.
   static const TempDir for_this_run;
   return for_this_run.path();
+}
+
+fs::path cache_dir(std::string_view name) {
+  fs::path folder = cache_dir() / name;
+  struct stat status{};
+  if (::stat(folder.c_str(), &status) == 0 && status.st_uid != ::geteuid()) {
+    folder += fmt::format("-{}", ::geteuid());
+  }
+  make_private_folder(folder);
+  return folder;
 }
 
 }  // namespace warpgrade

@@ -21,4 +21,7 @@ fs::path share_dir();
 /// $WARPGRADE_CACHE, else warpgrade in the user's cache folder. Created on first use.
 fs::path cache_dir();
 
+/// A folder in it that no other user can enter: it may hold students' work and secret cases.
+fs::path cache_dir(std::string_view name);
+
 }  // namespace warpgrade

@@ -1,2 +1,2 @@
-warpgrade_module(report DEPENDS warpgrade_model warpgrade_intake)
+warpgrade_module(report DEPENDS warpgrade_model warpgrade_intake warpgrade_store)
 warpgrade_share(page report)

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "model/json.h"
 #include "report/feedback.h"
@@ -23,32 +25,52 @@ std::vector<std::string> file_stems(const model::Result& result) {
     return std::string_view("/\\:*?\"<>|$`").find(c) != std::string_view::npos;
   };
   std::vector<std::string> stems;
-  std::set<std::string> taken;
+  std::map<std::string, int> wanted_by;
   for (const model::Submission& submission : result.submissions) {
     std::string wanted(trim(printable_line(submission.id, kLongestStem)));
     std::ranges::replace_if(wanted, unsafe, '_');
     if (wanted.empty() || wanted[0] == '.' || wanted[0] == '-') wanted.insert(0, "_");
-    std::string stem = wanted;
-    for (int copy = 2; !taken.insert(to_lower(stem)).second; ++copy) {
-      stem = fmt::format("{}_{}", wanted, copy);
-    }
-    stems.push_back(stem);
+    ++wanted_by[to_lower(wanted)];
+    stems.push_back(wanted);
+  }
+  // A name goes to the student whose id it is. The others get a mark made from their id, where a
+  // number might be a third student's name, or change hands in the next grading.
+  std::set<std::string> taken;
+  std::vector<size_t> others;
+  for (size_t i = 0; i < stems.size(); ++i) {
+    const bool theirs = stems[i] == result.submissions[i].id || wanted_by[to_lower(stems[i])] == 1;
+    if (!theirs || !taken.insert(to_lower(stems[i])).second) others.push_back(i);
+  }
+  for (const size_t i : others) {
+    const std::string wanted = stems[i];
+    Hasher mark;
+    do {
+      stems[i] = fmt::format("{}~{:.6}", wanted, mark.add(result.submissions[i].id).hex());
+    } while (!taken.insert(to_lower(stems[i])).second);
   }
   return stems;
 }
 
-void write_report_folder(const model::Result& result, const fs::path& folder) {
-  write_file(folder / "results.json", model::to_json(result));
-  write_file(folder / "grades.csv", grades_csv(result));
-  write_file(folder / "index.html", html_report(result));
-  write_file(folder / "junit.xml", junit_xml(result));
-  write_file(folder / "summary.md", github_summary(result));
+void add_reports(const model::Result& result, store::OutputFolder& folder) {
+  folder.add_record("results.json", model::to_json(result));
+  folder.add("grades.csv", grades_csv(result));
+  folder.add("index.html", html_report(result));
+  folder.add("junit.xml", junit_xml(result));
+  folder.add("summary.md", github_summary(result));
   const std::vector<std::string> stems = file_stems(result);
   for (size_t i = 0; i < stems.size(); ++i) {
     const model::Submission& submission = result.submissions[i];
-    write_file(folder / "feedback" / (stems[i] + ".txt"), feedback_text(result, submission));
-    write_file(folder / "gradescope" / (stems[i] + ".json"), gradescope_json(submission));
+    folder.add("feedback/" + stems[i] + ".txt", feedback_text(result, submission));
+    folder.add("gradescope/" + stems[i] + ".json", gradescope_json(submission));
   }
+  folder.remove_stale("feedback");
+  folder.remove_stale("gradescope");
+}
+
+void write_report_folder(const model::Result& result, const fs::path& folder) {
+  store::OutputFolder output(folder);
+  add_reports(result, output);
+  output.commit().throw_if_failed();
 }
 
 std::vector<std::string> stale_feedback(const model::Result& result, const fs::path& folder) {

@@ -5,11 +5,15 @@
 
 #include "base/files.h"
 #include "model/result.h"
+#include "store/output.h"
 
 namespace warpgrade::report {
 
-/// Writes results.json, grades.csv, index.html, junit.xml and summary.md, and a file for each
-/// student in feedback/ and in gradescope/. Throws GraderFailure.
+/// Adds results.json, grades.csv, index.html, junit.xml and summary.md, and a file for each
+/// student in feedback/ and in gradescope/.
+void add_reports(const model::Result& result, store::OutputFolder& folder);
+
+/// Writes them. Throws GraderFailure.
 void write_report_folder(const model::Result& result, const fs::path& folder);
 
 /// For each submission, a file name without an extension that is safe and unique on any system.

@@ -1,1 +1,1 @@
-warpgrade_tests(base DEPENDS warpgrade_base)
+warpgrade_tests(base DEPENDS warpgrade_store)

@@ -126,7 +126,10 @@ TEST(EveryReport, KeepsHostileTextAsText) {
 TEST(Folder, EachStudentGetsASafeFileOfTheirOwn) {
   const model::Result result = class_of({student("../up", 1), student("a/b", 1), student("A_B", 1),
                                          student("", 1), student("Имя", 1)});
-  EXPECT_THAT(file_stems(result), ElementsAre("_.._up", "a_b", "A_B_2", "_", "Имя"));
+  EXPECT_THAT(file_stems(result),
+              ElementsAre("_.._up", testing::StartsWith("a_b~"), "A_B", "_", "Имя"));
+  EXPECT_THAT(file_stems(class_of({student("Ann", 1), student("ann", 1), student("ann_2", 1)})),
+              ElementsAre("Ann", testing::StartsWith("ann~"), "ann_2"));
   const TempDir folder;
   write_report_folder(result, folder.path());
   EXPECT_THAT(read_file(folder.path() / "feedback/Имя.txt"), HasSubstr("100% a race"));

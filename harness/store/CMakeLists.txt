@@ -1,0 +1,1 @@
+warpgrade_module(store DEPENDS warpgrade_base)
