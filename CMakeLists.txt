@@ -36,6 +36,7 @@ if(WARPGRADE_TESTS)
   enable_testing()
   add_custom_target(unit_tests)
   warpgrade_add_subdirectories(tests)
+  include(cmake/QuickTests.cmake)
 endif()
 
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)

@@ -92,6 +92,19 @@ install_packages() {
   exclusively install_missing "$@"
 }
 
+# Puts the programs of requirements.txt on the PATH, from an environment in the checkout.
+use_python_tools() {
+  local venv=$root/.cache/python wanted=$root/scripts/lib/requirements.txt
+  if ! cmp -s "$wanted" "$venv/requirements.txt"; then
+    install_packages python
+    quietly python3 -m venv "$venv" || fail "could not make a Python environment in $venv"
+    quietly "$venv/bin/pip" install --no-compile --requirement "$wanted" ||
+      fail "could not install the programs of $wanted"
+    cp "$wanted" "$venv"
+  fi
+  export PATH=$PATH:$venv/bin
+}
+
 refresh() {
   local stamp=$1 target=$2
   shift 2

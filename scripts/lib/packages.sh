@@ -34,6 +34,7 @@ lint    | needed | has git                      | git                | git
 lint    | needed | has shellcheck               | shellcheck         | shellcheck
 lint    | needed | has clang-format-19          | clang-format-19    |
 lint    | needed | has_tidy                     | TIDY               |
+python  | needed | has_venv                     | python3-venv       | python
 ci      | needed | has clang++-19               | clang-19           |
 ci      | needed | has_clang_sanitizers         | libclang-rt-19-dev |
 ci      | needed | has xmllint                  | libxml2-utils      |
@@ -64,6 +65,8 @@ has_clang() {
   done
   return 1
 }
+
+has_venv() { python3 -c 'import ensurepip' &>/dev/null; }
 
 has_tidy() { has clang-tidy-22 || { has clang-tidy-19 && ! apt_has clang-tidy-22; }; }
 
