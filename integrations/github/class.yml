@@ -16,13 +16,13 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - id: cache
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: .grader
           key: warpgrade-ubuntu-24.04-${{ env.WARPGRADE_REF }}
           lookup-only: true
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/checkout@v4
+        uses: actions/checkout@v7
         with:
           repository: ${{ vars.WARPGRADE_REPOSITORY || 'set-the-variable/WARPGRADE_REPOSITORY' }}
           ref: ${{ env.WARPGRADE_REF }}
@@ -39,10 +39,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: .grader
           key: warpgrade-ubuntu-24.04-${{ env.WARPGRADE_REF }}
@@ -60,7 +60,7 @@ jobs:
           # An ungraded student fails the merge, which first writes everyone's reports.
           .grader/scripts/grade "$LAB" --class "$CLASS" --backend cpu --shard "$SHARD/$SHARDS" \
             --json "shard-$SHARD.json" || test -s "shard-$SHARD.json"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
@@ -70,19 +70,19 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: .grader
           key: warpgrade-ubuntu-24.04-${{ env.WARPGRADE_REF }}
           fail-on-cache-miss: true
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
       - name: Merge
         run: .grader/scripts/grade merge shard-*.json --github --out results
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results
           path: results

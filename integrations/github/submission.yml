@@ -15,16 +15,16 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: .grader
           key: warpgrade-ubuntu-24.04-${{ env.WARPGRADE_REF }}
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/checkout@v4
+        uses: actions/checkout@v7
         with:
           repository: ${{ vars.WARPGRADE_REPOSITORY || 'set-the-variable/WARPGRADE_REPOSITORY' }}
           ref: ${{ env.WARPGRADE_REF }}
@@ -34,7 +34,7 @@ jobs:
         run: .grader/scripts/grade show "$LAB"
       # Saved before grading, so that a failed grade does not cost the next push a build.
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: .grader
           key: ${{ steps.cache.outputs.cache-primary-key }}
@@ -43,7 +43,7 @@ jobs:
           .grader/scripts/grade "$LAB" . --backend cpu --github --out results
           --fail-under "$FAIL_UNDER"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results
           path: results
