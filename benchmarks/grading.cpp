@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/installation.h"
+#include "base/parallel.h"
 #include "benchmark.h"
-#include "judge/parallel.h"
 
 namespace warpgrade::benchmark {
 namespace {
@@ -62,8 +62,8 @@ Rows whole_class(const Settings& settings) {
 
   std::vector<double> their_cpu(students);
   const auto start = std::chrono::steady_clock::now();
-  judge::parallel_for(students, settings.jobs,
-                      [&](size_t i) { their_cpu[i] = compile_with_nvcc(sources[i]).cpu_seconds; });
+  parallel_for(students, settings.jobs,
+               [&](size_t i) { their_cpu[i] = compile_with_nvcc(sources[i]).cpu_seconds; });
   const std::chrono::duration<double> theirs = std::chrono::steady_clock::now() - start;
 
   Row row = faster_row(fmt::format("A class of {}, {} jobs", students, settings.jobs),

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 
+#include "backend/recipes.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "benchmark.h"
@@ -59,7 +60,7 @@ compile::Program opencl_matmul() {
   for (const char* name : {"matmul_opencl.cpp", "matrices.h"}) {
     request.files.push_back({name, read_file(source_path("benchmarks/programs") / name)});
   }
-  const compile::Build built = compile::build(request);
+  const compile::Build built = backend::build(request);
   if (!built.program) throw GraderFailure("the OpenCL program does not build:\n" + built.log);
   return *built.program;
 }

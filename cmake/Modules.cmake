@@ -42,11 +42,13 @@ function(warpgrade_common_settings target)
     $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>)
 endfunction()
 
-# warpgrade_module(NAME [HOT] [DEPENDS ...]): the folder's .cpp files, as library warpgrade_NAME.
+# warpgrade_module(NAME [HOT] [FOLDERS ...] [DEPENDS ...]): the .cpp files of this folder and of
+# FOLDERS, as library warpgrade_NAME.
 # Only HOT modules repay the compile time of full optimisation.
 function(warpgrade_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "HOT" "" "DEPENDS")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 module "HOT" "" "FOLDERS;DEPENDS")
+  list(TRANSFORM module_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${module_FOLDERS})
   add_library(warpgrade_${name} STATIC ${sources})
   warpgrade_common_settings(warpgrade_${name})
   target_link_libraries(warpgrade_${name} PUBLIC ${module_DEPENDS})

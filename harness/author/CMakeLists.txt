@@ -1,5 +1,5 @@
 find_package(LibArchive REQUIRED)
 
-warpgrade_module(author DEPENDS warpgrade_judge warpgrade_intake yaml-cpp::yaml-cpp)
+warpgrade_module(author DEPENDS warpgrade_run warpgrade_score warpgrade_intake yaml-cpp::yaml-cpp)
 target_link_libraries(warpgrade_author PRIVATE LibArchive::LibArchive)
 warpgrade_share(new-lab new-lab)

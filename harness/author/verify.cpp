@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/parallel.h"
 #include "base/text.h"
-#include "judge/parallel.h"
 
 namespace warpgrade::author {
 namespace {
@@ -63,13 +63,13 @@ Check check_starter(const model::Submission& graded) {
   return {Outcome::passed, "starter", "fails, with " + score_of(graded)};
 }
 
-model::Submission grade_paths(const judge::Judge& judge, const std::vector<fs::path>& paths) {
+model::Submission grade_paths(const run::Judge& judge, const std::vector<fs::path>& paths) {
   return judge.score(judge.observe_cached(intake::read_submission(paths, judge.wanted())));
 }
 
-Check grade_and_check(const judge::Judge& judge, const lab::Solution& solution) {
+Check grade_and_check(const run::Judge& judge, const lab::Solution& solution) {
   const std::string_view backend = lab::name_of(solution.backend);
-  if (solution.backend != lab::Backend::any && backend != judge::name_of(judge.options().backend)) {
+  if (solution.backend != lab::Backend::any && backend != run::name_of(judge.options().backend)) {
     return {Outcome::skipped, "solutions/" + solution.name,
             fmt::format("only with --backend {}", backend)};
   }
@@ -103,16 +103,16 @@ Check check_solution(const lab::Solution& solution, const model::Submission& gra
       fmt::format("should get {}, but gets {}", name_of(*solution.finding), what_it_got(graded))};
 }
 
-std::vector<Check> verify_lab(const lab::Lab& lab, judge::Options options) {
+std::vector<Check> verify_lab(const lab::Lab& lab, run::Options options) {
   if (!options.secret_seed) options.secret_seed.emplace("the seed of grade verify");
   options.speed_meter = nullptr;
   const int jobs = std::exchange(options.jobs, 1);
-  const judge::Judge judge(lab, std::move(options));
+  const run::Judge judge(lab, std::move(options));
 
   std::vector<Check> checks{check_committed_data(lab), check_zero_answer(lab)};
   const size_t starter = checks.size();
   checks.resize(starter + 1 + lab.solutions.size());
-  judge::parallel_for(1 + lab.solutions.size(), jobs, [&](size_t turn) {
+  parallel_for(1 + lab.solutions.size(), jobs, [&](size_t turn) {
     Check& check = checks[starter + turn];
     if (turn > 0) {
       check = grade_and_check(judge, lab.solutions[turn - 1]);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "judge/judge.h"
 #include "lab/lab.h"
+#include "run/judge.h"
 
 namespace warpgrade::author {
 
@@ -19,7 +19,7 @@ struct Check {
 
 /// The data, an all-zero answer, the starter and each example solution. Secret cases use the
 /// options' seed, or else a fixed one. Throws UsageError for a lab that cannot be run at all.
-std::vector<Check> verify_lab(const lab::Lab& lab, judge::Options options);
+std::vector<Check> verify_lab(const lab::Lab& lab, run::Options options);
 
 /// Whether each committed case is what the generator gives today.
 Check check_committed_data(const lab::Lab& lab);

@@ -7,7 +7,7 @@
 #include "author/verify.h"
 #include "compare/compare.h"
 #include "formats/data_file.h"
-#include "judge/answer.h"
+#include "run/answer.h"
 
 namespace warpgrade::author {
 namespace {
@@ -60,12 +60,12 @@ std::string zero_text(const lab::Output& output, std::string text) {
 
 /// Hands in zeros the way that a program would.
 bool zeros_pass(const lab::Lab& lab, const lab::Case& test) {
-  const judge::PreparedCase prepared = judge::prepare_case(lab, test, lab::case_data(lab, test));
+  const run::PreparedCase prepared = run::prepare_case(lab, test, lab::case_data(lab, test));
   const TempDir folder;
-  judge::Execution execution;
+  backend::Execution execution;
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];
-    const judge::Expected& expected = prepared.expected[i];
+    const run::Expected& expected = prepared.expected[i];
     const formats::Array zeros(lab::element_type(output.type),
                                expected.array ? expected.array->shape() : formats::Shape{1});
     const bool is_text = output.type == lab::DataType::text;
@@ -78,7 +78,7 @@ bool zeros_pass(const lab::Lab& lab, const lab::Case& test) {
     execution.transcript.answer = {{.type = zeros.type(), .shape = zeros.shape()},
                                    is_text ? contents : std::string(zeros.bytes())};
   }
-  return !judge::judge_answers(lab, prepared, execution, folder.path()).finding;
+  return !run::judge_answers(lab, prepared, execution, folder.path()).finding;
 }
 
 }  // namespace

@@ -4,22 +4,22 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "batch/progress.h"
 #include "batch/shards.h"
-#include "judge/parallel.h"
 #include "lab/lab.h"
 
 namespace warpgrade::batch {
 namespace {
 
-EvidenceStore::Found evidence_of(const intake::Student& student, const judge::Judge& judge,
-                                 const intake::Roster& roster, EvidenceStore& store) {
+run::EvidenceStore::Found evidence_of(const intake::Student& student, const run::Judge& judge,
+                                      const intake::Roster& roster, run::EvidenceStore& store) {
   try {
     intake::Submission submission = roster.read(student);
     if (submission.problem != intake::Problem::none) return {judge.observe(submission)};
     // Evidence is shared by all who sent the same files, so it must not hold one student's notes.
     const std::vector<std::string> notes = std::exchange(submission.notes, {});
-    EvidenceStore::Found found =
+    run::EvidenceStore::Found found =
         store.find_or_observe(judge.key(submission), [&] { return judge.observe(submission); });
     found.evidence.notes.insert(found.evidence.notes.begin(), notes.begin(), notes.end());
     return found;
@@ -39,7 +39,7 @@ void identify(model::Submission& submission, const intake::Student& student) {
   submission.student_id = student.student_id;
 }
 
-ClassRun run_class(const judge::Judge& judge, const intake::Roster& roster, EvidenceStore& store,
+ClassRun run_class(const run::Judge& judge, const intake::Roster& roster, run::EvidenceStore& store,
                    int jobs, const std::optional<model::Shard>& shard) {
   const std::vector<const intake::Student*> students =
       students_of(shard.value_or(model::Shard{}), roster.students());
@@ -52,8 +52,8 @@ ClassRun run_class(const judge::Judge& judge, const intake::Roster& roster, Evid
   const std::string rerun_prefix = "grade " + judge.lab().name;
   std::atomic<size_t> reused = 0;
   Progress progress(students.size(), "submissions");
-  judge::parallel_for(students.size(), jobs, [&](size_t index) {
-    const EvidenceStore::Found found = evidence_of(*students[index], judge, roster, store);
+  parallel_for(students.size(), jobs, [&](size_t index) {
+    const run::EvidenceStore::Found found = evidence_of(*students[index], judge, roster, store);
     result.submissions[index] = judge.score(found.evidence, rerun_prefix);
     identify(result.submissions[index], *students[index]);
     if (found.reused) ++reused;

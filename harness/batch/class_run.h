@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "batch/evidence_store.h"
 #include "intake/roster.h"
-#include "judge/judge.h"
 #include "model/result.h"
+#include "run/evidence_store.h"
+#include "run/judge.h"
 
 namespace warpgrade::batch {
 
@@ -16,7 +16,7 @@ struct ClassRun {
 
 /// Grades every student, or those of one shard, on `jobs` threads. Whatever goes wrong with one
 /// student leaves that student ungraded and the rest alone. Throws UsageError for a bad lab.
-ClassRun run_class(const judge::Judge& judge, const intake::Roster& roster, EvidenceStore& store,
+ClassRun run_class(const run::Judge& judge, const intake::Roster& roster, run::EvidenceStore& store,
                    int jobs, const std::optional<model::Shard>& shard = {});
 
 /// Copies who the student is.

@@ -13,7 +13,7 @@
 #include "batch/progress.h"
 #include "batch/shards.h"
 #include "batch/slurm.h"
-#include "judge/speed_meter.h"
+#include "run/speed_meter.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::cli {
@@ -49,7 +49,7 @@ void require_sandbox(const GradeArguments& arguments) {
 
 intake::Roster open_class(const lab::Lab& lab, const fs::path& path,
                           const GradeArguments& arguments) {
-  intake::Roster roster(path, judge::wanted_by(lab), arguments.out.value_or(""));
+  intake::Roster roster(path, run::wanted_by(lab), arguments.out.value_or(""));
   const size_t count = roster.students().size();
   const std::string_view platform = intake::name_of(roster.platform());
   note(fmt::format("found {} in {}{}", counted(count, "student"), path.string(),
@@ -64,9 +64,9 @@ model::Result grade_here(const lab::Lab& lab, const fs::path& path,
   std::optional<model::Shard> shard;
   if (const auto& text = arguments.shard) shard = batch::parse_shard(*text);
   require_sandbox(arguments);
-  judge::Options options = judge_options(lab, arguments);
+  run::Options options = judge_options(lab, arguments);
   // The progress bar takes the place of its remarks.
-  options.speed_meter = judge::make_speed_meter(lab, options.sandbox);
+  options.speed_meter = run::make_speed_meter(lab, options.sandbox);
   const intake::Roster roster = open_class(lab, path, arguments);
 
   sandbox::hide(path);
@@ -75,7 +75,7 @@ model::Result grade_here(const lab::Lab& lab, const fs::path& path,
     sandbox::hide(*out);
     stores.push_back(*out / fs::path(kWorkFolder) / "evidence");
   }
-  batch::EvidenceStore store(stores, options.use_cache);
+  run::EvidenceStore store(stores, options.use_cache);
 
   // Students run side by side. Only in a small class is there a core left over for their cases.
   const int jobs = options.jobs;

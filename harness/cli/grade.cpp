@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "cli/class.h"
 #include "cli/grade_arguments.h"
 #include "cli/watch.h"
-#include "judge/parallel.h"
 #include "lab/catalog.h"
 
 namespace warpgrade::cli {
@@ -19,7 +19,7 @@ lab::Lab lab_to_grade(const std::string& word) {
   try {
     return lab::find_lab(word);
   } catch (const UsageError&) {
-    if (compile::is_source_name(word)) {
+    if (source::is_source_name(word)) {
       throw UsageError(
           fmt::format("name the lab first (grade LAB {0}), or check it with no lab (grade run {0})",
                       shell_word(word)));
@@ -54,7 +54,7 @@ std::string id_of(const std::vector<fs::path>& paths, const intake::Submission& 
   return to_utf8((tidy.has_filename() ? tidy : tidy.parent_path()).filename().string());
 }
 
-int grade_one(const judge::Judge& judge, const ReadSubmission& read,
+int grade_one(const run::Judge& judge, const ReadSubmission& read,
               const std::vector<fs::path>& paths, const GradeArguments& arguments) {
   const auto grade = [&](const intake::Submission& submission) {
     model::Result result = judge.empty_result();
@@ -76,11 +76,11 @@ int grade_one(const judge::Judge& judge, const ReadSubmission& read,
   return grade(read());
 }
 
-int grade_examples(const lab::Lab& lab, judge::Options options, const GradeArguments& arguments) {
+int grade_examples(const lab::Lab& lab, run::Options options, const GradeArguments& arguments) {
   std::vector<lab::Solution> examples = lab.solutions;
   std::erase_if(examples, [&](const lab::Solution& example) {
     return example.backend != lab::Backend::any &&
-           lab::name_of(example.backend) != judge::name_of(options.backend);
+           lab::name_of(example.backend) != run::name_of(options.backend);
   });
   if (examples.empty() || arguments.watch) {
     throw UsageError(
@@ -89,7 +89,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const GradeArgum
                     shell_word(arguments.lab)));
   }
   const int jobs = std::exchange(options.jobs, 1);
-  const judge::Judge judge(lab, std::move(options));
+  const run::Judge judge(lab, std::move(options));
   note(
       fmt::format("no path and no source here, so grading the lab's {} example solutions, right "
                   "and wrong, as a class",
@@ -97,7 +97,7 @@ int grade_examples(const lab::Lab& lab, judge::Options options, const GradeArgum
   model::Result result = judge.empty_result();
   result.submissions.resize(examples.size());
   std::optional<Waiting> waiting(std::in_place, "building and running");
-  judge::parallel_for(examples.size(), jobs, [&](size_t i) {
+  parallel_for(examples.size(), jobs, [&](size_t i) {
     const intake::Submission example = intake::read_submission({examples[i].path}, judge.wanted());
     const std::string rerun =
         fmt::format("grade {} {}", shell_word(arguments.lab), shell_word(examples[i].path));
@@ -132,7 +132,7 @@ int grade_without_path(const lab::Lab& lab, const GradeArguments& arguments) {
     note(fmt::format("no path given, so grading {}/ as a class", folder->string()));
     return grade_class(lab, *folder, arguments);
   }
-  const judge::Judge judge(lab, judge_options(lab, arguments));
+  const run::Judge judge(lab, judge_options(lab, arguments));
   const auto read = [&] { return intake::read_loose_sources(fs::current_path(), judge.wanted()); };
   const intake::Submission found = read();
   if (found.problem == intake::Problem::no_source) {
@@ -165,7 +165,7 @@ int run_grade(const GradeArguments& arguments) {
   if (arguments.paths.empty()) return grade_without_path(lab, arguments);
 
   const std::vector<fs::path> paths(arguments.paths.begin(), arguments.paths.end());
-  const judge::Judge judge(lab, judge_options(lab, arguments));
+  const run::Judge judge(lab, judge_options(lab, arguments));
   const auto read = [&] { return intake::read_submission(paths, judge.wanted()); };
   return grade_one(judge, read, paths, arguments);
 }

@@ -4,15 +4,15 @@
 
 #include <cstdlib>
 
-#include "judge/speed_meter.h"
+#include "run/speed_meter.h"
 #include "sandbox/sandbox.h"
 
 namespace warpgrade::cli {
 namespace {
 
-judge::Backend chosen_backend(const JudgingArguments& arguments) {
-  if (arguments.backend == "cpu") return judge::Backend::cpu;
-  return arguments.backend == "gpu" ? judge::Backend::gpu : judge::best_backend();
+run::Backend chosen_backend(const JudgingArguments& arguments) {
+  if (arguments.backend == "cpu") return run::Backend::cpu;
+  return arguments.backend == "gpu" ? run::Backend::gpu : run::best_backend();
 }
 
 std::optional<lab::SecretSeed> chosen_secret(const JudgingArguments& arguments) {
@@ -42,7 +42,7 @@ int job_count(const JudgingArguments& arguments) {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-judge::Options judge_options(const JudgingArguments& arguments) {
+run::Options judge_options(const JudgingArguments& arguments) {
   return {.backend = chosen_backend(arguments),
           .use_cache = !arguments.no_cache,
           .sandbox = !arguments.no_sandbox,
@@ -50,14 +50,14 @@ judge::Options judge_options(const JudgingArguments& arguments) {
           .cases = arguments.cases};
 }
 
-judge::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments) {
-  judge::Options options = judge_options(arguments);
+run::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments) {
+  run::Options options = judge_options(arguments);
   options.secret_seed = chosen_secret(arguments);
-  options.speed_meter = judge::make_speed_meter(lab, options.sandbox, note);
+  options.speed_meter = run::make_speed_meter(lab, options.sandbox, note);
   return options;
 }
 
-void warn_if_unconfined(const judge::Options& options) {
+void warn_if_unconfined(const run::Options& options) {
   if (options.sandbox && sandbox::default_mechanism() == sandbox::Mechanism::none) {
     warn("no sandbox works on this machine, so the program runs unconfined; see grade doctor");
   }

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/subject.h"
-#include "judge/judge.h"
+#include "run/judge.h"
 
 namespace warpgrade::cli {
 
@@ -20,14 +20,14 @@ struct JudgingArguments : virtual Subject {
 };
 
 /// With `--backend auto`, picks one.
-judge::Options judge_options(const JudgingArguments& arguments);
+run::Options judge_options(const JudgingArguments& arguments);
 /// The same, with the lab's secret seed and the means to time its speed entries.
-judge::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments);
+run::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments);
 
 /// --jobs, or the number of cores that this process may use.
 int job_count(const JudgingArguments& arguments);
 
 /// Warns if programs are about to run unconfined without --no-sandbox.
-void warn_if_unconfined(const judge::Options& options);
+void warn_if_unconfined(const run::Options& options);
 
 }  // namespace warpgrade::cli

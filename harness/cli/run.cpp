@@ -7,7 +7,7 @@
 #include "cli/delivery.h"
 #include "cli/grading.h"
 #include "cli/watch.h"
-#include "judge/free_run.h"
+#include "run/free_run.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -59,8 +59,8 @@ class OutputDiversion {
   int saved_;
 };
 
-judge::FreeRun free_run_of(const RunArguments& arguments) {
-  judge::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
+run::FreeRun free_run_of(const RunArguments& arguments) {
+  run::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
   run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(1e9));
   run.limits.seconds = arguments.seconds.value_or(30);
   run.limits.memory_bytes = static_cast<uint64_t>(arguments.memory_mib.value_or(2048)) << 20;
@@ -73,10 +73,10 @@ judge::FreeRun free_run_of(const RunArguments& arguments) {
 
 int run_program(const RunArguments& arguments) {
   check_result_options(arguments);
-  const judge::FreeRun run = free_run_of(arguments);
-  const judge::Options options = judge_options(arguments);
-  const model::Result heading{.backend = std::string(judge::name_of(options.backend)),
-                              .device = judge::require_backend(options.backend),
+  const run::FreeRun run = free_run_of(arguments);
+  const run::Options options = judge_options(arguments);
+  const model::Result heading{.backend = std::string(run::name_of(options.backend)),
+                              .device = run::require_backend(options.backend),
                               .grader = std::string(version())};
   const std::vector<std::string>& words = arguments.files;
   const auto read = [&] { return intake::read_submission({words.begin(), words.end()}, {}); };
@@ -86,7 +86,7 @@ int run_program(const RunArguments& arguments) {
     {
       std::optional<OutputDiversion> diversion;
       if (arguments.json == "-") diversion.emplace();
-      result.submissions.push_back(judge::run_freely(submission, run, options));
+      result.submissions.push_back(run::run_freely(submission, run, options));
     }
     result.submissions.back().id = submission.program;
     return deliver_beside_output(result, arguments);

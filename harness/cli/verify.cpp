@@ -46,7 +46,7 @@ std::vector<fs::path> labs_to_verify(const VerifyArguments& arguments) {
 
 int verify_one(const fs::path& folder, const VerifyArguments& arguments) {
   const lab::Lab lab = lab::load_lab(folder);
-  const judge::Options options = judge_options(lab, arguments);
+  const run::Options options = judge_options(lab, arguments);
   if (arguments.update) {
     note(fmt::format("wrote {} of {} again",
                      counted(author::regenerate_committed_data(lab), "committed case"), lab.name));
@@ -63,7 +63,7 @@ int verify_one(const fs::path& folder, const VerifyArguments& arguments) {
   }
   report::terminal::Page page = output_page();
   page.put(lab.name, Ink::bold)
-      .put(fmt::format(" ({} back end)", judge::name_of(options.backend)), Ink::dim);
+      .put(fmt::format(" ({} back end)", run::name_of(options.backend)), Ink::dim);
   print(page.end_line().table(rows).gap().text());
   const auto any = [&](CheckOutcome outcome) {
     return std::ranges::count(checks, outcome, &author::Check::outcome) > 0;

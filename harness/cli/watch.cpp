@@ -18,7 +18,7 @@ namespace {
 
 std::string digest_of(const intake::Submission& submission) {
   Hasher hasher;
-  for (const compile::SourceFile& file : submission.files) hasher.add(file.name).add(file.bytes);
+  for (const source::SourceFile& file : submission.files) hasher.add(file.name).add(file.bytes);
   return hasher.add(submission.explanation).hex();
 }
 

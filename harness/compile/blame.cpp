@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "compile/diagnostics.h"
-#include "compile/libraries.h"
+#include "source/libraries.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 constexpr const char* kUseGpuHint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU.";
 
 bool says_any(std::string_view message, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(phrases,
-                             [&](std::string_view phrase) { return contains(message, phrase); });
+  return std::ranges::any_of(
+      phrases, [&](std::string_view phrase) { return source::contains(message, phrase); });
 }
 
 std::optional<std::string_view> missing_header(std::string_view message) {
@@ -42,16 +42,16 @@ std::optional<std::string_view> unknown_name(std::string_view message) {
   return is_unknown && !quoted.empty() ? std::optional(quoted.front()) : std::nullopt;
 }
 
-bool includes_library(const Sources& sources, const Library& library) {
+bool includes_library(const Sources& sources, const source::Library& library) {
   return std::ranges::any_of(sources.headers(), [&](const std::string& header) {
-    return library_of_header(header) == &library;
+    return source::library_of_header(header) == &library;
   });
 }
 
 std::optional<std::string> lack_of_header(std::string_view header, Target target) {
-  const Library* library = library_of_header(header);
+  const source::Library* library = source::library_of_header(header);
   const std::string_view feature =
-      library != nullptr ? library->name : missing_cuda_feature(header);
+      library != nullptr ? library->name : source::missing_cuda_feature(header);
   if (feature.empty()) return std::nullopt;
   const bool on_real_gpus = target == Target::cpu && (library == nullptr || library->from_nvidia);
   return fmt::format("{} <{}> ({})", on_real_gpus ? "the virtual GPU lacks" : "this machine lacks",
@@ -60,19 +60,19 @@ std::optional<std::string> lack_of_header(std::string_view header, Target target
 
 std::optional<std::string> lack_of_name(const Finding& error, std::string_view name,
                                         const Sources& sources, Target target) {
-  const bool at_link = contains(error.message, "never defined");
+  const bool at_link = source::contains(error.message, "never defined");
   const bool is_wb_name = name.starts_with("wb") || name.starts_with("gpuTK");
   if (is_wb_name && sources.replaced_header_mentions(name)) {
     return fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks", name);
   }
-  const Library* library = library_of_word(name);
+  const source::Library* library = source::library_of_word(name);
   if (library != nullptr && at_link && includes_library(sources, *library)) {
     return fmt::format("this machine cannot link '{}' ({})", name, library->name);
   }
   if (target != Target::cpu) return std::nullopt;
   // libwb includes Thrust for its users.
   if (name == "thrust") return "the virtual GPU lacks Thrust";
-  const std::string_view feature = missing_cuda_feature(name);
+  const std::string_view feature = source::missing_cuda_feature(name);
   if (feature.empty()) return std::nullopt;
   return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
 }
@@ -86,7 +86,7 @@ bool is_dynamic_parallelism(std::string_view message) {
 /// What nvcc is known to accept, at least on Windows, without one being installed to ask.
 bool only_clang_refuses(const Finding& error, const Sources& sources) {
   // nvcc skips a shared variable's constructor, but refuses an initialiser too.
-  if (contains(error.message, "initialization is not supported for __shared__")) {
+  if (source::contains(error.message, "initialization is not supported for __shared__")) {
     return !sources.line_has(error.place, [](std::string_view text) { return text == "="; });
   }
   return says_any(

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "model/finding.h"
+#include "source/file.h"
 
 namespace warpgrade::compile {
 
@@ -18,19 +19,14 @@ enum class Target {
   trusted  ///< plain optimised C++20 that is no student's: a lab's generator or checker
 };
 
-struct SourceFile {
-  std::string name;   ///< relative, with '/'; findings and __FILE__ show this name
-  std::string bytes;  ///< as saved, in any encoding
-};
-
 /// Every C, C++ or CUDA file that no other file includes is compiled, and all are linked. Other
 /// files (headers, OpenCL kernels) are there to be included. Copies of wb.h, gputk.h and libwb are
 /// left out.
 struct Request {
   Target target = Target::cpu;
-  std::vector<SourceFile> files;
+  std::vector<source::SourceFile> files;
   /// The lab's driver and headers. Each replaces any of `files` with the same file name.
-  std::vector<SourceFile> supplied;
+  std::vector<source::SourceFile> supplied;
   std::vector<std::string> defines;  ///< NAME or NAME=VALUE
   /// Folders of further headers. Their contents are part of the cache key.
   std::vector<fs::path> include_dirs;
@@ -52,7 +48,7 @@ struct Program {
   /// What the sandbox must show it, at the same paths, beyond the system's folders.
   std::vector<fs::path> read_only;
   /// Files that it may open in its working folder: the submission's OpenCL kernels.
-  std::vector<SourceFile> run_files;
+  std::vector<source::SourceFile> run_files;
   std::shared_ptr<const void> keep_alive;
 };
 
@@ -65,14 +61,25 @@ struct Build {
   bool from_cache = false;
 };
 
+class StagedBuild;
+struct Progress;
+
+/// How programs are built for one target. Each back end has its own.
+struct Recipe {
+  Target target;
+  /// Runs the compilers and the linker.
+  Progress (*compile)(const StagedBuild& staged);
+  /// Adds what a built program needs in order to run. May be null.
+  void (*add_needs)(Program& program, const Request& request) = nullptr;
+  /// What this one accepts is no fault of the student's, even if the first refuses it. May be null.
+  const Recipe* second_opinion = nullptr;
+};
+
+/// For Target::trusted.
+extern const Recipe kTrustedRecipe;
+
 /// Builds in the sandbox, or finds the same request in the cache. Safe to call from many threads
 /// and processes. Throws GraderFailure when a tool is missing or crashes, or the disk is full.
-Build build(const Request& request);
-
-/// Whether the extension, in any case, is that of a file to compile (.cu, .c, .cpp, .cc, .cxx).
-bool is_source_name(std::string_view name);
-
-/// Whether a file is part of a course's copy of the wb library, and so no work of the student's.
-bool is_wb_library_file(const SourceFile& file);
+Build build(const Request& request, const Recipe& recipe);
 
 }  // namespace warpgrade::compile

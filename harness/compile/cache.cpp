@@ -86,12 +86,12 @@ fs::file_time_type::duration age_of(const fs::path& path) {
 
 }  // namespace
 
-Held HeldFolder::hold(const fs::path& path) {
+CacheEntry CacheFolder::hold(const fs::path& path) {
   const int descriptor = lock_folder(path, LOCK_SH);
-  return descriptor < 0 ? nullptr : Held(new HeldFolder(path, descriptor));
+  return descriptor < 0 ? nullptr : CacheEntry(new CacheFolder(path, descriptor));
 }
 
-HeldFolder::~HeldFolder() {
+CacheFolder::~CacheFolder() {
   std::error_code ignored;
   if (is_draft_) fs::remove_all(path_, ignored);
   unlock_folder(descriptor_);
@@ -108,8 +108,8 @@ BuildCache BuildCache::standard() {
   return {cache_dir() / "builds", uint64_t{mebibytes} << 20};
 }
 
-Held BuildCache::find(const std::string& key) const {
-  Held entry = HeldFolder::hold(root_ / key);
+CacheEntry BuildCache::find(const std::string& key) const {
+  CacheEntry entry = CacheFolder::hold(root_ / key);
   std::error_code ignored;
   if (!entry || !fs::exists(entry->path() / kContentsFile, ignored) ||
       read_file(entry->path() / kContentsFile) != inventory_of(entry->path()).listing) {
@@ -119,11 +119,11 @@ Held BuildCache::find(const std::string& key) const {
   return entry;
 }
 
-Held BuildCache::draft() const {
+CacheEntry BuildCache::draft() const {
   std::error_code ignored;
   fs::create_directories(root_, ignored);
   std::string path = (root_ / kDraftPrefix).string() + "XXXXXX";
-  Held draft = ::mkdtemp(path.data()) != nullptr ? HeldFolder::hold(path) : nullptr;
+  CacheEntry draft = ::mkdtemp(path.data()) != nullptr ? CacheFolder::hold(path) : nullptr;
   if (!draft) {
     throw GraderFailure(
         fmt::format("cannot create a folder in {}: {}", root_.string(), std::strerror(errno)));
@@ -132,7 +132,7 @@ Held BuildCache::draft() const {
   return draft;
 }
 
-void BuildCache::publish(HeldFolder& draft, const std::string& key) const {
+void BuildCache::publish(CacheFolder& draft, const std::string& key) const {
   write_file(draft.path() / kContentsFile, inventory_of(draft.path()).listing);
   remove_if_unused(root_ / key);
   if (::rename(draft.path().c_str(), (root_ / key).c_str()) == 0) {

@@ -15,27 +15,27 @@
 namespace warpgrade::compile {
 
 /// A folder of the cache that cannot be removed while this object lives.
-class HeldFolder {
+class CacheFolder {
  public:
   /// Null if there is no such folder.
-  static std::shared_ptr<HeldFolder> hold(const fs::path& path);
+  static std::shared_ptr<CacheFolder> hold(const fs::path& path);
 
-  ~HeldFolder();
-  HeldFolder(const HeldFolder&) = delete;
-  HeldFolder& operator=(const HeldFolder&) = delete;
+  ~CacheFolder();
+  CacheFolder(const CacheFolder&) = delete;
+  CacheFolder& operator=(const CacheFolder&) = delete;
 
   const fs::path& path() const { return path_; }
 
  private:
   friend class BuildCache;
-  HeldFolder(fs::path path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
+  CacheFolder(fs::path path, int descriptor) : path_(std::move(path)), descriptor_(descriptor) {}
 
   fs::path path_;
   int descriptor_;
   bool is_draft_ = false;
 };
 
-using Held = std::shared_ptr<HeldFolder>;
+using CacheEntry = std::shared_ptr<CacheFolder>;
 
 class BuildCache {
  public:
@@ -44,14 +44,14 @@ class BuildCache {
   BuildCache(fs::path root, uint64_t max_bytes) : root_(std::move(root)), max_bytes_(max_bytes) {}
 
   /// Null if the entry is missing, or no longer holds the files that it was published with.
-  Held find(const std::string& key) const;
+  CacheEntry find(const std::string& key) const;
 
   /// An empty folder, which is removed with the object unless it is published.
-  Held draft() const;
+  CacheEntry draft() const;
 
   /// Makes a draft the entry for `key`, in place of any that nobody is using. Either way the draft
   /// stays usable, at its path() from then on.
-  void publish(HeldFolder& draft, const std::string& key) const;
+  void publish(CacheFolder& draft, const std::string& key) const;
 
   /// For work that is too costly to do twice at once.
   using Lock = std::unique_ptr<FileLock>;

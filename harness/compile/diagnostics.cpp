@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "compile/libraries.h"
-#include "compile/mend.h"
+#include "source/libraries.h"
+#include "source/mend.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -19,7 +19,7 @@ constexpr size_t kLongestMessage = 400;
 /// Reads a number after one of `separators`, and moves past it. Returns 0 if there is none.
 int take_number(std::string_view& text, std::string_view separators) {
   int number = 0;
-  if (text.empty() || !contains(separators, text.substr(0, 1))) return 0;
+  if (text.empty() || !source::contains(separators, text.substr(0, 1))) return 0;
   const auto [end, error] = std::from_chars(text.data() + 1, text.data() + text.size(), number);
   if (error == std::errc()) text.remove_prefix(end - text.data());
   return number;
@@ -46,7 +46,7 @@ std::optional<std::string_view> error_message(std::string_view line) {
   }
   for (const char* summary :
        {"ld returned", "linker command failed", "too many errors", "aborted due to"}) {
-    if (message && contains(*message, summary)) return std::nullopt;
+    if (message && source::contains(*message, summary)) return std::nullopt;
   }
   return message;
 }
@@ -140,7 +140,7 @@ class LogReader {
     for (size_t i = index; !place && i-- > 0;) place = place_in_context(lines_[i]);
     if (place) error.place = *place;
     // ptxas gives no line for a kernel that asks too much of the card.
-    if (!place && !contains(line, "uses too much")) error.kind = Kind::unsupported;
+    if (!place && !source::contains(line, "uses too much")) error.kind = Kind::unsupported;
     return error;
   }
 
@@ -149,7 +149,7 @@ class LogReader {
     const auto name = text_after(message, "no matching function for call to ");
     std::optional<std::string_view> caller;
     for (size_t i = index + 1; name && i < lines_.size() && !error_message(lines_[i]); ++i) {
-      if (!contains(lines_[i], ": note: candidate")) continue;
+      if (!source::contains(lines_[i], ": note: candidate")) continue;
       caller = text_after(lines_[i], "call to __host__ function from ");
       if (!caller) break;
     }
@@ -158,7 +158,7 @@ class LogReader {
   }
 
   std::optional<Place> place_in_context(std::string_view line) const {
-    if (contains(line, ": warning")) return std::nullopt;
+    if (source::contains(line, ": warning")) return std::nullopt;
     if (auto rest = text_after(line, " at line ")) {
       const int number = std::atoi(std::string(*rest).c_str());
       return place_at(fmt::format("{}:{}", trim(text_after(*rest, " of ").value_or("")), number));
@@ -171,7 +171,7 @@ class LogReader {
   /// Where the student's files, or else the lab's, first have a name. Linkers' own lines vary.
   Place first_mention(std::string_view name) const {
     for (const File& file : sources_.files()) {
-      for (const Token& token : file.tokens) {
+      for (const source::Token& token : file.tokens) {
         if (token == name) return {file.name, token.line};
       }
     }
@@ -185,9 +185,9 @@ class LogReader {
     }
     const Place place = first_mention(name);
     // A name that no file has is needed by a header or by the compiler, and is ours to supply.
-    const bool is_students = place.line > 0 || symbol.starts_with("_Z") ||
-                             contains(symbol, "vtable") || contains(symbol, "operator") ||
-                             contains(symbol, "::~");
+    const bool is_students =
+        place.line > 0 || symbol.starts_with("_Z") || source::contains(symbol, "vtable") ||
+        source::contains(symbol, "operator") || source::contains(symbol, "::~");
     return {.kind = is_students ? Kind::compile_error : Kind::unsupported,
             .place = place,
             .message = fmt::format("'{}' is used but never defined", printable_line(name)),
@@ -207,7 +207,7 @@ class LogReader {
     }
     std::string names;
     for (const File& file : sources_.files()) {
-      if (find_main(file.tokens)) names += (names.empty() ? "" : ", ") + file.name;
+      if (source::find_main(file.tokens)) names += (names.empty() ? "" : ", ") + file.name;
     }
     return {.kind = Kind::unsupported,
             .message = "more than one file has a main function: " + names,
@@ -235,11 +235,11 @@ std::optional<std::string> tool_fault_in(std::string_view log, const Sources& so
           "Segmentation fault", "terminated with signal", "Killed signal", "nvcc fatal",
           "cannot execute", "error while loading shared libraries", "precompiled header",
           "PCH file"}) {
-      if (contains(line, sign) && !quotes_source) return std::string(line);
+      if (source::contains(line, sign) && !quotes_source) return std::string(line);
     }
-    if (!line.starts_with(' ') &&
-        (contains(line, ": internal compiler error: ") || contains(line, "): internal error: ") ||
-         contains(line, ": fatal error: error writing to "))) {
+    if (!line.starts_with(' ') && (source::contains(line, ": internal compiler error: ") ||
+                                   source::contains(line, "): internal error: ") ||
+                                   source::contains(line, ": fatal error: error writing to "))) {
       return std::string(line);
     }
   }

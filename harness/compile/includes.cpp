@@ -2,8 +2,8 @@
 #include <map>
 
 #include "base/text.h"
-#include "compile/libraries.h"
 #include "compile/sources.h"
+#include "source/libraries.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -19,7 +19,7 @@ class IncludeResolver {
  public:
   explicit IncludeResolver(const std::deque<File>& files) : files_(files) {
     for (size_t i = 0; i < files.size(); ++i) {
-      by_file_name_[to_lower(file_name_of(files[i].name))].push_back(i);
+      by_file_name_[to_lower(source::file_name_of(files[i].name))].push_back(i);
     }
   }
 
@@ -28,7 +28,7 @@ class IncludeResolver {
     std::string path(trim(written.substr(1, written.size() - 2)));
     std::ranges::replace(path, '\\', '/');
     path = fs::path(path).lexically_normal().string();
-    if (const std::string_view wb = wb_header_for(path); !wb.empty()) {
+    if (const std::string_view wb = source::wb_header_for(path); !wb.empty()) {
       return {token, std::nullopt, std::string(wb)};
     }
     if (const auto file = find_file(includer, path, written.starts_with('<'))) return {token, file};
@@ -37,11 +37,12 @@ class IncludeResolver {
 
  private:
   std::optional<size_t> find_file(size_t includer, const std::string& path, bool angled) const {
-    const auto namesakes = by_file_name_.find(to_lower(file_name_of(path)));
+    const auto namesakes = by_file_name_.find(to_lower(source::file_name_of(path)));
     if (namesakes == by_file_name_.end()) return std::nullopt;
     const std::string beside =
         (fs::path(files_[includer].name).parent_path() / path).lexically_normal().string();
-    const bool is_outside_name = is_known_header(path) || library_of_header(path) != nullptr;
+    const bool is_outside_name =
+        source::is_known_header(path) || source::library_of_header(path) != nullptr;
     std::optional<size_t> best;
     std::tuple<bool, bool, size_t, bool> best_rank;
     for (const size_t index : namesakes->second) {
@@ -49,7 +50,7 @@ class IncludeResolver {
       const bool exact = name == beside && !angled;
       const size_t ending = common_ending(name, path);
       // <time.h> is not the student's Time.h, nor is <sys/timer.h> their timer.h.
-      if (!exact && (index == includer || is_known_header(path))) continue;
+      if (!exact && (index == includer || source::is_known_header(path))) continue;
       if ((angled || is_outside_name) && !exact && ending <= path.size()) continue;
       const std::tuple rank(exact, to_lower(name) == to_lower(beside), ending, name == path);
       if (!best || rank > best_rank) std::tie(best, best_rank) = std::pair(index, rank);
@@ -59,16 +60,17 @@ class IncludeResolver {
 
   static std::string outside_header(const std::string& path) {
     std::string lower = to_lower(path);
-    std::string name(file_name_of(lower));
+    std::string name(source::file_name_of(lower));
     // Visual Studio's own precompiled headers are rarely handed in.
-    if (is_one_of(name, {"stdafx.h", "pch.h"})) return "tchar.h";
-    if (is_one_of(name, {"targetver.h", "sdkddkver.h"})) return {};
+    if (source::is_one_of(name, {"stdafx.h", "pch.h"})) return "tchar.h";
+    if (source::is_one_of(name, {"targetver.h", "sdkddkver.h"})) return {};
     // Editors add these inner headers when they complete a name.
     if (name.starts_with("corecrt_math")) return "math.h";
-    if (is_one_of(lower, {"crt/host_config.h", "crt/host_defines.h"})) return "cuda_runtime.h";
-    if (is_known_header(lower)) return lower;
+    if (source::is_one_of(lower, {"crt/host_config.h", "crt/host_defines.h"}))
+      return "cuda_runtime.h";
+    if (source::is_known_header(lower)) return lower;
     const bool on_windows_drive = path.size() > 2 && path[1] == ':';
-    if (on_windows_drive && is_known_header(name)) return name;
+    if (on_windows_drive && source::is_known_header(name)) return name;
     if (lower.starts_with("opencl/") || lower.starts_with("cl/")) return "CL/" + name;
     return path;
   }
@@ -84,7 +86,7 @@ void resolve_includes(std::deque<File>& files) {
   for (size_t index = 0; index < files.size(); ++index) {
     File& file = files[index];
     for (size_t token = 0; token < file.tokens.size(); ++token) {
-      if (file.tokens[token].kind == TokenKind::header_name) {
+      if (file.tokens[token].kind == source::TokenKind::header_name) {
         file.includes.push_back(resolver.resolve(index, token));
       }
     }

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compile/libraries.h"
-#include "compile/mend.h"
+#include "source/libraries.h"
+#include "source/mend.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -48,13 +48,14 @@ bool has_device_code(const File& file) {
 }
 
 bool includes_wb(const File& file) {
-  return std::ranges::any_of(
-      file.includes, [](const Include& include) { return !wb_header_for(include.header).empty(); });
+  return std::ranges::any_of(file.includes, [](const Include& include) {
+    return !source::wb_header_for(include.header).empty();
+  });
 }
 
 bool includes_cpp_header(const File& file) {
   return std::ranges::any_of(file.includes, [](const Include& include) {
-    return !include.header.empty() && !contains(include.header, ".");
+    return !include.header.empty() && !source::contains(include.header, ".");
   });
 }
 
@@ -65,14 +66,15 @@ bool adapts_to_compiler(const File& file) {
 }
 
 /// Some students copy the toolkit's headers into their project, to help an editor find them.
-bool is_toolkit_header(const SourceFile& file) {
-  return contains(file.bytes, "NVIDIA Corporation") && is_known_header(file_name_of(file.name));
+bool is_toolkit_header(const source::SourceFile& file) {
+  return source::contains(file.bytes, "NVIDIA Corporation") &&
+         source::is_known_header(source::file_name_of(file.name));
 }
 
-bool uses_library(const std::deque<File>& files, const Library& library) {
+bool uses_library(const std::deque<File>& files, const source::Library& library) {
   return library.words.empty() || std::ranges::any_of(files, [&](const File& file) {
            return std::ranges::any_of(file.words, [&](std::string_view word) {
-             return library_of_word(word) == &library;
+             return source::library_of_word(word) == &library;
            });
          });
 }
@@ -83,30 +85,32 @@ File::File(std::string name, std::string staged_name, std::string_view bytes, bo
     : name(std::move(name)),
       staged_name(std::move(staged_name)),
       supplied(supplied),
-      text(plain_source(bytes)),
+      text(source::plain_source(bytes)),
       tokens(text.size() <= kMostBytesToMend ? std::string_view(text) : std::string_view()) {
-  for (const Token& token : tokens) {
-    if (token.kind == TokenKind::word) words.insert(token.text);
+  for (const source::Token& token : tokens) {
+    if (token.kind == source::TokenKind::word) words.insert(token.text);
   }
 }
 
 Sources::Sources(const Request& request) : target_(request.target) {
   std::set<std::string> supplied_names;
-  for (const SourceFile& file : request.supplied) {
-    supplied_names.insert(to_lower(file_name_of(file.name)));
+  for (const source::SourceFile& file : request.supplied) {
+    supplied_names.insert(to_lower(source::file_name_of(file.name)));
   }
   std::set<std::string> names;
-  const auto add = [&](const SourceFile& file, bool supplied) {
+  const auto add = [&](const source::SourceFile& file, bool supplied) {
     const std::string name = fs::path(file.name).lexically_normal().string();
     if (!names.insert(name).second) throw UsageError(fmt::format("two files are named {}", name));
     files_.emplace_back(name, staged_name_for(name, files_.size()), file.bytes, supplied);
   };
-  for (const SourceFile& file : request.files) {
-    if (!wb_header_for(file.name).empty()) replaced_headers_ += plain_source(file.bytes);
-    const bool replaced = supplied_names.contains(to_lower(file_name_of(file.name)));
-    if (!replaced && !is_wb_library_file(file) && !is_toolkit_header(file)) add(file, false);
+  for (const source::SourceFile& file : request.files) {
+    if (!source::wb_header_for(file.name).empty())
+      replaced_headers_ += source::plain_source(file.bytes);
+    const bool replaced = supplied_names.contains(to_lower(source::file_name_of(file.name)));
+    if (!replaced && !source::is_wb_library_file(file) && !is_toolkit_header(file))
+      add(file, false);
   }
-  for (const SourceFile& file : request.supplied) add(file, true);
+  for (const source::SourceFile& file : request.supplied) add(file, true);
   resolve_includes(files_);
   for (const File& file : files_) {
     for (const Include& include : file.includes) {
@@ -115,7 +119,7 @@ Sources::Sources(const Request& request) : target_(request.target) {
   }
 }
 
-std::vector<Unit> Sources::units(const Lenience& lenience) const {
+std::vector<Unit> Sources::units(const Workarounds& workarounds) const {
   std::set<size_t> included;
   for (size_t index = 0; index < files_.size(); ++index) {
     for (const Include& include : files_[index].includes) {
@@ -124,8 +128,8 @@ std::vector<Unit> Sources::units(const Lenience& lenience) const {
   }
   std::vector<Unit> units;
   for (size_t index = 0; index < files_.size(); ++index) {
-    if (included.contains(index) || !is_source_name(files_[index].name)) continue;
-    Unit unit{index, language_of(index, lenience)};
+    if (included.contains(index) || !source::is_source_name(files_[index].name)) continue;
+    Unit unit{index, language_of(index, workarounds)};
     std::set<size_t> seen;
     read_leading_headers(index, seen, unit);
     units.push_back(std::move(unit));
@@ -146,12 +150,12 @@ std::vector<const File*> Sources::reached_from(size_t file) const {
   return reached;
 }
 
-Language Sources::language_of(size_t index, const Lenience& lenience) const {
+Language Sources::language_of(size_t index, const Workarounds& workarounds) const {
   const File& file = files_[index];
   const std::string extension = to_lower(fs::path(file.name).extension().string());
   const auto reaches = [&](bool (*test)(const File&)) {
     return std::ranges::any_of(reached_from(index), [&](const File* other) {
-      return test(*other) && (is_source_name(other->name) || !adapts_to_compiler(*other));
+      return test(*other) && (source::is_source_name(other->name) || !adapts_to_compiler(*other));
     });
   };
   const bool for_cuda = target_ == Target::cpu || target_ == Target::gpu;
@@ -161,7 +165,7 @@ Language Sources::language_of(size_t index, const Lenience& lenience) const {
   if (extension != ".c" || reaches(includes_wb) || reaches(includes_cpp_header)) {
     return Language::cpp;
   }
-  if (!lenience.c_as_cpp || file.supplied) return Language::c;
+  if (!workarounds.c_as_cpp || file.supplied) return Language::c;
   return for_cuda ? Language::cuda : Language::cpp;
 }
 
@@ -170,7 +174,7 @@ bool Sources::read_leading_headers(size_t index, std::set<size_t>& seen, Unit& u
   constexpr size_t kMostFiles = 50;
   if (!seen.insert(index).second) return true;
   const File& file = files_[index];
-  const Tokens& tokens = file.tokens;
+  const source::Tokens& tokens = file.tokens;
   if (seen.size() > kMostFiles || tokens.source().empty()) return false;
   const bool guarded = tokens.directive(0) == "ifndef" && tokens.directive(3) == "define" &&
                        tokens[2].text == tokens[5].text && tokens.directive_end(3) == 6 &&
@@ -184,7 +188,8 @@ bool Sources::read_leading_headers(size_t index, std::set<size_t>& seen, Unit& u
     if (directive.starts_with("if")) ++open_conditions;
     if (directive == "endif") open_conditions = std::max(0, open_conditions - 1);
     if (directive == "pragma" && tokens[i + 2] == "pack") return false;
-    if (is_one_of(directive, {"define", "undef"}) && may_configure_headers(tokens[i + 2].text)) {
+    if (source::is_one_of(directive, {"define", "undef"}) &&
+        source::may_configure_headers(tokens[i + 2].text)) {
       return false;
     }
     if (directive != "include") continue;
@@ -205,19 +210,19 @@ bool Sources::mentions(std::string_view word) const {
 
 bool Sources::line_has(const Place& place, bool (*test)(std::string_view)) const {
   const auto file = std::ranges::find(files_, place.file, &File::name);
-  return file != files_.end() && std::ranges::any_of(file->tokens, [&](const Token& token) {
+  return file != files_.end() && std::ranges::any_of(file->tokens, [&](const source::Token& token) {
            return token.line == place.line && test(token.text);
          });
 }
 
 bool Sources::replaced_header_mentions(std::string_view word) const {
-  return std::ranges::any_of(Tokens(replaced_headers_),
-                             [&](const Token& token) { return token == word; });
+  return std::ranges::any_of(source::Tokens(replaced_headers_),
+                             [&](const source::Token& token) { return token == word; });
 }
 
-std::string Sources::standard(const Lenience& lenience) const {
+std::string Sources::standard(const Workarounds& workarounds) const {
   if (target_ == Target::trusted) return "c++20";
-  if (lenience.cpp14) return "c++14";
+  if (workarounds.cpp14) return "c++14";
   for (const char* header : {"bit", "compare", "concepts", "format", "numbers", "ranges", "span"}) {
     if (headers_.contains(header)) return "c++20";
   }
@@ -232,9 +237,10 @@ std::string Sources::include_operand(const File& file, const Include& include,
     return as_string_literal(other.lexically_relative(folder).string());
   }
   if (include.header.empty()) return "<stddef.h>";
-  const Library* library = library_of_header(include.header);
-  if (target == Target::cpu && !is_known_header(include.header) &&
-      (library != nullptr ? library->from_nvidia : !missing_cuda_feature(include.header).empty())) {
+  const source::Library* library = source::library_of_header(include.header);
+  if (target == Target::cpu && !source::is_known_header(include.header) &&
+      (library != nullptr ? library->from_nvidia
+                          : !source::missing_cuda_feature(include.header).empty())) {
     // Course templates include libraries that most students never call. One that is called must
     // not be found, even where a CUDA Toolkit has put it among the system's headers.
     const bool is_idle = library != nullptr && !uses_library(files_, *library);
@@ -246,22 +252,23 @@ std::string Sources::include_operand(const File& file, const Include& include,
   return unchanged ? std::string(written) : fmt::format("<{}>", include.header);
 }
 
-std::string Sources::staged_text(const File& file, Target target, const Lenience& lenience) const {
-  Edits edits(file.text);
+std::string Sources::staged_text(const File& file, Target target,
+                                 const Workarounds& workarounds) const {
+  source::Edits edits(file.text);
   for (const Include& include : file.includes) {
     edits.replace(file.tokens[include.token].text, include_operand(file, include, target));
   }
-  mend_dialect(file.tokens, edits);
-  mend_wb_calls(file.tokens, edits);
-  if (target == Target::gpu) rename_maskless_warp_calls(file.tokens, edits);
-  if (target == Target::opencl) accept_any_opencl_device(file.tokens, edits);
-  if (lenience.using_std) open_std_after_wb(file.tokens, edits);
-  if (lenience.mend_jumps) mend_jumps(file.tokens, edits);
+  source::mend_dialect(file.tokens, edits);
+  source::mend_wb_calls(file.tokens, edits);
+  if (target == Target::gpu) source::rename_maskless_warp_calls(file.tokens, edits);
+  if (target == Target::opencl) source::accept_any_opencl_device(file.tokens, edits);
+  if (workarounds.using_std) source::open_std_after_wb(file.tokens, edits);
+  if (workarounds.mend_jumps) source::mend_jumps(file.tokens, edits);
   // A student who tried their function with a main of their own may have left it in.
   const auto is_driver = [](const File& other) {
-    return other.supplied && find_main(other.tokens);
+    return other.supplied && source::find_main(other.tokens);
   };
-  if (const auto main = find_main(file.tokens);
+  if (const auto main = source::find_main(file.tokens);
       main && !file.supplied && std::ranges::any_of(files_, is_driver)) {
     edits.replace(file.tokens[*main].text, "main_of_the_submission");
   }

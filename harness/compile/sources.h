@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "compile/build.h"
-#include "compile/tokens.h"
+#include "source/tokens.h"
 
 namespace warpgrade::compile {
 
@@ -33,7 +33,7 @@ struct File {
   std::string staged_name;  ///< on disk: safe in a shell, and as an argument
   bool supplied;
   std::string text;
-  Tokens tokens;  ///< none for a huge file, which can only be a table of data
+  source::Tokens tokens;  ///< none for a huge file, which can only be a table of data
   std::set<std::string_view> words;
   std::vector<Include> includes;
 };
@@ -49,14 +49,14 @@ struct Unit {
 };
 
 /// Changes that would be wrong for some valid programs, so each waits for a failure that it fits.
-struct Lenience {
+struct Workarounds {
   bool c_as_cpp = false;
   bool microsoft_c = false;
   bool mend_jumps = false;
   bool using_std = false;
   bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
 
-  bool operator==(const Lenience&) const = default;
+  bool operator==(const Workarounds&) const = default;
 };
 
 class Sources {
@@ -64,7 +64,7 @@ class Sources {
   explicit Sources(const Request& request);
 
   const std::deque<File>& files() const { return files_; }
-  std::vector<Unit> units(const Lenience& lenience) const;
+  std::vector<Unit> units(const Workarounds& workarounds) const;
 
   /// The headers from outside that any file includes.
   const std::set<std::string>& headers() const { return headers_; }
@@ -77,14 +77,14 @@ class Sources {
   bool replaced_header_mentions(std::string_view word) const;
 
   /// "c++17", unless the program needs another.
-  std::string standard(const Lenience& lenience) const;
+  std::string standard(const Workarounds& workarounds) const;
 
   /// What to compile in place of a file. It starts with a #line that gives the student's name.
-  std::string staged_text(const File& file, Target target, const Lenience& lenience) const;
+  std::string staged_text(const File& file, Target target, const Workarounds& workarounds) const;
 
  private:
   std::vector<const File*> reached_from(size_t file) const;
-  Language language_of(size_t file, const Lenience& lenience) const;
+  Language language_of(size_t file, const Workarounds& workarounds) const;
   bool read_leading_headers(size_t file, std::set<size_t>& seen, Unit& unit) const;
   std::string include_operand(const File& file, const Include& include, Target target) const;
 

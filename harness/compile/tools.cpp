@@ -9,13 +9,13 @@
 
 #include "base/installation.h"
 #include "base/text.h"
-#include "compile/tokens.h"
 #include "sandbox/sandbox.h"
+#include "source/tokens.h"
 
 namespace warpgrade::compile {
 namespace {
 
-bool is_clang(const Tool& tool) { return contains(ask(tool, {"--version"}), "clang"); }
+bool is_clang(const Tool& tool) { return source::contains(ask(tool, {"--version"}), "clang"); }
 
 /// A file of a compiler's own, such as one of its libraries.
 std::optional<fs::path> file_of(const std::optional<Tool>& compiler, const std::string& name) {

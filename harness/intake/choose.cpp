@@ -55,10 +55,10 @@ bool in_lab_folder(std::string_view path, const Wanted& wanted, bool this_lab) {
   return false;
 }
 
-std::vector<compile::SourceFile> own_files(const Gathered& gathered, const Wanted& wanted) {
-  std::vector<compile::SourceFile> files = gathered.files;
-  std::erase_if(files, [&](const compile::SourceFile& file) {
-    return compile::is_wb_library_file(file) ||
+std::vector<source::SourceFile> own_files(const Gathered& gathered, const Wanted& wanted) {
+  std::vector<source::SourceFile> files = gathered.files;
+  std::erase_if(files, [&](const source::SourceFile& file) {
+    return source::is_wb_library_file(file) ||
            std::ranges::any_of(wanted.supplied_names, [&](const std::string& supplied) {
              return to_lower(supplied) == to_lower(without_counter(file_name(file.name)));
            });
@@ -76,7 +76,7 @@ std::string as_source_name(const std::string& name) {
 /// The platform whose names give these files to several people, if any does.
 Platform platform_of_many(const Gathered& gathered) {
   std::string first;
-  for (const compile::SourceFile& file : gathered.files) {
+  for (const source::SourceFile& file : gathered.files) {
     for (const std::string_view part : split(file.name, '/')) {
       const std::optional<PlatformName> name = parse_platform_name(part);
       if (!name) continue;
@@ -299,7 +299,7 @@ class Chooser {
 
   Submission no_source() const {
     std::vector<std::string> sent = gathered_.others;
-    for (const compile::SourceFile& file : gathered_.files) sent.push_back(file.name);
+    for (const source::SourceFile& file : gathered_.files) sent.push_back(file.name);
     if (sent.empty()) sent = gathered_.archives;
     return {.problem = Problem::no_source,
             .explanation = "no source file was handed in" +
@@ -320,7 +320,7 @@ class Chooser {
     Submission submission{.program = as_source_name(name(program))};
     for (const size_t index : group) {
       const std::string& used = index == program ? submission.program : set_.included_as(index);
-      if (std::ranges::count(submission.files, used, &compile::SourceFile::name) > 0) {
+      if (std::ranges::count(submission.files, used, &source::SourceFile::name) > 0) {
         return {.problem = Problem::ambiguous,
                 .explanation = fmt::format("two files are named {}: keep one", used)};
       }
@@ -329,7 +329,7 @@ class Chooser {
         submission.notes.push_back(fmt::format("{} was taken as {}", name(index), file_name(used)));
       }
     }
-    std::ranges::sort(submission.files, {}, &compile::SourceFile::name);
+    std::ranges::sort(submission.files, {}, &source::SourceFile::name);
     std::vector<size_t> unused = units_;
     std::erase_if(unused, [&](size_t unit) { return group.contains(unit); });
     if (!unused.empty()) {
@@ -350,7 +350,7 @@ class Chooser {
 Submission choose_from_documents(const Gathered& gathered, const Wanted& wanted) {
   Gathered opened{.files = gathered.files};
   std::vector<std::string> names;
-  for (const compile::SourceFile& document : gathered.documents) {
+  for (const source::SourceFile& document : gathered.documents) {
     names.push_back(document.name);
     std::ranges::move(notebook_sources(document), std::back_inserter(opened.files));
   }
@@ -380,13 +380,13 @@ Submission choose_program(const Gathered& gathered, const Wanted& wanted,
 std::string remove_shared_folder(Submission& submission) {
   if (submission.files.empty()) return {};
   std::string shared(folder_of(submission.files.front().name));
-  for (const compile::SourceFile& file : submission.files) {
+  for (const source::SourceFile& file : submission.files) {
     while (!shared.empty() && !file.name.starts_with(shared + '/')) {
       shared.resize(folder_of(shared).size());
     }
   }
   if (shared.empty()) return shared;
-  for (compile::SourceFile& file : submission.files) file.name.erase(0, shared.size() + 1);
+  for (source::SourceFile& file : submission.files) file.name.erase(0, shared.size() + 1);
   submission.program.erase(0, shared.size() + 1);
   return shared;
 }

@@ -15,9 +15,9 @@ inline constexpr uint64_t kMostTextBytes = 256 << 10;
 
 struct Gathered {
   /// An archive's name counts as a folder in these paths.
-  std::vector<compile::SourceFile> files;
-  std::vector<compile::SourceFile> documents;  ///< only those with a kernel in them
-  std::vector<std::string> others;             ///< the names of everything else but debris
+  std::vector<source::SourceFile> files;
+  std::vector<source::SourceFile> documents;  ///< only those with a kernel in them
+  std::vector<std::string> others;            ///< the names of everything else but debris
   std::vector<std::string> archives;
 };
 

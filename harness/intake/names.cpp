@@ -8,13 +8,13 @@
 #include <cstdlib>
 
 #include "base/text.h"
-#include "compile/build.h"
-#include "compile/tokens.h"
+#include "source/file.h"
+#include "source/tokens.h"
 
 namespace warpgrade::intake {
 namespace {
 
-using compile::is_one_of;
+using source::is_one_of;
 
 std::string map_unicode(const std::string& text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
@@ -104,7 +104,7 @@ std::string without_counter(std::string_view name) {
 }
 
 Role role_of(std::string_view path) {
-  if (compile::is_source_name(path)) return Role::source;
+  if (source::is_source_name(path)) return Role::source;
   const std::string extension = extension_of(path);
   if (is_one_of(extension,
                 {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".ipp", ".tpp", ".def"})) {

@@ -42,7 +42,7 @@ void add_cell(std::string_view text, size_t number, std::map<std::string, std::s
 
 }  // namespace
 
-std::vector<compile::SourceFile> notebook_sources(const compile::SourceFile& notebook) {
+std::vector<source::SourceFile> notebook_sources(const source::SourceFile& notebook) {
   std::map<std::string, std::string> files;
   try {
     const nlohmann::json json = nlohmann::json::parse(notebook.bytes);
@@ -54,7 +54,7 @@ std::vector<compile::SourceFile> notebook_sources(const compile::SourceFile& not
   } catch (const nlohmann::json::exception&) {
     return {};
   }
-  std::vector<compile::SourceFile> sources;
+  std::vector<source::SourceFile> sources;
   sources.reserve(files.size());
   for (auto& [name, text] : files) {
     sources.push_back({join_path(notebook.name, clean_path(name).path), std::move(text)});

@@ -4,12 +4,12 @@
 
 #include <vector>
 
-#include "compile/build.h"
+#include "source/file.h"
 
 namespace warpgrade::intake {
 
 /// The files that a Jupyter notebook's `%%writefile` and `%%cuda` cells stand for, named as if the
 /// notebook were their folder. None if it is no notebook.
-std::vector<compile::SourceFile> notebook_sources(const compile::SourceFile& notebook);
+std::vector<source::SourceFile> notebook_sources(const source::SourceFile& notebook);
 
 }  // namespace warpgrade::intake

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "base/text.h"
-#include "compile/tokens.h"
+#include "source/tokens.h"
 
 namespace warpgrade::intake {
 namespace {
@@ -22,7 +22,7 @@ std::string_view without_quotes(std::string_view text) {
 }
 
 /// How deep within `#if 0` the text is after the directive at `index`.
-int disabled_depth(const compile::Tokens& tokens, size_t index, int depth) {
+int disabled_depth(const source::Tokens& tokens, size_t index, int depth) {
   const std::string_view directive = tokens.directive(index);
   if (depth == 0) {
     return tokens.spell(index + 1, {"if", "0"}) && tokens.directive_end(index) == index + 3 ? 1 : 0;
@@ -32,16 +32,16 @@ int disabled_depth(const compile::Tokens& tokens, size_t index, int depth) {
 }
 
 /// The tokens of the code itself. Includes and strings go to the outline instead.
-Words code_of(const compile::Tokens& tokens, Outline& outline) {
+Words code_of(const source::Tokens& tokens, Outline& outline) {
   Words code;
   int disabled = 0;
   for (size_t i = 0; i < tokens.size(); ++i) {
-    const compile::Token& token = tokens[i];
+    const source::Token& token = tokens[i];
     if (token.opens_directive) disabled = disabled_depth(tokens, i, disabled);
     if (disabled > 0) continue;
-    if (token.kind == compile::TokenKind::header_name) {
+    if (token.kind == source::TokenKind::header_name) {
       std::ranges::replace(outline.includes.emplace_back(without_quotes(token.text)), '\\', '/');
-    } else if (token.kind == compile::TokenKind::literal) {
+    } else if (token.kind == source::TokenKind::literal) {
       outline.strings.emplace_back(without_quotes(token.text));
     } else if (!token.in_directive) {
       code.push_back(token.text);
@@ -150,7 +150,7 @@ Outline outline_of(std::string_view bytes) {
   const std::string decoded = to_utf8(bytes);
   const std::string text = fmt::format("{}\n", fmt::join(split_lines(decoded), "\n"));
   Outline outline;
-  Outliner(code_of(compile::Tokens(text), outline), outline).run();
+  Outliner(code_of(source::Tokens(text), outline), outline).run();
   return outline;
 }
 

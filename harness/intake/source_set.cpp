@@ -25,7 +25,7 @@ size_t shared_folders(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-SourceSet::SourceSet(std::vector<compile::SourceFile> files)
+SourceSet::SourceSet(std::vector<source::SourceFile> files)
     : files_(std::move(files)), includes_(files_.size()) {
   for (size_t i = 0; i < size(); ++i) {
     outlines_.push_back(outline_of(files_[i].bytes));

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compile/build.h"
 #include "intake/outline.h"
+#include "source/file.h"
 
 namespace warpgrade::intake {
 
@@ -16,10 +16,10 @@ class SourceSet {
  public:
   using Group = std::set<size_t>;
 
-  explicit SourceSet(std::vector<compile::SourceFile> files);
+  explicit SourceSet(std::vector<source::SourceFile> files);
 
   size_t size() const { return files_.size(); }
-  const compile::SourceFile& file(size_t index) const { return files_[index]; }
+  const source::SourceFile& file(size_t index) const { return files_[index]; }
   const Outline& outline(size_t index) const { return outlines_[index]; }
 
   /// The file with all that it includes.
@@ -42,7 +42,7 @@ class SourceSet {
  private:
   std::optional<size_t> resolve(size_t includer, const std::string& written);
 
-  std::vector<compile::SourceFile> files_;
+  std::vector<source::SourceFile> files_;
   std::vector<Outline> outlines_;
   std::vector<std::vector<size_t>> includes_;
   std::vector<std::string> included_as_;

@@ -65,12 +65,12 @@ Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, co
   }
   Submission submission = choose_program(gatherer.gathered(), wanted, named);
   const auto in_archive = [&](const std::string& archive) {
-    return std::ranges::any_of(submission.files, [&](const compile::SourceFile& file) {
+    return std::ranges::any_of(submission.files, [&](const source::SourceFile& file) {
       return file.name.starts_with(archive + '/');
     });
   };
   if (std::ranges::any_of(gatherer.gathered().archives, in_archive) ||
-      std::ranges::any_of(gatherer.gathered().documents, in_archive, &compile::SourceFile::name)) {
+      std::ranges::any_of(gatherer.gathered().documents, in_archive, &source::SourceFile::name)) {
     remove_shared_folder(submission);
   } else {
     submission.root = root;

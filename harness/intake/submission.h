@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "compile/build.h"
+#include "source/file.h"
 
 namespace warpgrade::intake {
 
@@ -42,7 +42,7 @@ enum class Problem {
 struct Submission {
   /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by name.
   /// Names are valid UTF-8 and never leave their folder.
-  std::vector<compile::SourceFile> files;
+  std::vector<source::SourceFile> files;
   std::string program;  ///< the file with the entry function; empty if none seems to have it
   /// The folder on disk that the names are relative to. Empty if they came from an archive.
   fs::path root;

@@ -164,8 +164,8 @@ CaseData generate_case(const Lab& lab, const Case& test, uint64_t seed,
   return data;
 }
 
-DataSizes data_sizes(const Lab& lab, const CaseData& data) {
-  DataSizes sizes;
+model::DataSizes data_sizes(const Lab& lab, const CaseData& data) {
+  model::DataSizes sizes;
   for (size_t i = 0; i < lab.inputs.size(); ++i) {
     const uint64_t count = count_elements(data.inputs[i], lab.inputs[i].type);
     sizes.inputs += count;

@@ -56,6 +56,6 @@ CaseData generate_case(const Lab& lab, const Case& test, uint64_t seed,
                        const fs::path& input_folder, const fs::path& expected_folder);
 
 /// Reads the files, so keep the answer rather than asking for each submission.
-DataSizes data_sizes(const Lab& lab, const CaseData& data);
+model::DataSizes data_sizes(const Lab& lab, const CaseData& data);
 
 }  // namespace warpgrade::lab

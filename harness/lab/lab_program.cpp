@@ -18,8 +18,8 @@ constexpr int kCannotWriteStatus = 3;
 
 fs::path kit_folder() { return share_dir() / "kit"; }
 
-std::vector<compile::SourceFile> sources_of(const fs::path& source) {
-  std::vector<compile::SourceFile> files = {{source.filename().string(), read_file(source)}};
+std::vector<source::SourceFile> sources_of(const fs::path& source) {
+  std::vector<source::SourceFile> files = {{source.filename().string(), read_file(source)}};
   for (const fs::path& path : entries_of(source.parent_path())) {
     if (path.extension() == ".h" || path.extension() == ".hpp") {
       files.push_back({path.filename().string(), read_file(path)});
@@ -33,7 +33,7 @@ compile::Program build_lab_program(const fs::path& source) {
   request.target = compile::Target::trusted;
   request.files = sources_of(source);
   request.include_dirs = {fs::canonical(kit_folder())};
-  compile::Build build = compile::build(request);
+  compile::Build build = compile::build(request, compile::kTrustedRecipe);
   if (build.program) return std::move(*build.program);
   throw UsageError(fmt::format("{} does not compile:\n{}", source.string(), printable(build.log)));
 }
@@ -42,7 +42,7 @@ compile::Program build_lab_program(const fs::path& source) {
 
 std::string program_fingerprint(const fs::path& source) {
   Hasher hasher;
-  for (const compile::SourceFile& file : sources_of(source)) hasher.add(file.name).add(file.bytes);
+  for (const source::SourceFile& file : sources_of(source)) hasher.add(file.name).add(file.bytes);
   for (const fs::path& header : entries_of(kit_folder() / "kit")) hasher.add(read_file(header));
   return hasher.hex();
 }

@@ -7,11 +7,11 @@
 namespace warpgrade::lab {
 namespace {
 
-constexpr auto kSizeFields = std::to_array<CountField<DataSizes>>({
-    {"inputs", &DataSizes::inputs},
-    {"input_bytes", &DataSizes::input_bytes},
-    {"outputs", &DataSizes::outputs},
-    {"output_bytes", &DataSizes::output_bytes},
+constexpr auto kSizeFields = std::to_array<CountField<model::DataSizes>>({
+    {"inputs", &model::DataSizes::inputs},
+    {"input_bytes", &model::DataSizes::input_bytes},
+    {"outputs", &model::DataSizes::outputs},
+    {"output_bytes", &model::DataSizes::output_bytes},
 });
 
 constexpr auto kLaunchFields = std::to_array<CountField<KernelProfile>>({
@@ -39,7 +39,7 @@ Values parameter_values(const Case& test) {
   return values;
 }
 
-Values run_values(const Case& test, const DataSizes& sizes, const Profile& profile) {
+Values run_values(const Case& test, const model::DataSizes& sizes, const Profile& profile) {
   KernelProfile total;
   for (const KernelProfile& kernel : profile.kernels) {
     for (const auto& field : kLaunchFields) total.*field.member += kernel.*field.member;

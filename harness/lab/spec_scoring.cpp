@@ -6,11 +6,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "compile/build.h"
 #include "lab/measures.h"
 #include "lab/spec_sections.h"
 #include "lab/spelling.h"
 #include "lab/vocabulary.h"
+#include "source/file.h"
 
 namespace warpgrade::lab {
 namespace {
@@ -142,7 +142,7 @@ SpeedTest read_speed_test(const SpecNode& node, const SpecNode& root, const Lab&
 void read_solutions(const SpecNode& root, Lab& lab) {
   for (const fs::path& path : entries_of(lab.folder / "solutions")) {
     const std::string name = path.filename().string();
-    if (fs::is_directory(path) || compile::is_source_name(name)) {
+    if (fs::is_directory(path) || source::is_source_name(name)) {
       lab.solutions.push_back({name, path});
     }
   }

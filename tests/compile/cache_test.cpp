@@ -13,8 +13,8 @@ class Cache : public testing::Test {
  protected:
   static constexpr size_t kEntryBytes = 100'000;
 
-  Held add(const std::string& key, char filling = 'x') const {
-    Held draft = cache_.draft();
+  CacheEntry add(const std::string& key, char filling = 'x') const {
+    CacheEntry draft = cache_.draft();
     write_file(draft->path() / "program", std::string(kEntryBytes, filling));
     cache_.publish(*draft, key);
     return draft;
@@ -47,9 +47,9 @@ TEST_F(Cache, FindsOnlyWhatIsWhole) {
 }
 
 TEST_F(Cache, NeverReplacesAnEntryThatIsInUse) {
-  const Held first = add("a", '1');
+  const CacheEntry first = add("a", '1');
   {
-    const Held second = add("a", '2');
+    const CacheEntry second = add("a", '2');
     EXPECT_EQ(read_file(first->path() / "program")[0], '1');
     EXPECT_EQ(read_file(second->path() / "program")[0], '2');
   }
@@ -57,7 +57,7 @@ TEST_F(Cache, NeverReplacesAnEntryThatIsInUse) {
 }
 
 TEST_F(Cache, DropsTheLeastRecentlyUsedUnlessHeld) {
-  const Held held = add("held");
+  const CacheEntry held = add("held");
   make_older(held->path(), 9);
   make_older(add("reused")->path(), 3);
   make_older(add("stale")->path(), 2);
@@ -70,12 +70,12 @@ TEST_F(Cache, DropsTheLeastRecentlyUsedUnlessHeld) {
 
 TEST_F(Cache, ClearsUpAfterAKilledRun) {
   const auto die_while_building = [&] {
-    const Held draft = cache_.draft();
+    const CacheEntry draft = cache_.draft();
     write_file(draft->path() / "program", "half");
     ::raise(SIGKILL);
   };
   EXPECT_EXIT(die_while_building(), testing::KilledBySignal(SIGKILL), "");
-  const Held alive = cache_.draft();
+  const CacheEntry alive = cache_.draft();
   ASSERT_EQ(drafts().size(), 2);
   for (const fs::path& draft : drafts()) make_older(draft, 1);
   cache_.trim();

@@ -1,1 +1,1 @@
-warpgrade_tests(e2e_compile LABEL e2e DEPENDS warpgrade_test_support warpgrade_compile)
+warpgrade_tests(e2e_compile LABEL e2e DEPENDS warpgrade_test_support warpgrade_backend)

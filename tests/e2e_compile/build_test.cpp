@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "backend/recipes.h"
 #include "base/error.h"
+#include "compile/staged_build.h"
 #include "compile/toolchain.h"
-#include "compile/workshop.h"
 #include "e2e_compile/untidy_program.h"
 #include "sandbox/sandbox.h"
 #include "support/grade.h"
@@ -21,7 +22,7 @@ class Building : public testing::Test {
   static void hide_nvcc() { ::setenv("WARPGRADE_NVCC", "none", 1); }
 
   static std::string output_of(const Request& request) {
-    const Build built = build(request);
+    const Build built = backend::build(request);
     if (!built.program) return built.findings.front().message + "\n" + built.log;
     const TempDir folder;
     sandbox::Command command{.arguments = {built.program->executable},
@@ -38,7 +39,7 @@ class Building : public testing::Test {
   }
 
   static Finding refusal_of(const Request& request) {
-    const Build built = build(request);
+    const Build built = backend::build(request);
     EXPECT_FALSE(built.program);
     return built.findings.empty() ? Finding() : built.findings.front();
   }
@@ -60,7 +61,7 @@ TEST_F(Building, TakesTheSameProgramWithNvcc) {
   const Sources sources(request);
   const BuildCache cache = BuildCache::standard();
   const Progress progress =
-      build_for_gpu(Workshop(request, sources, Target::gpu, {}, cache), {"-arch=sm_80"});
+      backend::kNvccOpinion.compile(StagedBuild(request, sources, Target::gpu, {}, cache));
   EXPECT_FALSE(progress.failed) << progress.log;
 }
 
@@ -105,11 +106,11 @@ TEST_F(Building, LinksACDriverWithAFunctionThatLacksExternC) {
 
 TEST_F(Building, ReusesAProgramUntilItsSourceChanges) {
   Request request{.files = {{"a.c", "int main(void) { return 0; }"}}, .rebuild = true};
-  EXPECT_FALSE(build(request).from_cache);
+  EXPECT_FALSE(backend::build(request).from_cache);
   request.rebuild = false;
-  EXPECT_TRUE(build(request).from_cache);
+  EXPECT_TRUE(backend::build(request).from_cache);
   request.files[0].bytes += fmt::format("// {}", TempDir().path().string());
-  EXPECT_FALSE(build(request).from_cache);
+  EXPECT_FALSE(backend::build(request).from_cache);
 }
 
 TEST_F(Building, PlacesErrorsAtTheStudentsLines) {
@@ -137,7 +138,7 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
     EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
     EXPECT_THAT(lack.message, HasSubstr(name));
   }
-  EXPECT_TRUE(build(one_file("#include <thrust/sort.h>\nint main() {}")).program);
+  EXPECT_TRUE(backend::build(one_file("#include <thrust/sort.h>\nint main() {}")).program);
 }
 
 TEST_F(Building, LeavesUngradedWhatOnlyNvccAccepts) {
@@ -160,7 +161,8 @@ TEST_F(Building, EndsAnEndlessCompile) {
 }
 
 TEST_F(Building, BlamesNoStudentForACompilerThatCrashes) {
-  EXPECT_THROW(build({.files = {{"a.c", "#pragma clang __debug crash\n"}}}), GraderFailure);
+  EXPECT_THROW(backend::build({.files = {{"a.c", "#pragma clang __debug crash\n"}}}),
+               GraderFailure);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/build.h"
+#include "source/file.h"
 
 namespace warpgrade::test {
 
@@ -66,7 +66,7 @@ __global__ void scale(unsigned* values) {
 }
 )";
 
-inline std::vector<compile::SourceFile> untidy_program() {
+inline std::vector<source::SourceFile> untidy_program() {
   return {
       {"lab 7: a+b/main $(1).c", std::string("\xEF\xBB\xBF") + kUntidyMain},
       {"kernels/scale.cu", as_utf16_with_crlf(kUntidyKernel)},

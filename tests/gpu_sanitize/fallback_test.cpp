@@ -15,9 +15,8 @@ TEST(GpuWithoutClang, TakesFindingsFromComputeSanitizer) {
   }
   Workspace space;
   space.environment["WARPGRADE_CLANG"] = "none";
-  const Outcome outcome =
-      space.grade({"run", source_dir() / "tests/sanitize/faults.cu", "--backend", "gpu", "--json",
-                   "result.json", "--", "bad-calls"});
+  const Outcome outcome = space.grade({"run", source_dir() / "tests/backend/faults.cu", "--backend",
+                                       "gpu", "--json", "result.json", "--", "bad-calls"});
   const Json graded = Json::parse(space.read("result.json")).at("submissions").at(0);
   EXPECT_EQ(graded.at("findings_from"), "compute-sanitizer") << outcome;
   EXPECT_THAT(error_kinds(graded), testing::UnorderedElementsAre("bad-launch", "api-error"));

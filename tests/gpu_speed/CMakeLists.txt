@@ -1,2 +1,2 @@
 warpgrade_tests(gpu_speed LABEL gpu
-  DEPENDS warpgrade_test_support warpgrade_compile warpgrade_lab warpgrade_speed warpgrade_channel)
+  DEPENDS warpgrade_test_support warpgrade_backend warpgrade_lab warpgrade_speed warpgrade_channel)

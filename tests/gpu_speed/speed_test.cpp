@@ -6,13 +6,14 @@
 #include <csignal>
 #include <future>
 
+#include "backend/nvidia/speed/gpus.h"
+#include "backend/nvidia/speed/probe/protocol.h"
+#include "backend/recipes.h"
 #include "channel/writer.h"
 #include "compile/toolchain.h"
 #include "formats/data_file.h"
 #include "lab/case_data.h"
 #include "lab/catalog.h"
-#include "speed/gpus.h"
-#include "speed/probe/protocol.h"
 #include "support/grade.h"
 
 namespace warpgrade::test {
@@ -69,7 +70,7 @@ TEST_F(GpuSpeed, EveryLabsBaselineCompiles) {
       compile::Request request{compile::Target::gpu, {{"baseline.cu", read_file(test.baseline)}}};
       for (const fs::path& file : lab.supplied)
         request.supplied.push_back({file.filename(), read_file(file)});
-      const compile::Build build = compile::build(request);
+      const compile::Build build = backend::build(request);
       EXPECT_TRUE(build.program) << test.baseline << '\n' << build.log;
     }
   }
@@ -145,7 +146,7 @@ TEST_F(GpuSpeed, AHungKernelCostsOnlyItsOwnTest) {
 }
 
 TEST_F(GpuSpeed, ABusyCardIsFlaggedAndNotScored) {
-  const compile::Build neighbour = compile::build(
+  const compile::Build neighbour = backend::build(
       {.target = compile::Target::gpu,
        .files = {{"neighbour.cu",
                   "__global__ void spin() { for (long t = clock64(); clock64() < t + 1e8;) {} }\n"

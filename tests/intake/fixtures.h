@@ -54,7 +54,7 @@ inline std::string packed(const Items& items, const char* extension = "x.zip") {
 
 inline Names names_in(const Submission& submission) {
   Names names;
-  for (const compile::SourceFile& file : submission.files) names.push_back(file.name);
+  for (const source::SourceFile& file : submission.files) names.push_back(file.name);
   return names;
 }
 

@@ -1,4 +1,4 @@
-#include "speed/assessment.h"
+#include "backend/nvidia/speed/assessment.h"
 
 #include <gmock/gmock.h>
 

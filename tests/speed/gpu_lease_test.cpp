@@ -7,8 +7,8 @@
 #include <future>
 #include <optional>
 
+#include "backend/nvidia/speed/gpus.h"
 #include "base/error.h"
-#include "speed/gpus.h"
 
 namespace warpgrade::speed {
 namespace {

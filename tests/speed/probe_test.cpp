@@ -7,11 +7,11 @@
 #include <ctime>
 #include <functional>
 
+#include "backend/nvidia/speed/probe/cupti_interface.h"
+#include "backend/nvidia/speed/probe/protocol.h"
+#include "backend/nvidia/speed/probing.h"
 #include "channel/reader.h"
 #include "channel/writer.h"
-#include "speed/probe/cupti_interface.h"
-#include "speed/probe/protocol.h"
-#include "speed/probing.h"
 
 #if __has_include(<cupti.h>)
 #include <cupti.h>

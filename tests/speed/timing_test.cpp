@@ -1,4 +1,4 @@
-#include "speed/timing.h"
+#include "backend/nvidia/speed/timing.h"
 
 #include <gmock/gmock.h>
 

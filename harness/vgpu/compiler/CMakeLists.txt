@@ -1,1 +1,2 @@
+warpgrade_module(vgpu_compiler DEPENDS warpgrade_compile warpgrade_vgpu_ir)
 warpgrade_add_subdirectories(.)

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "speed/probe/cupti_interface.h"
+#include "backend/nvidia/speed/probe/cupti_interface.h"
 
 using namespace warpgrade::speed::cupti;
 

@@ -1,0 +1,167 @@
+#include "backend/execution.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <utility>
+
+#include "backend/nvidia/speed/gpus.h"
+#include "base/text.h"
+
+namespace warpgrade::backend {
+namespace {
+
+/// Far below what any machine interprets, so that the budget ends a kernel and the clock does not.
+constexpr double kSlowestInstructionsPerSecond = 2e6;
+
+constexpr size_t kOutputHeadBytes = 1500;
+constexpr size_t kOutputTailBytes = 2500;
+
+std::string hint_for_ending(const sandbox::Outcome& outcome) {
+  switch (outcome.end) {
+    case sandbox::End::exited:
+      return "Find the check that made the program give up; main should return 0.";
+    case sandbox::End::signalled:
+      if (outcome.signal == SIGFPE) return "Look for an integer division or remainder by zero.";
+      if (outcome.signal == SIGABRT) return "Look for a failed assert or an uncaught exception.";
+      return "Look for a pointer that is unset, freed or meant for the device, or a huge local "
+             "array.";
+    case sandbox::End::cpu_limit:
+      return "Look for a loop whose condition never becomes false.";
+    case sandbox::End::idle_limit:
+      return "The program waits for something that never comes, such as a key press or a lock.";
+    case sandbox::End::memory_limit:
+      return "Check the sizes that you allocate, and free what you allocate in a loop.";
+    case sandbox::End::process_limit:
+    case sandbox::End::thread_limit:
+      return "Look for a loop that starts processes or threads without end.";
+    default:
+      return "Remove debugging output, and look for an endless loop that writes.";
+  }
+}
+
+/// A program that gives up usually says why just before.
+std::string last_words(const Execution& execution) {
+  const std::vector<std::string_view> lines = split_lines(trim(execution.outcome.errors));
+  if (!lines.empty()) return printable_line(lines.back());
+  const std::vector<channel::LogLine>& logs = execution.transcript.logs;
+  if (!logs.empty() && (logs.back().level == "ERROR" || logs.back().level == "FATAL")) {
+    return printable_line(logs.back().text);
+  }
+  return {};
+}
+
+Finding ending_finding(const Execution& execution, bool answer_right) {
+  const sandbox::Outcome& outcome = execution.outcome;
+  Finding finding{.kind = sandbox::finding_kind(outcome.end),
+                  .message = "the program " + sandbox::describe_end(outcome, execution.limits),
+                  .hint = hint_for_ending(outcome)};
+  if (answer_right) finding.message += " after giving the right answer";
+  if (answer_right && outcome.end == sandbox::End::exited) {
+    finding.severity = Severity::warning;
+    finding.hint = "Return 0 from main when all went well.";
+  } else if (const std::string words = last_words(execution);
+             !words.empty() && !outcome.hit_limit()) {
+    finding.message += fmt::format("; its last message was \"{}\"", words);
+  }
+  return finding;
+}
+
+/// These kinds are the judge's to give. From the program's process they could only be forged.
+bool is_judges_kind(const Finding& finding) {
+  return finding.kind == Kind::compile_error || finding.kind == Kind::wrong_answer ||
+         finding.kind == Kind::no_output;
+}
+
+}  // namespace
+
+sandbox::Command command_for(const Launch& launch, const lab::Limits& limits,
+                             const fs::path& folder) {
+  sandbox::Command command{.arguments = {launch.program.executable},
+                           .environment = launch.environment,
+                           .folder = folder,
+                           .readable = launch.program.read_only,
+                           .channel = true,
+                           .gpu = launch.gpu,
+                           .toolchains = launch.target != compile::Target::cpu};
+  command.readable.insert(command.readable.end(), launch.readable.begin(), launch.readable.end());
+  for (const std::string& setting : launch.program.environment) {
+    const size_t equals = setting.find('=');
+    command.environment.emplace(setting.substr(0, equals), setting.substr(equals + 1));
+  }
+  if (!launch.sandbox) command.mechanism = sandbox::Mechanism::none;
+
+  command.limits.cpu_seconds = limits.seconds;
+  command.limits.idle_seconds = limits.seconds;
+  command.limits.memory_bytes = limits.memory_bytes;
+  command.limits.output_bytes = limits.output_bytes;
+  if (launch.target == compile::Target::cpu) {
+    if (const char* vectors = std::getenv("WARPGRADE_VECTOR")) {
+      command.environment["WARPGRADE_VECTOR"] = vectors;
+    }
+    command.environment["WARPGRADE_BUDGET"] = std::to_string(limits.instructions);
+    command.environment["WARPGRADE_HOST_SECONDS"] =
+        std::to_string(std::lround(std::ceil(limits.seconds)));
+    command.limits.cpu_seconds += std::ceil(limits.instructions / kSlowestInstructionsPerSecond);
+  }
+  return command;
+}
+
+Execution execute(sandbox::Command command) {
+  std::optional<speed::GpuLease> lease;
+  if (command.gpu && !command.environment.contains("CUDA_VISIBLE_DEVICES") &&
+      !compile::find_gpus().empty()) {
+    lease.emplace(speed::GpuLease::shared(compile::find_gpus()));
+    command.environment["CUDA_VISIBLE_DEVICES"] = lease->gpu().uuid;
+  }
+  Execution execution{.outcome = sandbox::run(command), .limits = command.limits};
+  lease.reset();
+  execution.transcript = channel::read_transcript(std::exchange(execution.outcome.channel, {}));
+  return execution;
+}
+
+std::vector<Finding> findings_of(const Execution& execution, bool answer_right) {
+  std::vector<Finding> findings = execution.transcript.findings;
+  std::erase_if(findings, is_judges_kind);
+  // The judge has read the same files, so what failed is the way the program asked for them.
+  for (const channel::NamedRecord& record : execution.transcript.records) {
+    const auto message = record.fields.find("message");
+    if (record.name != "wb-data-error" || message == record.fields.end()) continue;
+    findings.push_back({.kind = Kind::crash,
+                        .message = "wbImport failed: " + message->second,
+                        .hint = "Import each input with the index and type that the lab states."});
+    return findings;
+  }
+  const bool reported_fault = std::ranges::any_of(
+      findings, [](const Finding& finding) { return finding.severity == Severity::error; });
+  const bool merely_exited = execution.outcome.end == sandbox::End::exited;
+  if (!execution.outcome.succeeded() && !(answer_right && merely_exited && reported_fault)) {
+    findings.push_back(ending_finding(execution, answer_right));
+  }
+  return findings;
+}
+
+std::optional<Profile> profile_of(const Execution& execution, const Launch& launch) {
+  if (launch.target != compile::Target::cpu) return std::nullopt;
+  if (execution.outcome.end != sandbox::End::exited) return execution.transcript.profile;
+  return execution.transcript.profile.value_or(Profile{});
+}
+
+std::string output_of(const Execution& execution) {
+  std::string text;
+  for (const channel::LogLine& line : execution.transcript.logs) {
+    text += fmt::format("[{}] {}\n", line.level, line.text);
+  }
+  text += execution.outcome.output + execution.outcome.errors;
+  if (text.size() > kOutputHeadBytes + kOutputTailBytes) {
+    const size_t left_out = text.size() - kOutputHeadBytes - kOutputTailBytes;
+    text.replace(kOutputHeadBytes, left_out,
+                 fmt::format("\n[{} bytes left out]\n", with_commas(left_out)));
+  }
+  return text;
+}
+
+}  // namespace warpgrade::backend

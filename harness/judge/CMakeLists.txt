@@ -1,2 +1,0 @@
-warpgrade_module(judge DEPENDS warpgrade_model warpgrade_lab warpgrade_compile warpgrade_sandbox
-  warpgrade_channel warpgrade_compare warpgrade_formats warpgrade_speed warpgrade_sanitize spdlog::spdlog)

@@ -1,0 +1,1 @@
+warpgrade_module(run DEPENDS warpgrade_backend warpgrade_compare warpgrade_score)

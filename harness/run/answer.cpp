@@ -1,0 +1,168 @@
+#include "run/answer.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "compare/compare.h"
+#include "formats/data_file.h"
+#include "lab/checker.h"
+#include "run/picture.h"
+
+namespace warpgrade::run {
+namespace {
+
+/// One output as the program gave it.
+struct Given {
+  std::optional<Finding> missing;
+  std::optional<formats::Array> array;  ///< from wbSolution, or parsed from `text`
+  std::string text;
+  std::string origin;  ///< the file's name or "standard output"; empty for wbSolution
+  Place place;         ///< of the wbSolution call
+};
+
+Given nothing_given(Kind kind, std::string message, std::string hint) {
+  return {.missing = Finding{.kind = kind, .message = std::move(message), .hint = std::move(hint)}};
+}
+
+Given given_to_wb(const channel::Transcript& transcript, const lab::Output& output) {
+  if (!transcript.answer) {
+    return nothing_given(Kind::no_output, "the program never handed in an answer",
+                         "Copy the result to the host and pass it to wbSolution. What a program "
+                         "prints is not graded.");
+  }
+  const channel::Answer& answer = *transcript.answer;
+  if (output.type == lab::DataType::text) return {.text = answer.bytes, .place = answer.place};
+  return {.array = formats::Array(answer.type, answer.shape, answer.bytes), .place = answer.place};
+}
+
+Given given_in_file(const fs::path& folder, const std::string& name, uint64_t max_bytes) {
+  sandbox::OutputFile file = sandbox::read_output_file(folder, name, max_bytes);
+  switch (file.status) {
+    case sandbox::OutputFile::Status::read:
+      return {.text = std::move(file.contents), .origin = name};
+    case sandbox::OutputFile::Status::too_large:
+      return nothing_given(Kind::output_limit,
+                           fmt::format("{} is larger than {} bytes", name, with_commas(max_bytes)),
+                           "Write only the answer, and look for an endless loop that writes.");
+    case sandbox::OutputFile::Status::not_regular:
+      return nothing_given(Kind::no_output, fmt::format("{} is not an ordinary file", name),
+                           "Write the answer itself: links, pipes and folders are not read.");
+    default:
+      return nothing_given(Kind::no_output, fmt::format("the program did not write {}", name),
+                           fmt::format("Write the answer to {} in the current folder, even when "
+                                       "it is empty.",
+                                       name));
+  }
+}
+
+Given given_on_stdout(const std::string& printed, const Expected& expected) {
+  if (trim(printed).empty() && (expected.array || !trim(expected.text).empty())) {
+    return nothing_given(Kind::no_output, "the program printed nothing",
+                         "Print the answer on standard output.");
+  }
+  return {.text = printed, .origin = "standard output"};
+}
+
+/// Parses a file of numbers. Returns what is wrong with it, if anything.
+std::optional<std::string> parse_given(const lab::Output& output, Given& given) {
+  if (given.array || output.type == lab::DataType::text || output.compare == lab::Compare::lines) {
+    return std::nullopt;
+  }
+  try {
+    const auto format = formats::format_of(output.file).value_or(formats::Format::raw);
+    given.array = formats::parse_array(given.text, format, given.origin, element_type(output.type));
+    return std::nullopt;
+  } catch (const formats::DataError& error) {
+    return error.what();
+  }
+}
+
+compare::Tolerance tolerance_of(const lab::Output& output, const Expected& expected) {
+  if (output.compare == lab::Compare::image) return {.absolute = output.levels / 255};
+  return {output.absolute, output.relative, expected.bounds ? &*expected.bounds : nullptr};
+}
+
+std::optional<compare::Difference> ask_checker(const lab::Output& output, const PreparedCase& test,
+                                               const Given& given) {
+  // The checker gets a copy, never a path that the program could have tampered with.
+  const TempDir folder;
+  fs::path file = folder.path() / fs::path(output.file).filename();
+  if (given.origin.empty() && given.array) {
+    write_file(file.replace_extension(".npy"),
+               formats::serialize(*given.array, formats::Format::npy));
+  } else {
+    write_file(file, given.text);
+  }
+  const lab::CheckerVerdict verdict = lab::run_checker(output, test.spec, test.data, file);
+  if (verdict.right) return std::nullopt;
+  return compare::Difference{.message = verdict.message.empty()
+                                            ? "the lab's checker refused the answer"
+                                            : verdict.message};
+}
+
+std::optional<compare::Difference> difference_of(const lab::Output& output,
+                                                 const PreparedCase& test, const Expected& expected,
+                                                 Given& given) {
+  if (output.compare == lab::Compare::checker) return ask_checker(output, test, given);
+  if (const std::optional<std::string> problem = parse_given(output, given)) {
+    given.origin.clear();  // the problem names it
+    return compare::Difference{.message = *problem,
+                               .hint = "Write the answer in the format that the statement gives."};
+  }
+  if (output.compare == lab::Compare::lines) {
+    return compare::compare_unordered_lines(expected.text, given.text);
+  }
+  if (!expected.array) {
+    return compare::compare_text(expected.text, given.text, tolerance_of(output, expected));
+  }
+  if (output.compare == lab::Compare::image) {
+    return compare::compare_images(*expected.array, *given.array, output.levels);
+  }
+  return compare::compare_arrays(*expected.array, *given.array, tolerance_of(output, expected));
+}
+
+Finding wrong_answer(const compare::Difference& difference, const Given& given) {
+  return {.kind = Kind::wrong_answer,
+          .place = given.place,
+          .message = given.origin.empty() ? difference.message
+                                          : fmt::format("{}: {}", given.origin, difference.message),
+          .hint = difference.hint.empty()
+                      ? "Work the smallest failing case out by hand, and compare it with yours."
+                      : difference.hint};
+}
+
+}  // namespace
+
+Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
+                        const backend::Execution& execution, const fs::path& folder) {
+  Judgement judgement;
+  for (size_t i = 0; i < lab.outputs.size(); ++i) {
+    const lab::Output& output = lab.outputs[i];
+    const Expected& expected = test.expected[i];
+    Given given;
+    if (i == 0 && lab.run == lab::RunMode::wb) {
+      given = given_to_wb(execution.transcript, output);
+    } else if (i == 0 && lab.run == lab::RunMode::stdio) {
+      given = given_on_stdout(execution.outcome.output, expected);
+    } else {
+      given = given_in_file(folder, output.file, test.spec.limits.output_bytes);
+    }
+    if (given.missing) {
+      if (!judgement.finding) judgement.finding = std::move(given.missing);
+      continue;
+    }
+    const auto difference = difference_of(output, test, expected, given);
+    // The picture is of the first wrong output, or else of the last one.
+    const bool picture_settled = judgement.finding && judgement.picture;
+    if (difference && !judgement.finding) judgement.finding = wrong_answer(*difference, given);
+    if (!picture_settled && output.picture != lab::Picture::none) {
+      if (output.compare == lab::Compare::checker) parse_given(output, given);
+      if (!given.array) continue;
+      judgement.picture = draw(output.picture, expected.array ? &*expected.array : nullptr,
+                               *given.array, tolerance_of(output, expected));
+    }
+  }
+  return judgement;
+}
+
+}  // namespace warpgrade::run

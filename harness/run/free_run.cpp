@@ -1,0 +1,146 @@
+#include "run/free_run.h"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "run/declarations.h"
+#include "run/programs.h"
+#include "run/schedule.h"
+#include "score/score.h"
+
+namespace warpgrade::run {
+namespace {
+
+constexpr const char* kFreeRunTest = "run";
+
+/// Also finds the paths in `--input=a.raw` and in wb's `-i a.raw,b.raw`.
+std::vector<fs::path> paths_named_in(const std::vector<std::string>& arguments) {
+  std::vector<fs::path> paths;
+  for (const std::string_view argument : arguments) {
+    std::vector<std::string_view> words = split(argument.substr(argument.find('=') + 1), ',');
+    words.push_back(argument);
+    for (const std::string_view word : words) {
+      std::error_code ignored;
+      if (word.empty() || !fs::exists(word, ignored)) continue;
+      paths.push_back(fs::absolute(word).lexically_normal());
+      paths.push_back(fs::weakly_canonical(word, ignored));
+    }
+  }
+  return paths;
+}
+
+sandbox::Command free_command(const backend::Launch& launch, const FreeRun& run) {
+  sandbox::Command command = backend::command_for(launch, run.limits, fs::current_path());
+  command.arguments.insert(command.arguments.end(), run.arguments.begin(), run.arguments.end());
+  const std::vector<fs::path> named = paths_named_in(run.arguments);
+  command.readable.insert(command.readable.end(), named.begin(), named.end());
+  // The folder is the user's own and may be huge, and a person may be slow to type.
+  command.limits.disk_bytes = command.limits.files = 0;
+  if (::isatty(STDIN_FILENO) != 0) command.limits.idle_seconds = 0;
+  return command;
+}
+
+/// Reads piped or redirected input, and puts it back for the run that follows.
+std::string copy_of_standard_input() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  if (::isatty(STDIN_FILENO) != 0 || ::poll(&input, 1, 200) <= 0) return {};
+  std::string text;
+  std::array<char, 65536> buffer;
+  for (ssize_t count; (count = ::read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
+    text.append(buffer.data(), count);
+  }
+  const int copy = ::memfd_create("input", MFD_CLOEXEC);
+  const bool replaced = ::pwrite(copy, text.data(), text.size(), 0) == std::ssize(text) &&
+                        ::dup2(copy, STDIN_FILENO) >= 0;
+  ::close(copy);
+  if (!replaced) throw GraderFailure("cannot keep a copy of standard input");
+  return text;
+}
+
+model::CaseEvidence evidence_of(const backend::Execution& execution,
+                                const backend::Launch& launch) {
+  return {.name = kFreeRunTest,
+          .output_right = true,
+          .findings = backend::findings_of(execution, false),
+          .profile = backend::profile_of(execution, launch)};
+}
+
+/// Checks a program that is about to run on a real GPU. That run comes last, so that its output
+/// files are the ones that stay.
+model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run,
+                                     model::Evidence& evidence) {
+  const std::string input = copy_of_standard_input();
+  const auto quiet_command = [&](const backend::Launch& launch) {
+    sandbox::Command command = free_command(launch, run);
+    command.input = input;
+    return command;
+  };
+  model::CaseEvidence checked;
+  if (programs.virtual_twin) {
+    checked = evidence_of(backend::execute(quiet_command(*programs.virtual_twin)),
+                          *programs.virtual_twin);
+    if (has_error(checked, Kind::timeout)) {
+      evidence.notes.emplace_back("The virtual GPU checked only the start of the run.");
+    }
+    if (!virtual_gpu_gave_up(checked)) return checked;
+    evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
+    evidence.findings_from = outside_checker_for(*programs.main);
+  }
+  const auto [found, gap] = check_with_outside_tool(programs, quiet_command(*programs.main));
+  note_gap(evidence, gap);
+  checked.findings.insert(checked.findings.end(), found.begin(), found.end());
+  return checked;
+}
+
+std::optional<int> observe_freely(const intake::Submission& submission, const FreeRun& run,
+                                  const Options& options, model::Evidence& evidence) {
+  const Programs programs = build_programs(
+      {.files = submission.files, .defines = run.defines, .include_dirs = run.include_dirs},
+      lab::Language::cuda, options, evidence);
+  if (!programs.main) return std::nullopt;
+  std::optional<model::CaseEvidence> checked;
+  if (options.backend == Backend::gpu) checked = check_beforehand(programs, run, evidence);
+
+  sandbox::Command command = free_command(*programs.main, run);
+  command.pass_through = true;
+  const backend::Execution execution = backend::execute(std::move(command));
+  model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution, *programs.main));
+  if (checked) adopt_findings(seen, std::move(*checked));
+  if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
+  return execution.outcome.exit_code;
+}
+
+}  // namespace
+
+model::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
+                             const Options& options) {
+  model::Evidence evidence{.notes = submission.notes};
+  for (const source::SourceFile& file : submission.files) {
+    evidence.sources.push_back({file.name, to_utf8(file.bytes)});
+  }
+  std::optional<int> exit_status;
+  try {
+    exit_status = observe_freely(submission, run, options, evidence);
+    locate_declarations(evidence);
+  } catch (const GraderFailure& error) {
+    evidence.failure = error.what();
+  }
+  // With no answer to be right about, any error costs the point.
+  lab::Lab lab{.cases = {{.name = kFreeRunTest}}};
+  for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
+    lab.findings[static_cast<Kind>(kind)].cost = 1;
+  }
+  model::Submission scored =
+      score::score_evidence(lab, {.entries = {{&lab.cases.front()}}}, evidence);
+  scored.exit_status = exit_status;
+  scored.tests.front().output_right = false;
+  scored.tests.front().note.clear();
+  return scored;
+}
+
+}  // namespace warpgrade::run

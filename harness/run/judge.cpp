@@ -1,0 +1,179 @@
+#include "run/judge.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <chrono>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "compile/toolchain.h"
+#include "run/build_id.h"
+#include "run/declarations.h"
+#include "run/observer.h"
+#include "score/score.h"
+
+namespace warpgrade::run {
+namespace {
+
+std::string require_device(const lab::Lab& lab, Backend backend) {
+  if (lab.language == lab::Language::cuda) return require_backend(backend);
+  if (const auto missing = compile::missing_for(compile::Target::opencl)) {
+    throw UsageError(fmt::format("cannot run {}: {}", lab.name, *missing));
+  }
+  if (backend == Backend::gpu && compile::find_gpus().empty()) require_backend(backend);
+  return "OpenCL driver";
+}
+
+/// What makes two gradings of a lab ask the same of their submissions.
+Hasher& add_task(Hasher& hasher, const lab::Lab& lab, const Options& options) {
+  hasher.add(lab::fingerprint(lab)).add(name_of(options.backend));
+  hasher.add(options.secret_seed ? options.secret_seed->fingerprint() : "");
+  for (const std::string& name : options.cases) hasher.add(name);
+  return hasher;
+}
+
+/// All of a key but the submission.
+std::string setting_key(const lab::Lab& lab, const Options& options, const lab::Plan& plan) {
+  Hasher hasher;
+  add_task(hasher, lab, options).add(version()).add(build_id());
+  hasher.add(compile::toolchain_identity(target_for(lab.language, options.backend)));
+  if (plan.measures_counters) hasher.add(compile::toolchain_identity(compile::Target::cpu));
+  if (options.backend == Backend::gpu) {
+    hasher.add(compile::find_gpus().front().name).add(plan.measures_speed ? "timed" : "");
+    if (const auto& tool = compile::find_compute_sanitizer()) hasher.add(tool->identity);
+  }
+  if (lab.language == lab::Language::opencl && compile::find_oclgrind()) {
+    hasher.add(compile::find_oclgrind()->identity);
+  }
+  return hasher.add(options.sandbox ? sandbox::name_of(sandbox::default_mechanism()) : "").hex();
+}
+
+/// Grading on every save leaves much evidence that nobody will ask for again.
+void remove_old_evidence(const fs::path& folder) {
+  const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(14);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.last_write_time(ignored) < oldest) fs::remove(entry.path(), ignored);
+  }
+}
+
+}  // namespace
+
+intake::Wanted wanted_by(const lab::Lab& lab) {
+  intake::Wanted wanted{.lab_names = lab.aliases};
+  if (lab.run == lab::RunMode::function) wanted.entry = lab.function;
+  wanted.lab_names.insert(wanted.lab_names.begin(), lab.name);
+  for (const fs::path& file : lab.supplied) wanted.supplied_names.push_back(file.filename());
+  for (const fs::path& file : lab.starter) wanted.starters.push_back(read_file(file));
+  return wanted;
+}
+
+struct Judge::State {
+  State(const lab::Lab& given_lab, Options given_options)
+      : lab(given_lab),
+        options(std::move(given_options)),
+        device(require_device(lab, options.backend)),
+        plan(make_plan(lab, options)),
+        wanted(wanted_by(lab)),
+        key(setting_key(lab, options, plan)),
+        observer(lab, options, plan) {}
+
+  lab::Lab lab;
+  Options options;
+  std::string device;
+  lab::Plan plan;
+  intake::Wanted wanted;
+  std::string key;
+  Observer observer;
+};
+
+Judge::Judge(const lab::Lab& lab, Options options)
+    : state_(std::make_shared<const State>(lab, std::move(options))) {
+  for (const fs::path& path : {lab.folder, lab.datasets, lab.expected}) {
+    if (!path.empty()) sandbox::hide(path);
+  }
+}
+
+const lab::Lab& Judge::lab() const { return state_->lab; }
+const Options& Judge::options() const { return state_->options; }
+const intake::Wanted& Judge::wanted() const { return state_->wanted; }
+
+std::string Judge::key(const intake::Submission& submission) const {
+  Hasher hasher;
+  hasher.add(state_->key).add(submission.explanation);
+  hasher.add(fmt::format("{} {}", static_cast<int>(submission.problem), submission.notes.size()));
+  for (const std::string& note : submission.notes) hasher.add(note);
+  for (const source::SourceFile& file : submission.files) hasher.add(file.name).add(file.bytes);
+  return hasher.hex();
+}
+
+model::Evidence Judge::observe(const intake::Submission& submission) const {
+  model::Evidence evidence{.notes = submission.notes};
+  for (const source::SourceFile& file : submission.files) {
+    evidence.sources.push_back({file.name, to_utf8(file.bytes)});
+  }
+  const std::string explanation =
+      submission.explanation.empty() ? "no source file was found" : submission.explanation;
+  if (submission.problem == intake::Problem::no_source) {
+    evidence.build_findings.push_back({.kind = Kind::compile_error,
+                                       .message = explanation,
+                                       .hint = "Hand in the source files of your program."});
+  } else if (submission.problem != intake::Problem::none) {
+    evidence.failure = explanation;
+  } else {
+    try {
+      state_->observer.observe(submission.files, evidence);
+      locate_declarations(evidence);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const std::exception& error) {
+      evidence.failure = error.what();
+    }
+  }
+  return evidence;
+}
+
+model::Submission Judge::score(const model::Evidence& evidence,
+                               const std::string& rerun_prefix) const {
+  return score::score_evidence(state_->lab, state_->plan, evidence, rerun_prefix);
+}
+
+model::Evidence Judge::observe_cached(const intake::Submission& submission) const {
+  const std::string name = key(submission);
+  const fs::path file = cache_dir() / "evidence" / (name + ".json");
+  // The cache only saves time, so trouble with it is no reason to fail.
+  try {
+    if (state_->options.use_cache && fs::exists(file)) {
+      spdlog::debug("reading an earlier run from {}", file.string());
+      if (std::optional<model::Evidence> stored = model::parse_evidence(read_file(file)))
+        return *stored;
+    }
+  } catch (const std::exception& error) {
+    spdlog::debug("{}", error.what());
+  }
+  model::Evidence evidence = observe(submission);
+  try {
+    if (model::is_worth_storing(evidence)) write_file(file, to_json(evidence));
+    if (name.starts_with("00")) remove_old_evidence(file.parent_path());
+  } catch (const std::exception& error) {
+    spdlog::debug("{}", error.what());
+  }
+  return evidence;
+}
+
+model::Result Judge::empty_result() const {
+  const lab::Lab& lab = state_->lab;
+  Hasher digest;
+  add_task(digest, lab, state_->options).add(lab.spec);
+  return {.lab = lab.name,
+          .title = lab.title,
+          .lab_digest = digest.hex(),
+          .backend = std::string(name_of(state_->options.backend)),
+          .device = state_->device,
+          .grader = std::string(version())};
+}
+
+}  // namespace warpgrade::run

@@ -1,1 +1,0 @@
-warpgrade_module(sanitize DEPENDS warpgrade_compile warpgrade_sandbox)

@@ -1,0 +1,1 @@
+warpgrade_module(score DEPENDS warpgrade_model warpgrade_lab)

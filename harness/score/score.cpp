@@ -1,0 +1,209 @@
+#include "score/score.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "lab/measures.h"
+#include "score/faults.h"
+#include "score/profile_sum.h"
+#include "score/rubric.h"
+
+namespace warpgrade::score {
+namespace {
+
+using model::Verdict;
+
+/// To a millionth, so that thirds add up to a whole and every report prints the same total.
+double rounded_points(double points) { return std::round(points * 1e6) / 1e6; }
+
+bool is_error(const Finding& finding) { return finding.severity == Severity::error; }
+
+bool is_about_the_answer(Kind kind) { return row_of(kind).effect == Effect::about_answer; }
+
+/// The share of a test's points that an error takes.
+double cost_of(const lab::Lab& lab, Kind kind) {
+  const auto policy = lab.findings.find(kind);
+  if (policy != lab.findings.end() && policy->second.cost) return *policy->second.cost;
+  return row_of(kind).cost;
+}
+
+/// No lab can make a wrong answer a mere warning, or grade what Warpgrade could not run.
+void apply_severities(const lab::Lab& lab, std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    const auto policy = lab.findings.find(finding.kind);
+    if (policy == lab.findings.end() || !policy->second.severity) continue;
+    if (is_about_the_answer(finding.kind) || finding.kind == Kind::unsupported) continue;
+    finding.severity = *policy->second.severity;
+  }
+}
+
+/// For each case whose right answer the kernels did not produce, why that is thought. A case
+/// without counters takes the verdict of the others, if they all agree.
+std::map<std::string, std::string> idle_cases(const lab::Lab& lab,
+                                              const model::Evidence& evidence) {
+  std::map<std::string, std::string> idle;
+  bool any_worked = false;
+  for (const model::CaseEvidence& test : evidence.cases) {
+    if (!test.output_right || !test.profile) continue;
+    const lab::ConditionOutcome outcome = lab.kernel_work.check(
+        lab::run_values(lab.case_named(test.name), test.sizes, *test.profile));
+    any_worked |= outcome.met;
+    if (outcome.met) continue;
+    idle[test.name] = test.profile->kernels.empty() ? "no kernel ran" : outcome.explanation;
+  }
+  if (any_worked || idle.empty()) return idle;
+  for (const model::CaseEvidence& test : evidence.cases) {
+    if (test.output_right && !test.profile) idle[test.name] = "as in every case that was checked";
+  }
+  return idle;
+}
+
+Finding no_kernel_finding(const std::string& why) {
+  return {.kind = Kind::no_kernel,
+          .message = "the answer is right, but kernels did not compute it: " + why,
+          .hint =
+              "Copy the input to the device, compute the result in a kernel, and hand in what "
+              "you copy back."};
+}
+
+void add_case_hint(const lab::Case& test, std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.kind == Kind::wrong_answer && !test.hint.empty()) finding.hint = test.hint;
+  }
+}
+
+std::string note_for(const std::vector<Finding>& findings, const model::CaseEvidence& seen) {
+  const Finding& leading = findings.front();
+  std::string note(name_of(leading.kind));
+  if (leading.kind == Kind::wrong_answer) return printable_line(leading.message);
+  if (leading.place.line != 0) note += fmt::format(" at line {}", leading.place.line);
+  if (seen.cut_short) note += ", stopped early since three other cases did not end";
+  if (seen.output_right) return "right output, but " + note;
+  const bool wrong = std::ranges::count(findings, Kind::wrong_answer, &Finding::kind) > 0;
+  return wrong ? "wrong output, and " + note : note;
+}
+
+/// Sets the verdict and points of a test that ran, and leaves in `findings` what is worth showing.
+void grade_test(const lab::Lab& lab, const model::CaseEvidence& seen,
+                std::vector<Finding>& findings, model::Test& test) {
+  // An output that was not right has a finding about it, which may not be of a kind that says so.
+  const bool judged_wrong = std::ranges::any_of(
+      findings, [](const Finding& finding) { return is_about_the_answer(finding.kind); });
+  if (!seen.output_right && !judged_wrong) {
+    findings.push_back({.kind = Kind::no_output, .message = "the answer could not be read"});
+  }
+  apply_severities(lab, findings);
+  double lost = 0;
+  for (const Finding& finding : findings) {
+    if (is_error(finding)) lost = std::max(lost, cost_of(lab, finding.kind));
+  }
+  lead_with_causes(findings);
+  test.verdict = Verdict::passed;
+  test.score = lost == 0 ? test.max_score : rounded_points(test.max_score * (1 - lost));
+  if (findings.empty() || !is_error(findings.front())) return;
+  test.verdict = findings.front().kind == Kind::unsupported ? Verdict::ungraded : Verdict::failed;
+  if (test.verdict == Verdict::ungraded) test.score = 0;
+  test.note = note_for(findings, seen);
+}
+
+void copy_observations(const model::CaseEvidence& seen, model::Test& test) {
+  test.output_right = seen.output_right;
+  test.output = seen.output;
+  test.timers = seen.timers;
+  test.picture = seen.picture;
+  test.profile = seen.profile;
+  if (!test.profile) return;
+  for (KernelProfile& kernel : test.profile->kernels) kernel.lines.clear();
+}
+
+model::Test unscored_test(const lab::Plan::Entry& entry, const std::string& rerun_prefix) {
+  const lab::Case& spec = *entry.test;
+  model::Test test{{.name = spec.name, .description = spec.about, .note = entry.skipped_because}};
+  test.secret = spec.secret;
+  if (!entry.skipped_because.empty()) {
+    test.unmeasured_points = spec.points;
+    return test;
+  }
+  test.verdict = Verdict::ungraded;
+  test.max_score = spec.points;
+  if (!rerun_prefix.empty()) test.rerun = fmt::format("{} --case {}", rerun_prefix, spec.name);
+  return test;
+}
+
+void score_tests(const lab::Lab& lab, const model::Evidence& evidence,
+                 model::Submission& submission) {
+  const std::map<std::string, std::string> idle = idle_cases(lab, evidence);
+  FaultList faults;
+  for (const bool secret : {false, true}) {
+    for (model::Test& test : submission.tests) {
+      if (test.secret != secret || test.verdict == Verdict::skipped) continue;
+      const model::CaseEvidence* found = find_case(evidence, test.name);
+      if (found == nullptr && evidence.built) continue;
+      const model::CaseEvidence not_run;
+      const model::CaseEvidence& seen = found != nullptr ? *found : not_run;
+      std::vector<Finding> findings = evidence.built ? seen.findings : evidence.build_findings;
+      if (idle.contains(test.name)) findings.push_back(no_kernel_finding(idle.at(test.name)));
+      add_case_hint(lab.case_named(test.name), findings);
+      grade_test(lab, seen, findings, test);
+      copy_observations(seen, test);
+      for (const Finding& finding : findings) {
+        faults.add(finding, test.name, secret && evidence.built);
+      }
+      if (!secret && seen.profile) add_profile(submission.profile, *seen.profile);
+    }
+  }
+  submission.findings = std::move(faults).sorted();
+  if (!evidence.built) return;
+  for (const Finding& warning : evidence.build_findings) submission.findings.push_back({warning});
+}
+
+std::string reason_ungraded(const model::Submission& submission) {
+  for (const model::Fault& fault : submission.findings) {
+    if (fault.kind == Kind::unsupported && is_error(fault) && !fault.secret) return fault.message;
+  }
+  return "a test needs something that Warpgrade does not support";
+}
+
+void add_up(model::Submission& submission) {
+  const auto add = [&](const auto& items) {
+    for (const model::Item& item : items) {
+      submission.score += item.score;
+      submission.max_score += item.max_score;
+      submission.unmeasured_points += item.unmeasured_points;
+    }
+  };
+  add(submission.tests);
+  add(submission.rules);
+  add(submission.speed);
+  for (double* total : {&submission.score, &submission.max_score, &submission.unmeasured_points}) {
+    *total = rounded_points(*total);
+  }
+}
+
+}  // namespace
+
+model::Submission score_evidence(const lab::Lab& lab, const lab::Plan& plan,
+                                 const model::Evidence& evidence, const std::string& rerun_prefix) {
+  model::Submission submission{.reason = evidence.failure,
+                               .sandbox = evidence.sandbox,
+                               .findings_from = evidence.findings_from,
+                               .notes = evidence.notes,
+                               .sources = evidence.sources};
+  for (const lab::Plan::Entry& entry : plan.entries) {
+    submission.tests.push_back(unscored_test(entry, rerun_prefix));
+  }
+  if (evidence.failure.empty()) score_tests(lab, evidence, submission);
+  if (std::ranges::count(submission.tests, Verdict::ungraded, &model::Test::verdict) > 0) {
+    submission.status = model::Status::ungraded;
+    if (submission.reason.empty()) submission.reason = reason_ungraded(submission);
+  }
+  submission.rules = score_rules(lab, plan, evidence, submission);
+  submission.speed = score_speed(lab, plan, evidence, submission);
+  add_up(submission);
+  return submission;
+}
+
+}  // namespace warpgrade::score

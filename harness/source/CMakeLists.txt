@@ -1,0 +1,1 @@
+warpgrade_module(source DEPENDS warpgrade_base)

@@ -1,0 +1,42 @@
+#pragma once
+
+// Students write for nvcc and Visual Studio, which accept more than the standard does. These mends
+// turn such code into what clang and nvcc on Linux both take, with the same meaning and with every
+// token on its old line.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "source/tokens.h"
+
+namespace warpgrade::source {
+
+/// UTF-8 with LF line ends, with no byte-order mark, no-break space or DOS end-of-file mark.
+std::string plain_source(std::string_view bytes);
+
+/// The mends that cannot harm a valid program: `<< <`, `void main`, `unsigned int(x)`, a
+/// hand-defined __CUDACC__, a stray `#pragma unroll`, and idle words beside `__shared__`.
+void mend_dialect(const Tokens& tokens, Edits& edits);
+
+/// Ends the scope of variables before a label that a `goto` reaches past them, as Visual Studio's
+/// CUDA template invites. Destructors then run earlier, so it is only for code that was refused.
+void mend_jumps(const Tokens& tokens, Edits& edits);
+
+/// Suits a program that was written for a patched or home-made wb.h to ours.
+void mend_wb_calls(const Tokens& tokens, Edits& edits);
+
+/// For nvcc: turns `__shfl` and the like into the stand-ins of compat/gpu/removed_from_cuda.h.
+void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits);
+
+/// The first libwb said `using namespace std`. Names may then clash, so this is only for code that
+/// was refused.
+void open_std_after_wb(const Tokens& tokens, Edits& edits);
+
+/// Lets an OpenCL program that asks for a GPU take whichever device the driver has.
+void accept_any_opencl_device(const Tokens& tokens, Edits& edits);
+
+/// The index of the name in the definition of `main`.
+std::optional<size_t> find_main(const Tokens& tokens);
+
+}  // namespace warpgrade::source

@@ -1,0 +1,244 @@
+// The build for the virtual GPU. clang makes two passes over each CUDA file: one for the device,
+// which ends in PTX, and one for the host. The host pass embeds only the name of the PTX file, so
+// the two run side by side, and the link waits for the host pass alone.
+//
+// Parsing headers would be most of each pass, so they come precompiled. A unit gets a header that
+// way only if it would include it at its very start anyway.
+
+#include "vgpu/compiler/build.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <future>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "compile/staged_build.h"
+#include "sandbox/sandbox.h"
+#include "vgpu/compiler/ir/instrument.h"
+
+namespace warpgrade::vgpu {
+namespace {
+
+using compile::Arguments;
+using compile::BuildCache;
+using compile::CacheEntry;
+using compile::Language;
+using compile::Progress;
+using compile::StagedBuild;
+using compile::Unit;
+using compile::operator+;
+using compile::operator+=;
+
+enum class Pass { device, host };
+
+constexpr uint64_t kMostIrBytes = 256 * sandbox::kMiB;
+constexpr const char* kPrecompiledName = "headers.pch";
+
+/// Keeps clang from finding, and so from reading, an installed CUDA Toolkit.
+constexpr const char* kNoToolkit = "--cuda-path=/nonexistent";
+
+/// Makes the precompiled header hold the parts of std::string that every log line needs. They
+/// would otherwise be instantiated in each pass, which is half its time.
+constexpr const char* kWbWarmUp = R"(
+inline void __warpgrade_warm_up() { std::cout << wbString("", 1, 1.0f) << std::endl; }
+)";
+
+Arguments clang_command() {
+  return {compile::find_clang()->path, "-w",
+          "-fno-caret-diagnostics",    "-fno-color-diagnostics",
+          "-fno-crash-diagnostics",    "-ferror-limit=10"};
+}
+
+/// Unoptimised, because that is quickest to build, gives exact lines and hides no fault. Unset
+/// locals are zero, so that a program's result does not depend on what its stack held.
+Arguments host_code_flags() {
+  return {"-O0", "-gline-tables-only", "-fno-pic", "-fno-omit-frame-pointer",
+          "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-fsanitize=address",
+          "-fsanitize-recover=address", "-fsanitize-address-use-after-return=never",
+          "-fno-sanitize-address-use-after-scope",
+          // Else the host's use of a scalar __managed__ or __device__ variable goes unseen.
+          "-mllvm", "-asan-opt-globals=0"};
+}
+
+class CpuBuild {
+ public:
+  explicit CpuBuild(const StagedBuild& staged) : staged_(staged) {}
+
+  Progress device_code() const {
+    Progress progress;
+    for (const Unit& unit : staged_.units()) {
+      if (unit.language == Language::cuda) make_ptx(progress, unit);
+    }
+    return progress;
+  }
+
+  Progress host_code() const {
+    Progress progress;
+    for (const Unit& unit : staged_.units()) make_object(progress, unit);
+    const fs::path& sanitizer = *compile::find_address_sanitizer();
+    // At a fixed address, the program cannot be loaded where AddressSanitizer keeps its heap.
+    // Its library has to come first, and the runtime reports faults of programs with no CUDA too.
+    const Arguments linker{
+        "-no-pie",         "-pthread", "-Wl,--no-as-needed", sanitizer,
+        "-Xlinker",        "-rpath",   "-Xlinker",           fs::canonical(sanitizer).parent_path(),
+        "-lwarpgrade_vgpu"};
+    staged_.link(progress, compile::host_compiler_command() + compile::linker_flags() + linker,
+                 staged_.library_flags());
+    return progress;
+  }
+
+ private:
+  static std::string ptx_name(const Unit& unit) { return fmt::format("unit{}.ptx", unit.file); }
+
+  Arguments front_end(Language language, Pass pass) const {
+    Arguments flags =
+        clang_command() + compile::standard_library_flags() + compile::lenient_flags(language);
+    flags += {"-isystem", compile::header_folder("cuda"), "-isystem",
+              compile::header_folder("compat/cpu")};
+    flags += staged_.header_flags();
+    flags += {"-fdebug-compilation-dir=."};
+    if (language == Language::c) return flags + host_code_flags() + Arguments{"-x", "c"};
+    // nvcc lets a function end without returning its value, where clang would trap.
+    flags += {"-std=" + staged_.sources().standard(staged_.workarounds()), "-fno-strict-return"};
+    if (language == Language::cpp) return flags + host_code_flags() + Arguments{"-x", "c++"};
+    flags += {kNoToolkit, "-fuse-cuid=none", "-x", "cuda"};
+    if (pass == Pass::device) {
+      return flags + Arguments{"--cuda-device-only", "-S", "-emit-llvm"} + vgpu::front_end_flags();
+    }
+    // This version makes clang launch through cudaLaunchKernel.
+    return flags + host_code_flags() +
+           Arguments{"--cuda-host-only", "-nocudainc", "-nocudalib", "-Xclang",
+                     "-target-sdk-version=11.0"};
+  }
+
+  /// Few combinations, since each takes seconds to make and megabytes to keep.
+  static Arguments headers_to_precompile(const Unit& unit) {
+    Arguments headers{"cuda_runtime.h"};
+    for (const char* header : {"wb.h", "gputk.h", "bits/stdc++.h"}) {
+      if (unit.leading_headers.contains(header)) headers.emplace_back(header);
+    }
+    if (headers.size() == 1 && unit.leading_headers.contains("iostream")) {
+      headers.emplace_back("iostream");
+    }
+    return headers;
+  }
+
+  CacheEntry precompile(const Arguments& command, const Arguments& headers, bool again) const {
+    std::string text;
+    for (const std::string& header : headers) text += fmt::format("#include <{}>\n", header);
+    if (source::contains(text, "<wb.h>") || source::contains(text, "<gputk.h>")) text += kWbWarmUp;
+    const std::string key = Hasher()
+                                .add(compile::find_clang()->identity)
+                                .add(compile::headers_identity())
+                                .add(fmt::format("{}\n{}", fmt::join(command, "\n"), text))
+                                .hex();
+    const BuildCache& cache = staged_.cache();
+    if (CacheEntry found = again ? nullptr : cache.find(key)) return found;
+    const BuildCache::Lock lock = cache.lock(key);
+    if (CacheEntry found = again ? nullptr : cache.find(key)) return found;
+
+    // No file of a student's is in reach here, since every student's build reads the result.
+    CacheEntry draft = cache.draft();
+    sandbox::Command step{
+        .arguments =
+            command + Arguments{"-c", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",
+                                "-fpch-instantiate-templates", "-o", kPrecompiledName, "-"},
+        .folder = draft->path(),
+        .input = text,
+        .merge_errors = true,
+        .limits = sandbox::Limits::none()};
+    const sandbox::Outcome outcome = sandbox::run_trusted(step);
+    if (!outcome.succeeded()) {
+      throw GraderFailure(fmt::format("clang {} cannot compile {}: {}",
+                                      compile::find_clang()->version, fmt::join(headers, " and "),
+                                      printable_line(outcome.output, 600)));
+    }
+    cache.publish(*draft, key);
+    return draft;
+  }
+
+  void compile(Progress& progress, const Unit& unit, Pass pass, const Arguments& output) const {
+    if (progress.failed) return;
+    try {
+      progress.add(compile_once(unit, pass, output, false));
+    } catch (const GraderFailure& failure) {
+      // A system header changed in a way that the key did not notice, or the file is damaged.
+      if (!source::contains(failure.what(), "precompiled header") &&
+          !source::contains(failure.what(), "PCH file"))
+        throw;
+      progress.add(compile_once(unit, pass, output, true));
+    }
+  }
+
+  Progress compile_once(const Unit& unit, Pass pass, const Arguments& output,
+                        bool precompile_again) const {
+    Arguments command = front_end(unit.language, pass);
+    std::vector<fs::path> readable = compile::folders_of(*compile::find_clang());
+    readable.push_back(compile::header_folder("cuda"));
+    CacheEntry precompiled;
+    if (unit.language == Language::cuda && staged_.workarounds().microsoft_c) {
+      command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
+    } else if (unit.language == Language::cuda) {
+      precompiled = precompile(command, headers_to_precompile(unit), precompile_again);
+      readable.push_back(precompiled->path());
+      command += {"-include-pch", precompiled->path() / kPrecompiledName};
+    }
+    command += staged_.request_flags();
+    Progress progress;
+    staged_.run(progress, command + output + Arguments{staged_.source_of(unit)}, readable);
+    return progress;
+  }
+
+  void make_object(Progress& progress, const Unit& unit) const {
+    Arguments output{"-c", "-o", staged_.scratch_file(unit, "o")};
+    if (unit.language == Language::cuda) {
+      const fs::path embedded = staged_.scratch_file(unit, "name");
+      write_file(embedded, ptx_name(unit) + '\0');
+      output += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded};
+    }
+    compile(progress, unit, Pass::host, output);
+  }
+
+  void make_ptx(Progress& progress, const Unit& unit) const {
+    const fs::path plain = staged_.scratch_file(unit, "ll");
+    const fs::path marked = staged_.scratch_file(unit, "marked.ll");
+    compile(progress, unit, Pass::device, {"-o", plain});
+    if (progress.failed) return;
+    const auto ir = sandbox::read_output_file(plain.parent_path(), plain.filename(), kMostIrBytes);
+    if (ir.status != sandbox::OutputFile::Status::read) {
+      throw Unsupported("the device code is too large for the virtual GPU");
+    }
+    write_file(marked, vgpu::instrument_ir(ir.contents));
+    Progress back_end;
+    staged_.run(back_end,
+                clang_command() + vgpu::back_end_flags() +
+                    Arguments{kNoToolkit, "-x", "ir", "-S", marked, "-o",
+                              staged_.product()->path() / ptx_name(unit)},
+                compile::folders_of(*compile::find_clang()));
+    if (back_end.failed && !back_end.cause) {
+      back_end.cause = {
+          .kind = Kind::unsupported,
+          .message = "clang cannot make PTX of this program: " + printable_line(back_end.log)};
+    }
+    progress.add(back_end);
+  }
+
+  const StagedBuild& staged_;
+};
+
+}  // namespace
+
+Progress build_with_clang(const StagedBuild& staged) {
+  const CpuBuild build(staged);
+  std::future<Progress> device =
+      std::async(std::launch::async, [&] { return build.device_code(); });
+  const Progress host = build.host_code();
+  Progress progress = device.get();
+  progress.add(host);
+  return progress;
+}
+
+}  // namespace warpgrade::vgpu

@@ -1,0 +1,1 @@
+warpgrade_tests(backend DEPENDS warpgrade_backend)

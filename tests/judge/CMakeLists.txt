@@ -1,1 +1,0 @@
-warpgrade_tests(judge DEPENDS warpgrade_judge)

@@ -1,0 +1,1 @@
+warpgrade_tests(run DEPENDS warpgrade_run)

@@ -1,1 +1,0 @@
-warpgrade_tests(sanitize DEPENDS warpgrade_sanitize)

@@ -1,0 +1,1 @@
+warpgrade_tests(score DEPENDS warpgrade_score)

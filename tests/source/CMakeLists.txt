@@ -1,0 +1,1 @@
+warpgrade_tests(source DEPENDS warpgrade_source)
