@@ -63,6 +63,8 @@ class thread_group {
     return __mask ? __popc(__mask & __wg::low_bits(__wg::lane())) : __wg::rank_in_block();
   }
   __WG_DEVICE_MEMBER void sync() const { __mask ? __syncwarp(__mask) : __syncthreads(); }
+  /// The numbers tell the kinds of group apart, and are documented no further.
+  __WG_DEVICE_MEMBER unsigned get_type() const { return __mask ? 1 : 4; }
 
   unsigned __mask;
 };
@@ -94,6 +96,14 @@ class grid_group {
     return block_rank() * __wg::block_size() + __wg::rank_in_block();
   }
   __WG_DEVICE dim3 block_index() { return blockIdx; }
+  __WG_DEVICE dim3 thread_index() {
+    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z);
+  }
+  __WG_DEVICE dim3 dim_threads() {
+    return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+  }
+  __WG_DEVICE unsigned get_type() { return 3; }
   __WG_DEVICE dim3 dim_blocks() { return gridDim; }
   __WG_DEVICE dim3 group_dim() { return gridDim; }
 
@@ -232,6 +242,19 @@ __WG_DEVICE coalesced_group labeled_partition(const thread_group& parent, Label 
 
 __WG_DEVICE coalesced_group binary_partition(const thread_group& parent, bool side) {
   return coalesced_group(__match_any_sync(parent.__mask, (int)side), side, 2);
+}
+
+template <class Group, class Function, class... Arguments>
+__WG_DEVICE void invoke_one(const Group& group, Function&& function, Arguments&&... arguments) {
+  if (group.thread_rank() == 0) function(static_cast<Arguments&&>(arguments)...);
+}
+template <class Group, class Function, class... Arguments>
+__WG_DEVICE auto invoke_one_broadcast(const Group& group, Function&& function,
+                                      Arguments&&... arguments) ->
+    typename std::decay<decltype(function(static_cast<Arguments&&>(arguments)...))>::type {
+  typename std::decay<decltype(function(static_cast<Arguments&&>(arguments)...))>::type result = {};
+  if (group.thread_rank() == 0) result = function(static_cast<Arguments&&>(arguments)...);
+  return group.shfl(result, 0);
 }
 
 template <class Group>

@@ -42,6 +42,7 @@ extern "C++" {
 #include "warpgrade/math_extras.h"
 #include "warpgrade/memory_intrinsics.h"
 #include "warpgrade/min_max.h"
+#include "warpgrade/ordered_atomics.h"
 #include "warpgrade/sync.h"
 #include "warpgrade/texture_functions.h"
 #endif

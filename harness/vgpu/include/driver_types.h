@@ -42,6 +42,7 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaHostRegisterDefault 0x00
 #define cudaHostRegisterPortable 0x01
 #define cudaHostRegisterMapped 0x02
+#define cudaHostRegisterIoMemory 0x04
 #define cudaHostRegisterReadOnly 0x08
 #define cudaMemAttachGlobal 0x01
 #define cudaMemAttachHost 0x02
@@ -54,6 +55,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaDeviceScheduleMask 0x07
 #define cudaDeviceMapHost 0x08
 #define cudaDeviceLmemResizeToMax 0x10
+#define cudaDeviceMask 0xff
+#define cudaPeerAccessDefault 0x00
 #define cudaOccupancyDefault 0x00
 #define cudaOccupancyDisableCachingOverride 0x01
 #define cudaCpuDeviceId (-1)
@@ -85,9 +88,14 @@ enum cudaMemoryAdvise {
 
 enum cudaMemLocationType {
   cudaMemLocationTypeInvalid,
+  cudaMemLocationTypeNone = 0,
   cudaMemLocationTypeDevice,
-  cudaMemLocationTypeHost
+  cudaMemLocationTypeHost,
+  cudaMemLocationTypeHostNuma,
+  cudaMemLocationTypeHostNumaCurrent
 };
+
+enum cudaDeviceNumaConfig { cudaDeviceNumaConfigNone, cudaDeviceNumaConfigNumaNode };
 
 enum cudaComputeMode {
   cudaComputeModeDefault,
@@ -146,6 +154,8 @@ struct cudaFuncAttributes {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
   int maxDynamicSharedSizeBytes, preferredShmemCarveout;
+  int clusterDimMustBeSet, requiredClusterWidth, requiredClusterHeight, requiredClusterDepth;
+  int clusterSchedulingPolicyPreference, nonPortableClusterSizeAllowed;
 };
 
 struct cudaPitchedPtr {
@@ -204,6 +214,14 @@ struct cudaDeviceProp {
   int maxTextureCubemap, maxTextureCubemapLayered[2];
   int maxSurface1D, maxSurface2D[2], maxSurface3D[3], maxSurface1DLayered[2];
   int maxSurface2DLayered[3], maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
+  /* The device has none of these, so each is zero. */
+  char luid[8];
+  unsigned int luidDeviceNodeMask, gpuPciDeviceID, gpuPciSubsystemID;
+  unsigned int gpuDirectRDMAFlushWritesOptions, memoryPoolSupportedHandleTypes;
+  int gpuDirectRDMASupported, gpuDirectRDMAWritesOrdering, hostRegisterReadOnlySupported;
+  int sparseCudaArraySupported, deferredMappingCudaArraySupported, ipcEventSupported;
+  int timelineSemaphoreInteropSupported, unifiedFunctionPointers, mpsEnabled;
+  int deviceNumaConfig, deviceNumaId, hostNumaId, hostNumaMultinodeIpcSupported;
 };
 
 __WG_HOST struct cudaPitchedPtr make_cudaPitchedPtr(void* ptr, size_t pitch, size_t xsize,
