@@ -1,6 +1,6 @@
-#include <gtest/gtest.h>
+#include "vgpu/device/check/access_cost.h"
 
-#include "vgpu/device/check/profiler.h"
+#include <gtest/gtest.h>
 
 namespace warpgrade::vgpu {
 namespace {

@@ -1,21 +1,11 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "model/counters.h"
-#include "vgpu/device/core/observer.h"
+#include "vgpu/device/check/access_cost.h"
 
 namespace warpgrade::vgpu {
-
-/// What one warp-wide access costs.
-struct AccessCost {
-  uint32_t sectors = 0;
-  uint32_t sectors_needed = 0;
-  uint32_t bank_conflicts = 0;
-};
-
-AccessCost cost_of(const Access& access);
 
 /// Counts memory traffic and divergence, for each kernel and source line.
 class Profiler {
@@ -30,26 +20,36 @@ class Profiler {
   std::vector<KernelProfile> profiles(const Code& code) const;
 
  private:
-  /// An instruction tends to repeat one pattern of addresses, so the last one's cost is kept.
-  struct SiteTally {
-    std::array<uint32_t, kWarpSize> pattern{};  ///< offsets from the first lane's sector or word
-    Mask lanes = 0;
-    Space space = Space::generic;
-    uint32_t threads = 0;
-    AccessCost cost;
-    Counters counters;
+  /// One instruction's accesses to one space, or its branchings, in this launch.
+  struct Tally {
+    uint64_t requests = 0;
+    uint64_t threads = 0;
+    uint64_t sectors = 0;
+    uint64_t sectors_needed = 0;
+    uint64_t conflicts = 0;  ///< between banks, or between lanes at a branch
+    uint32_t size = 0;
   };
+
+  /// A pattern's cost depends only on the space, and on where in a sector the access begins.
+  using PatternCosts = std::array<std::array<AccessCost, kSectorBytes>, 3>;
 
   struct KernelTally {
     const Kernel* kernel;
     KernelProfile profile;
-    std::vector<std::unique_ptr<SiteTally>> sites;  ///< by id
+    std::map<SiteId, Counters> sites;
   };
 
-  SiteTally& tally_for(SiteId site);
+  Tally& tally_for(SiteId site, bool is_shared, uint32_t size);
+  AccessCost known_cost(const Access& access, bool is_shared);
+  AccessCost learn_cost(const Access& access, int kind);
+  void open_tally(uint32_t index, uint32_t size);
+  static Counters counters_of(const Tally& tally, Action action, bool is_shared);
 
   std::vector<KernelTally> kernels_;
-  KernelTally* current_ = nullptr;
+  uint64_t blocks_ = 0;
+  std::vector<Tally> tallies_;       ///< by site, global then shared
+  std::vector<uint32_t> in_use_;     ///< indices of tallies
+  std::vector<PatternCosts> costs_;  ///< by id
 };
 
 }  // namespace warpgrade::vgpu
