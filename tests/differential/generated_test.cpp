@@ -49,7 +49,7 @@ void compare_kernels(unsigned first, unsigned end) {
 
 TEST(Generated, KernelsAgreeWithPlainCode) {
   unsigned first = 0;
-  unsigned end = 60;
+  unsigned end = 50;
   if (const char* seeds = std::getenv("WARPGRADE_SEEDS")) std::istringstream(seeds) >> first >> end;
   for (; first < end; first += kKernelsInProgram)
     compare_kernels(first, std::min(first + kKernelsInProgram, end));

@@ -20,6 +20,13 @@ const ValueType& type_coded(char code) {
 
 string name_of(char code) { return string(type_coded(code).name); }
 
+string tamed(char code, const string& text) {
+  return string("fdFGDR").find(code) == string::npos ? text : "tame(" + text + ")";
+}
+
+/// The rule for a value that is fit to be kept.
+string value_of(char code) { return tamed(code, {'$', code}); }
+
 /// Something that can be assigned to. Its text may still hold a `$`, for an index.
 struct Variable {
   char type;
@@ -110,10 +117,10 @@ class KernelWriter {
     const unsigned choice = below(10);
     if (depth > 0 && choice < 5) return expand(pick(type.rules), depth - 1);
     if (depth >= 0 && code != 'c') {
-      if (choice % 5 == 0) return expand("tame(" + load(type) + ")", depth - 1);
+      if (choice % 5 == 0) return expand(tamed(code, load(type)), depth - 1);
       if (const std::vector<Variable> known = variables_of(code); !known.empty()) {
         const Variable& variable = pick(known);
-        return expand(variable.holds_any_bits ? "tame(" + variable.text + ")" : variable.text,
+        return expand(variable.holds_any_bits ? tamed(code, variable.text) : variable.text,
                       depth - 1);
       }
     }
@@ -171,7 +178,7 @@ class KernelWriter {
     }
     // Most integers keep part of their old value, so that an early fault still shows at the end.
     const bool mixes = string("uw").find(target.type) != string::npos && below(4) != 0;
-    emit(target.text + (mixes ? " += tame($" : " = tame($") + target.type + ");");
+    emit(target.text + (mixes ? " += " : " = ") + value_of(target.type) + ";");
   }
 
   void write_choice(int depth) {
@@ -214,10 +221,10 @@ class KernelWriter {
     // Lanes may call different functions through one pointer.
     if (below(4) == 0) name = "($c ? " + name + " : " + name + "_twin)";
     const std::vector<Variable> targets = variables_of(callee.target);
-    const string spare = name_of(callee.target) + " spare = tame($" + callee.target + "); ";
+    const string spare = name_of(callee.target) + " spare = " + value_of(callee.target) + "; ";
     const string place = targets.empty() ? "spare" : pick(targets).text;
     emit("{ " + (targets.empty() ? spare : "") + "const unsigned got = fold(" + name + "(&" +
-         place + ", tame($" + callee.argument + "), $u % 3, tid, block));");
+         place + ", " + value_of(callee.argument) + ", $u % 3, tid, block));");
     emit(scope_.variables.front().text + " += got; }");
   }
 
@@ -232,11 +239,11 @@ class KernelWriter {
     emit((form == 0 ? "INLINE " : "FUNCTION ") + result + parameters);
     emit("unsigned sum = depth;");
     scope_.variables = {{'u', "sum"}, {callee.target, "(*p)", true}, {callee.argument, "v"}};
-    scope_.exit = string("return tame($") + callee.result + ");";
+    scope_.exit = "return " + value_of(callee.result) + ";";
     if (form == 1)
       emit("if (depth != 0) sum += fold(" + callee.name + "(p, v, depth - 1, tid + 1, block));");
     write_statements(1);
-    emit("if (sum % 2 == 0) *p = tame($" + string(1, callee.target) + ");\n" + scope_.exit + "\n}");
+    emit("if (sum % 2 == 0) *p = " + value_of(callee.target) + ";\n" + scope_.exit + "\n}");
     emit("INLINE " + result + "_twin" + parameters + " unsigned sum = 5; " + scope_.exit + " }");
     callees_.push_back(callee);
   }
@@ -249,7 +256,7 @@ class KernelWriter {
     string first_values = "MY(sum) = tid;\n";
     for (const char type : types_) {
       const string name = fresh("v");
-      const string first = " = tame($" + string(1, type) + ");\n";
+      const string first = " = " + value_of(type) + ";\n";
       const string length = below(4) == 0 ? to_string(2 + below(4)) : "";
       if (length.empty()) {
         out_ += name_of(type) + " OWN(" + name + ");\n";
@@ -318,7 +325,7 @@ class KernelWriter {
     }
     const string cell = "((" + name_of(type) + "*)" + array + ")[" + index + "]";
     scope_.variables.push_back({type, cell, true});
-    scope_.updates.push_back(cell + " = tame($" + type + ");");
+    scope_.updates.push_back(cell + " = " + value_of(type) + ";");
     if (type != 'u') return;
     scope_.updates.push_back(
         "{ const unsigned old = " + string(pick(Rules{"atomicAdd", "atomicExch", "atomicInc"})) +

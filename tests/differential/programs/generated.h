@@ -3,6 +3,7 @@
 // A kernel is a series of phases with barriers between them. In C++ a phase is a loop over the
 // block's threads, and each thread's variable is an element of an array.
 #pragma once
+// clang-format off
 
 #include <math.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ constexpr unsigned kInputBytes = 4096;
 #ifdef __CUDACC__
 
 #define INLINE __device__ __forceinline__
-#define FUNCTION __device__ __noinline__
+#define FUNCTION static __device__ __noinline__
 #define KERNEL(name) __global__ void name(Arguments a)
 #define START                                                                               \
   const unsigned tid = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; \
