@@ -31,6 +31,8 @@ std::string key_of(const Request& request) {
     hasher.add(std::to_string(files->size()));
     for (const source::SourceFile& file : *files) hasher.add(file.name).add(file.bytes);
   }
+  hasher.add(source::fingerprint(request.project));
+  for (const auto& [name, value] : request.settings) hasher.add("set").add(name).add(value);
   for (const std::string& macro : request.defines) hasher.add("define").add(macro);
   for (const fs::path& folder : request.include_dirs) hash_folder(hasher.add("include"), folder);
   for (const fs::path& library : request.libraries) hasher.add("library").add(stamp_of(library));

@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "model/finding.h"
-#include "source/file.h"
+#include "source/project.h"
 
 namespace warpgrade::compile {
 
@@ -19,15 +19,17 @@ enum class Target {
   trusted  ///< plain optimised C++20 that is no student's: a lab's generator or checker
 };
 
-/// Every C, C++ or CUDA file that no other file includes is compiled, and all are linked. Other
-/// files (headers, OpenCL kernels) are there to be included. Copies of wb.h, gputk.h and libwb are
-/// left out.
+/// The project's units, or else every source file that no other includes, are compiled and linked.
+/// Other files (headers, OpenCL kernels) are there to be included. Copies of wb.h, gputk.h and
+/// libwb are left out.
 struct Request {
   Target target = Target::cpu;
   std::vector<source::SourceFile> files;
-  /// The lab's driver and headers. Each replaces any of `files` with the same file name.
+  /// The lab's driver and headers. Each replaces its copy among `files`.
   std::vector<source::SourceFile> supplied;
-  std::vector<std::string> defines;  ///< NAME or NAME=VALUE
+  source::Project project;
+  source::Settings settings;         ///< a name that the program lacks makes it `unsupported`
+  std::vector<std::string> defines;  ///< NAME or NAME=VALUE, after the project's
   /// Folders of further headers. Their contents are part of the cache key.
   std::vector<fs::path> include_dirs;
   /// Static libraries to link, such as one in lib_dir(). The wb library is always linked.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/installation.h"
 #include "base/text.h"
 #include "compile/sources.h"
 #include "source/libraries.h"
@@ -17,7 +18,8 @@ size_t common_ending(std::string_view left, std::string_view right) {
 
 class IncludeResolver {
  public:
-  explicit IncludeResolver(const std::deque<File>& files) : files_(files) {
+  IncludeResolver(const std::deque<File>& files, const source::Project& project)
+      : files_(files), project_(project) {
     for (size_t i = 0; i < files.size(); ++i) {
       by_file_name_[to_lower(source::file_name_of(files[i].name))].push_back(i);
     }
@@ -41,18 +43,28 @@ class IncludeResolver {
     if (namesakes == by_file_name_.end()) return std::nullopt;
     const std::string beside =
         (fs::path(files_[includer].name).parent_path() / path).lexically_normal().string();
+    std::vector<std::string> searched;
+    if (!angled) searched.push_back(beside);
+    for (const std::string& folder : project_.include_folders) {
+      searched.push_back(source::below_root(project_, (fs::path(folder) / path).string()));
+    }
+    if (!source::is_known_header(path)) searched.push_back(source::below_root(project_, path));
+    for (const std::string& name : searched) {
+      for (const size_t index : namesakes->second) {
+        if (files_[index].name == name && (index != includer || !angled)) return index;
+      }
+    }
     const bool is_outside_name =
         source::is_known_header(path) || source::library_of_header(path) != nullptr;
     std::optional<size_t> best;
-    std::tuple<bool, bool, size_t, bool> best_rank;
+    std::tuple<bool, size_t, bool> best_rank;
     for (const size_t index : namesakes->second) {
       const std::string& name = files_[index].name;
-      const bool exact = name == beside && !angled;
       const size_t ending = common_ending(name, path);
       // <time.h> is not the student's Time.h, nor is <sys/timer.h> their timer.h.
-      if (!exact && (index == includer || source::is_known_header(path))) continue;
-      if ((angled || is_outside_name) && !exact && ending <= path.size()) continue;
-      const std::tuple rank(exact, to_lower(name) == to_lower(beside), ending, name == path);
+      if (index == includer || source::is_known_header(path)) continue;
+      if ((angled || is_outside_name) && ending <= path.size()) continue;
+      const std::tuple rank(to_lower(name) == to_lower(beside), ending, name == path);
       if (!best || rank > best_rank) std::tie(best, best_rank) = std::pair(index, rank);
     }
     return best;
@@ -69,6 +81,9 @@ class IncludeResolver {
     if (source::is_one_of(lower, {"crt/host_config.h", "crt/host_defines.h"}))
       return "cuda_runtime.h";
     if (source::is_known_header(lower)) return lower;
+    // A Makefile finds these by a path into the samples, which lie elsewhere on each machine.
+    if (name.starts_with("helper_") && fs::exists(share_dir() / "compat/samples" / name))
+      return name;
     const bool on_windows_drive = path.size() > 2 && path[1] == ':';
     if (on_windows_drive && source::is_known_header(name)) return name;
     if (lower.starts_with("opencl/") || lower.starts_with("cl/")) return "CL/" + name;
@@ -76,13 +91,14 @@ class IncludeResolver {
   }
 
   const std::deque<File>& files_;
+  const source::Project& project_;
   std::map<std::string, std::vector<size_t>> by_file_name_;
 };
 
 }  // namespace
 
-void resolve_includes(std::deque<File>& files) {
-  const IncludeResolver resolver(files);
+void resolve_includes(std::deque<File>& files, const source::Project& project) {
+  const IncludeResolver resolver(files, project);
   for (size_t index = 0; index < files.size(); ++index) {
     File& file = files[index];
     for (size_t token = 0; token < file.tokens.size(); ++token) {

@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "source/constants.h"
 #include "source/libraries.h"
 #include "source/mend.h"
+#include "source/starter_functions.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -28,13 +30,13 @@ std::string staged_name_for(const std::string& name, size_t index) {
   return ordinary ? name : fmt::format("renamed+{}.txt", index);
 }
 
-std::string as_string_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') literal += '\\';
-    literal += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+std::vector<std::string> with_settings(std::vector<std::string> defines,
+                                       const source::Settings& settings) {
+  for (std::string& macro : defines) {
+    const auto setting = settings.find(macro.substr(0, macro.find('=')));
+    if (setting != settings.end()) macro = setting->first + "=" + setting->second;
   }
-  return literal + '"';
+  return defines;
 }
 
 bool has_device_code(const File& file) {
@@ -81,37 +83,61 @@ bool uses_library(const std::deque<File>& files, const source::Library& library)
 
 }  // namespace
 
-File::File(std::string name, std::string staged_name, std::string_view bytes, bool supplied)
+File::File(std::string name, std::string staged_name, std::string plain_text, bool supplied)
     : name(std::move(name)),
       staged_name(std::move(staged_name)),
       supplied(supplied),
-      text(source::plain_source(bytes)),
+      text(std::move(plain_text)),
       tokens(text.size() <= kMostBytesToMend ? std::string_view(text) : std::string_view()) {
   for (const source::Token& token : tokens) {
     if (token.kind == source::TokenKind::word) words.insert(token.text);
   }
 }
 
-Sources::Sources(const Request& request) : target_(request.target) {
-  std::set<std::string> supplied_names;
-  for (const source::SourceFile& file : request.supplied) {
-    supplied_names.insert(to_lower(source::file_name_of(file.name)));
-  }
-  std::set<std::string> names;
-  const auto add = [&](const source::SourceFile& file, bool supplied) {
-    const std::string name = fs::path(file.name).lexically_normal().string();
-    if (!names.insert(name).second) throw UsageError(fmt::format("two files are named {}", name));
-    files_.emplace_back(name, staged_name_for(name, files_.size()), file.bytes, supplied);
-  };
+Sources::Sources(const Request& request)
+    : target_(request.target),
+      has_listed_units_(!request.project.units.empty()),
+      standard_(request.project.standard),
+      defines_(request.project.defines) {
+  const source::Project& project = request.project;
+  std::vector<source::SourceFile> all;
   for (const source::SourceFile& file : request.files) {
-    if (!source::wb_header_for(file.name).empty())
+    if (!source::wb_header_for(file.name).empty()) {
       replaced_headers_ += source::plain_source(file.bytes);
-    const bool replaced = supplied_names.contains(to_lower(source::file_name_of(file.name)));
-    if (!replaced && !source::is_wb_library_file(file) && !is_toolkit_header(file))
-      add(file, false);
+    }
+    const bool replaced = std::ranges::any_of(request.supplied, [&](const auto& supplied) {
+      return source::replaces(supplied.name, file.name);
+    });
+    if (replaced || source::is_wb_library_file(file) || is_toolkit_header(file)) continue;
+    all.push_back({fs::path(file.name).lexically_normal(), source::plain_source(file.bytes)});
   }
-  for (const source::SourceFile& file : request.supplied) add(file, true);
-  resolve_includes(files_);
+  source::take_starter_functions(project, all);
+  const size_t own = all.size();
+  for (const source::SourceFile& file : request.supplied) {
+    all.push_back({source::below_root(project, file.name), source::plain_source(file.bytes)});
+  }
+  defines_.insert(defines_.end(), request.defines.begin(), request.defines.end());
+  if (const auto unknown = source::unknown_setting(request.settings, all, project, defines_)) {
+    throw Unsupported(*unknown);
+  }
+  defines_ = with_settings(std::move(defines_), request.settings);
+
+  std::map<std::string, File*> by_name;
+  for (const auto& [name, text] : all) {
+    File& file =
+        files_.emplace_back(name, staged_name_for(name, files_.size()),
+                            source::with_settings(text, request.settings), files_.size() >= own);
+    if (!by_name.emplace(name, &file).second) {
+      throw UsageError(fmt::format("two files are named {}", name));
+    }
+  }
+  for (const auto& [name, macros] : project.units) {
+    const auto unit = by_name.find(source::below_root(project, name));
+    if (unit == by_name.end()) continue;
+    unit->second->is_listed = true;
+    unit->second->defines = with_settings(macros, request.settings);
+  }
+  resolve_includes(files_, project);
   for (const File& file : files_) {
     for (const Include& include : file.includes) {
       if (!include.header.empty()) headers_.insert(include.header);
@@ -128,10 +154,12 @@ std::vector<Unit> Sources::units(const Workarounds& workarounds) const {
   }
   std::vector<Unit> units;
   for (size_t index = 0; index < files_.size(); ++index) {
-    if (included.contains(index) || !source::is_source_name(files_[index].name)) continue;
+    const File& file = files_[index];
+    const bool stands_alone = !included.contains(index) && source::is_source_name(file.name);
+    if (has_listed_units_ && !file.supplied ? !file.is_listed : !stands_alone) continue;
     Unit unit{index, language_of(index, workarounds)};
     std::set<size_t> seen;
-    read_leading_headers(index, seen, unit);
+    if (file.defines.empty()) read_leading_headers(index, seen, unit);
     units.push_back(std::move(unit));
   }
   return units;
@@ -223,6 +251,7 @@ bool Sources::replaced_header_mentions(std::string_view word) const {
 std::string Sources::standard(const Workarounds& workarounds) const {
   if (target_ == Target::trusted) return "c++20";
   if (workarounds.cpp14) return "c++14";
+  if (standard_ >= 20) return "c++20";
   for (const char* header : {"bit", "compare", "concepts", "format", "numbers", "ranges", "span"}) {
     if (headers_.contains(header)) return "c++20";
   }
@@ -234,7 +263,7 @@ std::string Sources::include_operand(const File& file, const Include& include,
   if (include.file) {
     const fs::path folder = ("./" / fs::path(file.staged_name)).parent_path();
     const fs::path other = "./" / fs::path(files_[*include.file].staged_name);
-    return as_string_literal(other.lexically_relative(folder).string());
+    return fmt::format("\"{}\"", other.lexically_relative(folder).string());
   }
   if (include.header.empty()) return "<stddef.h>";
   const source::Library* library = source::library_of_header(include.header);
@@ -270,10 +299,17 @@ std::string Sources::staged_text(const File& file, Target target,
   };
   if (const auto main = source::find_main(file.tokens);
       main && !file.supplied && std::ranges::any_of(files_, is_driver)) {
-    edits.replace(file.tokens[*main].text, "main_of_the_submission");
+    edits.replace(file.tokens[*main].text,
+                  fmt::format("main_of_file_{}", std::hash<std::string>()(file.name)));
+  }
+  std::string text;
+  for (const std::string_view macro : file.defines) {
+    const size_t equals = std::min(macro.find('='), macro.size());
+    text += fmt::format("#define {} {}\n", macro.substr(0, equals),
+                        equals < macro.size() ? macro.substr(equals + 1) : "1");
   }
   const std::string name = target == Target::gpu ? name_for_nvcc(file.name) : file.name;
-  return fmt::format("#line 1 {}\n{}", as_string_literal(name), edits.applied());
+  return text + source::line_directive(1, name) + edits.applied();
 }
 
 std::string name_for_nvcc(std::string_view name) {

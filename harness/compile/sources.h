@@ -26,7 +26,7 @@ struct Include {
 };
 
 struct File {
-  File(std::string name, std::string staged_name, std::string_view bytes, bool supplied);
+  File(std::string name, std::string staged_name, std::string plain_text, bool supplied);
   File(const File&) = delete;
 
   std::string name;         ///< the student's
@@ -36,6 +36,8 @@ struct File {
   source::Tokens tokens;  ///< none for a huge file, which can only be a table of data
   std::set<std::string_view> words;
   std::vector<Include> includes;
+  std::vector<std::string> defines;  ///< for this unit alone
+  bool is_listed = false;            ///< among the project's units
 };
 
 enum class Language { c, cpp, cuda };
@@ -66,6 +68,9 @@ class Sources {
   const std::deque<File>& files() const { return files_; }
   std::vector<Unit> units(const Workarounds& workarounds) const;
 
+  /// The macros of every unit, as NAME or NAME=VALUE.
+  const std::vector<std::string>& defines() const { return defines_; }
+
   /// The headers from outside that any file includes.
   const std::set<std::string>& headers() const { return headers_; }
   bool mentions(std::string_view word) const;
@@ -89,14 +94,17 @@ class Sources {
   std::string include_operand(const File& file, const Include& include, Target target) const;
 
   Target target_;
+  bool has_listed_units_;
+  int standard_;
+  std::vector<std::string> defines_;
   std::deque<File> files_;
   std::set<std::string> headers_;
   std::string replaced_headers_;
 };
 
-/// Finds what each file's includes mean, as Windows would: in any case, with either separator, and
-/// in any of the submission's folders.
-void resolve_includes(std::deque<File>& files);
+/// Finds what each file's includes mean: as the compiler would, or else as Windows would, in any
+/// case and with either separator, and in any of the submission's folders.
+void resolve_includes(std::deque<File>& files, const source::Project& project);
 
 /// The name that nvcc is given for a file: ptxas refuses quotes, and older ones all but ASCII.
 std::string name_for_nvcc(std::string_view name);

@@ -28,6 +28,28 @@ bool configures_headers(std::string_view definition) {
   return source::may_configure_headers(definition.substr(0, definition.find('=')));
 }
 
+bool has_computed_include(const File& file) {
+  return std::ranges::any_of(file.tokens, [&](const source::Token& token) {
+    const size_t index = &token - &file.tokens[0];
+    return token.opens_directive && file.tokens.directive(index) == "include" &&
+           file.tokens[index + 2].kind == source::TokenKind::word;
+  });
+}
+
+/// The back ends link NVIDIA's libraries, or their stand-ins, by the headers that are included.
+bool is_linked_anyway(const std::string& library) {
+  const source::Library* known = source::library_of_header(library + ".h");
+  return library.starts_with("cuda") || library.starts_with("nv") || library == "gomp" ||
+         (known != nullptr && known->from_nvidia) || source::is_one_of(library, {"wb", "gputk"});
+}
+
+bool is_installed(const std::string& library) {
+  return std::ranges::any_of(std::array{".so", ".a"}, [&](const char* extension) {
+    return ask(*find_host_compiler(), {"-print-file-name=lib" + library + extension})
+        .starts_with('/');
+  });
+}
+
 /// The C++ symbol of the one function in `objects` that has this name, whatever its parameters.
 std::optional<std::string> mangled_namesake(const std::string& name, const Arguments& objects) {
   const std::string start = fmt::format("_Z{}{}", name.size(), name);
@@ -86,19 +108,27 @@ fs::path StagedBuild::scratch_file(const Unit& unit, std::string_view extension)
 
 Arguments StagedBuild::header_flags() const {
   Arguments flags{"-isystem", header_folder("wb")};
-  for (const std::string& macro : request_.defines) {
+  for (const std::string& macro : sources_.defines()) {
     if (configures_headers(macro)) flags.push_back("-D" + macro);
   }
   if (target_ == Target::trusted) return flags;
-  flags += {"-isystem", header_folder("compat/windows")};
+  flags +=
+      {"-isystem", header_folder("compat/windows"), "-isystem", header_folder("compat/samples")};
   if (workarounds_.microsoft_c) flags += {"-include", "microsoft_c.h"};
   return flags;
 }
 
 Arguments StagedBuild::request_flags() const {
   Arguments flags;
-  for (const std::string& macro : request_.defines) {
+  for (const std::string& macro : sources_.defines()) {
     if (!configures_headers(macro)) flags.push_back("-D" + macro);
+  }
+  // Every other include was resolved when the files were staged.
+  if (std::ranges::any_of(sources_.files(), has_computed_include)) {
+    for (const std::string& folder : request_.project.include_folders) {
+      flags.push_back("-I./" + source::below_root(request_.project, folder));
+    }
+    flags.push_back("-I./" + request_.project.root);
   }
   for (const fs::path& folder : request_.include_dirs) {
     flags.push_back("-I" + fs::weakly_canonical(folder).string());
@@ -159,8 +189,17 @@ void StagedBuild::link(Progress& progress, const Arguments& linker,
   if (progress.failed) return;
   Arguments objects;
   for (const Unit& unit : units_) objects.push_back(scratch_file(unit, "o"));
-  const Arguments command =
-      linker + objects + libraries + Arguments{"-o", product_->path() / kProgramName};
+  Arguments command = linker + objects + libraries;
+  std::string absent;
+  for (const std::string& library : request_.project.libraries) {
+    if (is_linked_anyway(library)) continue;
+    if (is_installed(library)) {
+      command.push_back("-l" + library);
+    } else {
+      absent = library;
+    }
+  }
+  command += {"-o", product_->path() / kProgramName};
   const std::vector<fs::path> readable =
       folders_of(target_ == Target::gpu   ? *find_nvcc()
                  : target_ == Target::cpu ? *find_clang()
@@ -180,6 +219,12 @@ void StagedBuild::link(Progress& progress, const Arguments& linker,
     Progress aliased;
     run(aliased, command + aliases, readable);
     if (!aliased.failed) return;
+  }
+  if (plain.failed && !plain.cause && !absent.empty()) {
+    plain.cause = {.kind = Kind::unsupported,
+                   .message = fmt::format("this machine lacks the library {}, and the program does "
+                                          "not link without it",
+                                          printable_line(absent))};
   }
   progress.add(plain);
 }

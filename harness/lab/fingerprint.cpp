@@ -32,6 +32,7 @@ void hash_case(Hasher& hasher, const Case& test) {
                          limits.instructions, limits.seconds, limits.memory_bytes,
                          limits.output_bytes));
   for (const auto& [name, value] : test.params) hasher.add("param").add(name).add(value);
+  for (const auto& [name, value] : test.set) hasher.add("set").add(name).add(value);
   for (const std::string& argument : test.args) hasher.add("argument").add(argument);
 }
 
@@ -39,10 +40,9 @@ void hash_case(Hasher& hasher, const Case& test) {
 
 std::string fingerprint(const Lab& lab) {
   Hasher hasher;
-  hasher.add(lab.name).add(name_of(lab.language)).add(name_of(lab.run)).add(lab.function);
+  hasher.add(lab.name).add(name_of(lab.language)).add(name_of(lab.run));
   hasher.add(fmt::format("{} {}", lab.limits.instructions, lab.limits.seconds));
-  for (const std::string& name : lab.hand_in) hasher.add("hand in").add(name);
-  for (const fs::path& file : lab.supplied) hash_tree(hasher, file);
+  hasher.add(source::fingerprint(lab.assignment));
   if (!lab.generator.empty()) hasher.add(program_fingerprint(lab.generator));
   for (const Input& input : lab.inputs)
     hasher.add("input").add(input.file).add(name_of(input.type));

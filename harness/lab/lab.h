@@ -14,6 +14,7 @@
 #include "formats/element_type.h"
 #include "lab/formula.h"
 #include "model/finding.h"
+#include "source/project.h"
 
 namespace warpgrade::lab {
 
@@ -75,6 +76,7 @@ struct Case {
   std::string hint;   ///< what a wrong answer on this case usually means; may be empty
   double points = 1;
   std::map<std::string, std::string> params;  ///< for the generator, the checker and formulas
+  source::Settings set;                       ///< the lab's, with the case's own on top
   uint64_t seed = 0;
   bool secret = false;
   Backend backend = Backend::any;
@@ -143,6 +145,8 @@ struct Lab {
   /// The files in supplied/. They are built with the submission, and replace its copies of them.
   std::vector<fs::path> supplied;
   fs::path generator;  ///< C++ source; empty if every case is committed
+
+  source::Assignment assignment;
 
   Language language = Language::cuda;
   RunMode run = RunMode::wb;

@@ -160,6 +160,8 @@ Case read_case(const SpecNode& node, const SpecNode& root, const Lab& lab, Uniqu
   test.points = node.number_or("points", test.points);
   read_params(root, test);
   read_params(node, test);
+  read_settings(root, test);
+  read_settings(node, test);
   const std::optional<SpecNode> seed = node.find("seed");
   test.seed = seed ? seed->whole_number() : seed_from_name(test.name);
   if (const auto secret = node.find("secret")) test.secret = secret->flag();
@@ -172,12 +174,16 @@ Case read_case(const SpecNode& node, const SpecNode& root, const Lab& lab, Uniqu
 void read_running(const SpecNode& root, Lab& lab) {
   lab.language = root.choice_or("language", kLanguageWords, Language::cuda);
   lab.run = root.choice_or("run", kRunWords, RunMode::wb);
+  read_assignment(root, lab);
   lab.hand_in = root.texts("hand_in");
   if (lab.run == RunMode::function) {
-    lab.function = root.at("function").text();
-    if (lab.supplied.empty()) root.at("run").fail("'run: function' needs a driver in supplied/");
-  } else if (const auto function = root.find("function")) {
-    function->fail("'function' goes with 'run: function'");
+    if (root.at("function").items().empty()) root.at("function").fail("name a function");
+    lab.function = lab.assignment.functions.front();
+    if (lab.assignment.supplied.empty())
+      root.at("run").fail("'run: function' needs a driver in supplied/");
+  } else if (const auto function = root.find("function");
+             function && lab.assignment.supplied.empty()) {
+    function->fail("'function' goes with 'run: function', or with a driver in supplied/");
   }
   if (const auto source = root.find("generator")) {
     lab.generator = existing_path(*source, lab.folder);

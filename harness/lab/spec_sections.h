@@ -25,6 +25,11 @@ fs::path existing_path(const SpecNode& node, const fs::path& folder);
 /// A folder's entries in order of name, without hidden files and editors' backups.
 std::vector<fs::path> entries_of(const fs::path& folder);
 
+// spec_project.cpp
+void read_assignment(const SpecNode& root, Lab& lab);
+/// Adds what `parent` has under `set`.
+void read_settings(const SpecNode& parent, Case& test);
+
 // spec_running.cpp
 std::vector<Output> read_outputs(const SpecNode& list, const Lab& lab);
 /// One of `cases` or `speed`, on top of the `params` and limits of the whole lab.

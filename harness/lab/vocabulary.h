@@ -13,21 +13,21 @@ constexpr auto word_list(Word... words) {
   return std::array<std::string_view, sizeof...(Word)>{words...};
 }
 
-inline constexpr auto kLabKeys =
-    word_list("version", "title", "aliases", "language", "run", "hand_in", "function", "generator",
-              "params", "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "rules",
-              "speed", "solutions");
+inline constexpr auto kLabKeys = word_list(
+    "version", "title", "aliases", "language", "run", "hand_in", "function", "generator", "params",
+    "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "rules", "speed",
+    "solutions", "sources", "include", "defines", "libraries", "set", "from_starter");
 inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");
 inline constexpr auto kLimitKeys = word_list("instructions", "time", "memory", "output");
 inline constexpr auto kCaseKeys = word_list("name", "about", "hint", "points", "params", "seed",
-                                            "secret", "backend", "args", "limits");
+                                            "secret", "backend", "args", "limits", "set");
 inline constexpr auto kFindingKeys = word_list("severity", "cost");
 inline constexpr auto kRuleKeys = word_list("name", "about", "hint", "points", "cases", "require");
-inline constexpr auto kSpeedKeys =
-    word_list("name", "about", "points", "params", "args", "limits", "outputs", "baseline",
-              "baseline_name", "zero_at", "full_at", "host_seconds", "bytes", "flops", "flips");
+inline constexpr auto kSpeedKeys = word_list(
+    "name", "about", "points", "params", "args", "limits", "outputs", "baseline", "baseline_name",
+    "zero_at", "full_at", "host_seconds", "bytes", "flops", "flips", "set");
 inline constexpr auto kSolutionKeys = word_list("file", "finding", "misses", "backend");
 
 // Each in the order of its enum.

@@ -166,7 +166,7 @@ std::string plain_source(std::string_view bytes) {
     }
   }
   if (!plain.ends_with('\n')) plain += '\n';
-  return plain;
+  return with_plain_punctuation(std::move(plain));
 }
 
 void mend_dialect(const Tokens& tokens, Edits& edits) {

@@ -15,6 +15,9 @@ namespace warpgrade::source {
 /// UTF-8 with LF line ends, with no byte-order mark, no-break space or DOS end-of-file mark.
 std::string plain_source(std::string_view bytes);
 
+/// With the quotes, dashes and other marks of a word processor as the ones that were typed.
+std::string with_plain_punctuation(std::string text);
+
 /// The mends that cannot harm a valid program: `<< <`, `void main`, `unsigned int(x)`, a
 /// hand-defined __CUDACC__, a stray `#pragma unroll`, and idle words beside `__shared__`.
 void mend_dialect(const Tokens& tokens, Edits& edits);
@@ -22,6 +25,10 @@ void mend_dialect(const Tokens& tokens, Edits& edits);
 /// Ends the scope of variables before a label that a `goto` reaches past them, as Visual Studio's
 /// CUDA template invites. Destructors then run earlier, so it is only for code that was refused.
 void mend_jumps(const Tokens& tokens, Edits& edits);
+
+/// Where clang has refused the token at `at`: mends it if it is of a kind that nvcc accepts. The
+/// result may need compat/cpu/warpgrade_mends.h.
+void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits);
 
 /// Suits a program that was written for a patched or home-made wb.h to ours.
 void mend_wb_calls(const Tokens& tokens, Edits& edits);

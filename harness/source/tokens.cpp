@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 namespace warpgrade::source {
 namespace {
@@ -49,6 +50,7 @@ class Lexer {
     const char c = at(position_);
     size_t end = position_;
     if (c == '\n') {
+      if (in_directive_) follow_line_directive();
       line_is_empty_ = true;
       in_directive_ = false;
       ++end;
@@ -64,6 +66,15 @@ class Lexer {
     const bool skipped = end > position_;
     move_to(end);
     return skipped;
+  }
+
+  /// At the end of a directive's line. Lines are numbered as the compiler will number them.
+  void follow_line_directive() {
+    auto hash = tokens_.end() - 1;
+    while (!hash->opens_directive) --hash;
+    if (tokens_.end() - hash > 2 && hash[1] == "line" && hash[2].kind == TokenKind::number) {
+      line_ = std::atoi(std::string(hash[2].text.substr(0, 8)).c_str()) - 1;
+    }
   }
 
   size_t end_of_literal(size_t start) const {

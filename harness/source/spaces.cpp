@@ -1,0 +1,86 @@
+#include "source/spaces.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpgrade::source {
+namespace {
+
+bool is_space(std::string_view word) {
+  return is_one_of(word, {"__host__", "__device__", "__global__"});
+}
+
+std::string signature_of(const Tokens& tokens, const Function& function) {
+  const bool is_const = tokens[tokens.partner(function.parameters) + 1] == "const";
+  const bool is_template = tokens[function.first] == "template";
+  return fmt::format("{}({}){}{}", function.name, parameter_types(tokens, function), is_const,
+                     is_template);
+}
+
+}  // namespace
+
+ExecutionSpaces::ExecutionSpaces(const std::vector<const Tokens*>& files) {
+  for (const Tokens* tokens : files) {
+    std::string_view macro;
+    for (size_t i = 0; i < tokens->size(); ++i) {
+      const Token& token = (*tokens)[i];
+      if (token.opens_directive)
+        macro = tokens->directive(i) == "define" ? (*tokens)[i + 2].text : "";
+      if (token.in_directive && is_space(token.text) && !macro.empty() && !is_space(macro)) {
+        macros_.insert(macro);
+      }
+    }
+  }
+  for (const Tokens* tokens : files) {
+    for (const Function& function : functions_in(*tokens)) {
+      Declared& declared = by_signature_[signature_of(*tokens, function)];
+      declared.words.merge(words_of(*tokens, function));
+      declared.definitions += function.has_body ? 1 : 0;
+      if (declared.words.contains("__global__")) {
+        kernels_.insert((*tokens)[function.parameters - 1].text);
+      }
+    }
+  }
+}
+
+std::set<std::string_view> ExecutionSpaces::words_of(const Tokens& tokens,
+                                                     const Function& function) const {
+  std::set<std::string_view> words;
+  for (size_t i = function.first; i < function.parameters; ++i) {
+    const std::string_view word = tokens[i].text;
+    if (is_space(word) || (macros_.contains(word) && tokens[i + 1] != "(")) words.insert(word);
+  }
+  return words;
+}
+
+void ExecutionSpaces::mend(const Tokens& tokens, bool with_macros, Edits& edits) const {
+  for (const Function& function : functions_in(tokens)) {
+    const Declared& declared = by_signature_.at(signature_of(tokens, function));
+    // Two definitions are two functions: each static in its file, or each for one pass.
+    if (declared.definitions > 1 || declared.words == std::set<std::string_view>{"__host__"} ||
+        (!with_macros && !std::ranges::all_of(declared.words, is_space))) {
+      continue;
+    }
+    const std::set<std::string_view> own = words_of(tokens, function);
+    for (const std::string_view word : declared.words) {
+      if (own.contains(word)) continue;
+      // As an attribute it needs no header, and means nothing in a file that is not CUDA.
+      edits.insert_before(tokens[function.specifiers],
+                          is_space(word)
+                              ? fmt::format("__attribute__(({})) ", word.substr(2, word.size() - 4))
+                              : fmt::format("{} ", word));
+    }
+  }
+}
+
+bool ExecutionSpaces::is_in_device_code(const Tokens& tokens, size_t index) const {
+  return std::ranges::any_of(functions_in(tokens), [&](const Function& function) {
+    return function.parameters < index && index < function.last &&
+           std::ranges::any_of(
+               by_signature_.at(signature_of(tokens, function)).words,
+               [](std::string_view word) { return word != "__host__"; });
+  });
+}
+
+}  // namespace warpgrade::source

@@ -1,0 +1,42 @@
+#pragma once
+
+// nvcc gives a function every execution space that any of its declarations names. To clang, two
+// declarations that differ in them are two functions, or an error.
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "source/functions.h"
+
+namespace warpgrade::source {
+
+class ExecutionSpaces {
+ public:
+  /// The tokens must outlive this object.
+  explicit ExecutionSpaces(const std::vector<const Tokens*>& files);
+
+  /// Writes on each declaration the spaces that only others have. A macro that stands for them may
+  /// hold more, or be undefined there, so `with_macros` is only for code that was refused.
+  void mend(const Tokens& tokens, bool with_macros, Edits& edits) const;
+
+  /// Whether the token lies in a function that may run on the device.
+  bool is_in_device_code(const Tokens& tokens, size_t index) const;
+
+  bool is_kernel(std::string_view name) const { return kernels_.contains(name); }
+
+ private:
+  struct Declared {
+    std::set<std::string_view> words;
+    int definitions = 0;
+  };
+
+  std::set<std::string_view> words_of(const Tokens& tokens, const Function& function) const;
+
+  std::set<std::string_view> macros_;
+  std::set<std::string_view> kernels_;
+  std::map<std::string, Declared> by_signature_;
+};
+
+}  // namespace warpgrade::source
