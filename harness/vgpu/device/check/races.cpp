@@ -12,10 +12,6 @@ namespace {
 
 constexpr size_t kMaxDeferredReads = 1 << 13;
 
-/// Global shadows may take this much, or 4.5 bytes for each byte of device memory if that is more.
-/// With the state byte and the page tables, checking then stays within 6.
-constexpr uint64_t kShadowAllowance = 32 << 20;
-
 using StoredBytes = std::array<std::byte, 32>;
 
 StoredBytes bytes_stored_by(const Context& context, const Instruction& store, int lane) {
@@ -63,7 +59,7 @@ template <class Visit>
                                                    Stamp first_thread) {
   const uint32_t cell = access.offsets[0] >> shadow.cell_shift;
   if (access.lanes != kAllLanes || access.size != 1U << shadow.cell_shift ||
-      cell % StampPool::kPageStamps + kWarpSize > StampPool::kPageStamps)
+      cell % kPageStamps + kWarpSize > kPageStamps)
     return false;
   uint32_t gaps = 0;
   for (uint32_t lane = 0; lane < kWarpSize; ++lane)
@@ -111,7 +107,7 @@ void RaceChecker::on_access(const Context& context, const Access& access) {
   if (region.space == Space::shared) {
     on_shared_access(context, access, first_thread);
   } else {
-    check(context, access, global_target(context, access), first_thread);
+    check(context, access, global_target(access), first_thread);
   }
   if (access.action == Action::atomic || context.site(site).is_volatile)
     order_.on_signal(context, access);
@@ -132,15 +128,8 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
   check(context, access, target, first_thread);
 }
 
-[[gnu::noinline]] RaceChecker::Target RaceChecker::global_target(const Context& context,
-                                                                 const Access& access) {
-  const uint64_t allowance =
-      std::max(kShadowAllowance, context.launch.memory.bytes_in_use() / 2 * 9);
-  if (global_pool_.bytes_taken() > allowance) {
-    // Forgetting can hide a race between accesses that lie far apart, but cannot invent one.
-    global_.clear();
-    global_pool_.wipe();
-  }
+[[gnu::noinline]] RaceChecker::Target RaceChecker::global_target(const Access& access) {
+  global_pool_.make_room();
   Shadow& shadow = global_[access.region.buffer];
   shadow.bytes = access.region.size;
   return {shadow, global_pool_, order_.launch_start(), order_.oldest_start()};
@@ -188,17 +177,17 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
 void RaceChecker::forget_atomics(const Access& access, const Target& target) {
   PlanePair& atomics = target.shadow.atomics;
   for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
-                [&](int, uint32_t cell) { atomics.forget(cell); });
+                [&](int, uint32_t cell) { atomics.forget(cell, target.pool); });
 }
 
-void RaceChecker::compare_with(const Plane& plane, const Context& context, const Access& access,
+void RaceChecker::compare_with(Plane& plane, const Context& context, const Access& access,
                                const Target& target, Mask duplicates) {
   if (plane.empty()) return;
   const uint64_t stale_before = target.stale_before;
   for_each_cell(
       access.offsets, access.lanes, access.size, target.shadow.cell_shift,
       [&](int lane, uint32_t cell) {
-        const Stamp earlier = plane.get(cell);
+        const Stamp earlier = plane.get(cell, target.pool);
         if (earlier.time() < stale_before || order_.is_ordered(earlier, context.warp->thread(lane)))
           return;
         report_conflict(

@@ -4,6 +4,7 @@
 
 #include "vgpu/device/check/reporter.h"
 #include "vgpu/device/check/shadow.h"
+#include "vgpu/device/check/sync_order.h"
 
 namespace warpgrade::vgpu {
 
@@ -49,10 +50,10 @@ class RaceChecker {
   };
 
   void on_shared_access(const Context& context, const Access& access, Stamp first_thread);
-  Target global_target(const Context& context, const Access& access);
+  Target global_target(const Access& access);
   void replay_reads(const Target& target, std::vector<WarpAccess>& reads);
 
-  void compare_with(const Plane& plane, const Context& context, const Access& access,
+  void compare_with(Plane& plane, const Context& context, const Access& access,
                     const Target& target, Mask duplicates);
   Mask record_writes(const Context& context, const Access& access, const Target& target,
                      Stamp first_thread);

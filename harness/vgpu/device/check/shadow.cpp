@@ -1,30 +1,87 @@
 #include "vgpu/device/check/shadow.h"
 
-namespace warpgrade::vgpu {
+#include <algorithm>
+#include <utility>
 
-Stamp* StampPool::take() {
-  if (taken_ == slabs_.size() * kSlabPages)
-    slabs_.emplace_back(kSlabPages * kPageStamps * sizeof(Stamp));
-  const size_t page = taken_++;
-  return slabs_[page / kSlabPages].data<Stamp>() + page % kSlabPages * kPageStamps;
+namespace warpgrade::vgpu {
+namespace {
+
+std::span<Stamp, kPageStamps> whole_page(Stamp* first) {
+  return std::span<Stamp, kPageStamps>(first, kPageStamps);
 }
 
-void StampPool::wipe() {
-  slabs_.clear();
-  taken_ = 0;
+}  // namespace
+
+[[gnu::noinline]] Stamp* StampPool::open(StampPage& page) {
+  if (spare_.empty()) {
+    if (carved_ == slabs_.size() * kSlabPages)
+      slabs_.emplace_back(kSlabPages * kPageStamps * sizeof(Stamp));
+    spare_.push_back(slabs_[carved_ / kSlabPages].data<Stamp>() +
+                     carved_ % kSlabPages * kPageStamps);
+    ++carved_;
+  }
+  page.open = spare_.back();
+  spare_.pop_back();
+  open_.push_back(&page);
+  if (page.packed.empty()) {
+    std::fill_n(page.open, kPageStamps, Stamp{});
+  } else {
+    page.packed.unpack(whole_page(page.open));
+    page.packed = {};
+    ++reopened_;
+  }
+  return page.open;
+}
+
+[[gnu::noinline]] void StampPool::pack_oldest() {
+  // Scattered accesses would unpack a page for each lane, so they get room instead.
+  if (reopened_ >= kFirstAllowance) {
+    if (reopened_ * 2 > accesses_) allowance_ += allowance_ / 2;
+    reopened_ = accesses_ = 0;
+  }
+  for (; open_.size() > allowance_; open_.pop_front()) {
+    StampPage& page = *open_.front();
+    page.packed = PackedStamps(whole_page(page.open));
+    spare_.push_back(std::exchange(page.open, nullptr));
+  }
+}
+
+void StampPool::release(std::span<StampPage> pages) {
+  for (StampPage& page : pages) {
+    if (page.open != nullptr) spare_.push_back(std::exchange(page.open, nullptr));
+  }
+  std::erase_if(open_, [](const StampPage* page) { return page->open == nullptr; });
+}
+
+void StampPool::rewind() {
+  carved_ = 0;
+  spare_.clear();
+  open_.clear();
+  allowance_ = kFirstAllowance;
+  reopened_ = accesses_ = 0;
 }
 
 void Plane::split(int steps, StampPool& pool) {
-  Plane finer;
-  finer.pages_.resize(pages_.size() << steps);
-  for (size_t page = 0; page < pages_.size(); ++page) {
-    if (pages_[page] == nullptr) continue;
-    const size_t first = page * StampPool::kPageStamps << steps;
-    for (size_t cell = first; cell < first + (StampPool::kPageStamps << steps); ++cell) {
-      finer.at(cell, pool) = get(cell >> steps);
-    }
+  std::vector<StampPage> finer(pages_.size() << steps);
+  std::array<Stamp, kPageStamps> unpacked;
+  std::array<Stamp, kPageStamps> part;
+  for (size_t index = 0; index < finer.size(); ++index) {
+    const StampPage& page = pages_[index >> steps];
+    if (page.open == nullptr && page.packed.empty()) continue;
+    if (page.open == nullptr) page.packed.unpack(unpacked);
+    const Stamp* stamps = page.open != nullptr ? page.open : unpacked.data();
+    for (size_t cell = 0; cell < kPageStamps; ++cell)
+      part[cell] = stamps[((index * kPageStamps + cell) >> steps) % kPageStamps];
+    finer[index].packed = PackedStamps(part);
   }
-  *this = std::move(finer);
+  pool.release(pages_);
+  pages_ = std::move(finer);
+}
+
+size_t Plane::bytes() const {
+  size_t total = pages_.size() * sizeof(StampPage);
+  for (const StampPage& page : pages_) total += page.packed.size();
+  return total;
 }
 
 void Shadow::prepare(Action action, uint32_t size, StampPool& pool) {
@@ -38,7 +95,7 @@ void Shadow::prepare(Action action, uint32_t size, StampPool& pool) {
   }
   const size_t cells = bytes >> cell_shift;
   if (action == Action::store) {
-    if (writes.empty()) writes.open(cells);
+    writes.open(cells);
     return;
   }
   PlanePair& pair = action == Action::load ? reads : atomics;

@@ -1,31 +1,50 @@
 #pragma once
 
-#include <array>
+#include <deque>
 #include <vector>
 
-#include "vgpu/device/check/sync_order.h"
+#include "vgpu/device/check/packed_stamps.h"
 #include "vgpu/device/core/pages.h"
 
 namespace warpgrade::vgpu {
 
-/// Hands out pages of stamps. A page may come back holding stamps, which are harmless once they are
-/// from an earlier launch.
+/// The stamps of kPageStamps neighbouring cells: open, packed, or as yet none.
+struct StampPage {
+  Stamp* open = nullptr;
+  PackedStamps packed;
+};
+
+/// Opens pages of stamps, and keeps few of them open. No stamp is ever forgotten.
 class StampPool {
  public:
-  static constexpr size_t kPageStamps = 256;
+  Stamp* open(StampPage& page);
+  /// Call this between accesses: it packs the oldest pages, which ends references into them.
+  void make_room() {
+    ++accesses_;
+    if (open_.size() > allowance_) [[unlikely]]
+      pack_oldest();
+  }
+  /// Call this before pages that the pool has opened are destroyed.
+  void release(std::span<StampPage> pages);
+  /// Every page is gone, and the room is free for the next launch.
+  void rewind();
 
-  Stamp* take();
-  size_t bytes_taken() const { return taken_ * kPageStamps * sizeof(Stamp); }
-  /// Every page is free again, for the next launch.
-  void rewind() { taken_ = 0; }
-  /// Every page is free again, and empty.
-  void wipe();
+  /// The room that open pages have ever needed at once.
+  size_t bytes() const { return slabs_.size() * kSlabPages * kPageStamps * sizeof(Stamp); }
 
  private:
-  static constexpr size_t kSlabPages = 128;
+  static constexpr size_t kSlabPages = 64;
+  static constexpr size_t kFirstAllowance = 256;
+
+  void pack_oldest();
 
   std::vector<Pages> slabs_;
-  size_t taken_ = 0;
+  size_t carved_ = 0;  ///< pages of the slabs that this launch has used
+  std::vector<Stamp*> spare_;
+  std::deque<StampPage*> open_;  ///< oldest first
+  size_t allowance_ = kFirstAllowance;
+  uint64_t accesses_ = 0;  ///< these two since the allowance was last reviewed
+  uint64_t reopened_ = 0;
 };
 
 /// One stamp for each cell of a region, in pages that are made when first written.
@@ -33,30 +52,35 @@ class Plane {
  public:
   bool empty() const { return pages_.empty(); }
 
-  Stamp get(uint32_t cell) const {
-    const Stamp* page = pages_[cell / StampPool::kPageStamps];
-    return page == nullptr ? Stamp{} : page[cell % StampPool::kPageStamps];
+  Stamp get(uint32_t cell, StampPool& pool) {
+    const StampPage& page = pages_[cell / kPageStamps];
+    if (page.open != nullptr) return page.open[cell % kPageStamps];
+    return page.packed.empty() ? Stamp{} : at(cell, pool);
   }
 
   /// The plane must have been opened.
   Stamp& at(uint32_t cell, StampPool& pool) {
-    Stamp*& page = pages_[cell / StampPool::kPageStamps];
-    if (page == nullptr) [[unlikely]]
-      page = pool.take();
-    return page[cell % StampPool::kPageStamps];
+    StampPage& page = pages_[cell / kPageStamps];
+    if (page.open == nullptr) [[unlikely]]
+      pool.open(page);
+    return page.open[cell % kPageStamps];
   }
 
-  void erase(uint32_t cell) {
-    if (Stamp* page = pages_[cell / StampPool::kPageStamps])
-      page[cell % StampPool::kPageStamps] = {};
+  void erase(uint32_t cell, StampPool& pool) {
+    if (get(cell, pool).bits != 0) at(cell, pool) = {};
   }
 
-  void open(size_t cells) { pages_.resize(cells / StampPool::kPageStamps + 1); }
+  void open(size_t cells) {
+    if (empty()) pages_.resize(cells / kPageStamps + 1);
+  }
   /// Each cell becomes 2^`steps` cells, all with its stamp.
   void split(int steps, StampPool& pool);
 
+  /// Not counting open pages, which are the pool's.
+  size_t bytes() const;
+
  private:
-  std::vector<Stamp*> pages_;
+  std::vector<StampPage> pages_;
 };
 
 /// Accesses that do not conflict with each other, such as reads. Two are kept for each cell, so
@@ -69,9 +93,9 @@ struct PlanePair {
   std::vector<uint64_t> settled;
 
   bool is_settled(uint32_t cell) const { return ((settled[cell / 64] >> (cell % 64)) & 1) != 0; }
-  void forget(uint32_t cell) {
-    first.erase(cell);
-    second.erase(cell);
+  void forget(uint32_t cell, StampPool& pool) {
+    first.erase(cell, pool);
+    second.erase(cell, pool);
     settled[cell / 64] &= ~(uint64_t{1} << (cell % 64));
   }
   void settle(uint32_t cell) { settled[cell / 64] |= uint64_t{1} << (cell % 64); }

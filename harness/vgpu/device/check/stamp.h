@@ -1,0 +1,23 @@
+#pragma once
+
+#include "vgpu/device/core/code.h"
+
+namespace warpgrade::vgpu {
+
+/// One remembered access. All zero means none.
+struct Stamp {
+  uint64_t bits = 0;
+
+  static Stamp of(uint64_t time, SiteId site, uint32_t thread) {
+    return {time << 31 | uint64_t{site} << 11 | thread};
+  }
+  uint64_t time() const { return bits >> 31; }
+  SiteId site() const { return (bits >> 11) % kMaxSites; }
+  uint32_t thread() const { return bits % 1024; }
+
+  /// A write of the value that another thread had just written.
+  bool is_duplicate() const { return (bits & 1024) != 0; }
+  Stamp as_duplicate() const { return {bits | 1024}; }
+};
+
+}  // namespace warpgrade::vgpu
