@@ -240,7 +240,7 @@ CASE(past_a_constant_table, 1) {
 
 CASE(past_a_local_array, 1) {
   int own[8] = {};
-  // error out-of-bounds: the thread's local variables
+  // error out-of-bounds: element 8 of a local array that holds 8 elements
   own[b.in[T % (8 + faulty)]] = 1;
   b.out[T] = own[b.in[3]];
 }

@@ -4,8 +4,10 @@
 // - Every load, store and atomic of the source is made volatile, unless it plainly touches a local.
 //   Those that the source itself made volatile get a pragma, which survives into the PTX.
 // - A struct copy becomes loads and stores as wide as its alignment allows, as with nvcc.
-// - A local scalar or small array first gets the result of the made-up instruction `unset`, which
-//   the optimiser cannot see through but removes when it is overwritten.
+// - A local scalar, small array or struct first gets the result of the made-up instruction `unset`,
+//   which the optimiser cannot see through but removes when it is overwritten.
+// - An index into a local array is checked, and the address of a local that its function returns is
+//   replaced. The optimiser would delete either fault; it does remove checks that must pass.
 // - Functions from system headers lose their lines, and so take those of the student's call.
 
 #include "vgpu/compiler/ir/instrument.h"
@@ -13,12 +15,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "vgpu/compiler/ir/text.h"
+#include "vgpu/compiler/ir/types.h"
 
 namespace warpgrade::vgpu {
 namespace ir {
@@ -28,23 +30,45 @@ using Lines = std::span<const std::string_view>;
 using NameSet = std::unordered_set<std::string_view>;
 
 constexpr size_t kLargestExpandedCopy = 1024;
-/// Larger arrays stay in local memory, where unset bytes are followed anyway.
-constexpr size_t kLargestMarkedArray = 128;
 
-struct Scalar {
+/// Keeps an instruction in its place, without barring the optimiser from anything else.
+constexpr std::string_view kUnseenEffect = "nounwind willreturn memory(inaccessiblemem: readwrite)";
+
+constexpr std::string_view kIndexCheck = R"(
+define internal void @wg.check_index(i64 %index, i64 %length) alwaysinline nounwind {
+  %inside = icmp ult i64 %index, %length
+  br i1 %inside, label %done, label %outside
+outside:
+  call void asm sideeffect "overrun.b64 $0, $1;", "l,l"(i64 %index, i64 %length) nounwind willreturn memory(inaccessiblemem: readwrite)
+  br label %done
+done:
+  ret void
+}
+)";
+
+/// Where a pointer is in a local array. The rows of a table count as one long array.
+struct Element {
+  std::string index;
+  size_t length = 0;
   std::string_view type;
-  std::string_view register_type;
-  std::string_view constraint;
-  int bits;
 };
 
-constexpr auto kScalars = std::to_array<Scalar>({{"i8", "i16", "h", 16},
-                                                 {"i16", "i16", "h", 16},
-                                                 {"i32", "i32", "r", 32},
-                                                 {"i64", "i64", "l", 64},
-                                                 {"ptr", "ptr", "l", 64},
-                                                 {"float", "float", "f", 32},
-                                                 {"double", "double", "d", 64}});
+/// The variable whose only use is to hold the pointer that the function returns, if there is one.
+std::string_view variable_for_result(Lines lines) {
+  std::string_view result;
+  std::unordered_map<std::string_view, int> loads;
+  std::string_view variable;
+  for (auto text = lines.rbegin(); text != lines.rend(); ++text) {
+    const Line line(*text);
+    if (!line.operands.starts_with("ptr")) continue;
+    const std::vector<std::string_view> operands = split_operands(line.operands);
+    if (line.opcode == "ret") result = last_word(operands[0]);
+    if (line.opcode != "load") continue;
+    ++loads[last_word(operands.at(1))];
+    if (line.result == result) variable = last_word(operands[1]);
+  }
+  return loads[variable] == 1 ? variable : "";
+}
 
 /// One side of a memcpy: "ptr align 8 %5".
 struct CopyEnd {
@@ -58,8 +82,8 @@ struct CopyEnd {
 
 class FunctionRewriter {
  public:
-  FunctionRewriter(const NameSet& constants, bool keeps_lines, std::string& out)
-      : constants_(constants), keeps_lines_(keeps_lines), out_(out) {}
+  FunctionRewriter(const Types& types, const NameSet& constants, bool keeps_lines, std::string& out)
+      : types_(types), constants_(constants), keeps_lines_(keeps_lines), out_(out) {}
 
   /// `lines` run from the define to just before the closing brace.
   void rewrite(Lines lines) {
@@ -70,6 +94,8 @@ class FunctionRewriter {
       if (contains(parameter, "byval(") || contains(parameter, "sret("))
         locals_.insert(last_word(parameter));
     }
+    if (is_students() && contains(before(header, "@"), " ptr "))
+      result_variable_ = variable_for_result(lines);
     out_ += keeps_lines_ || !has_source_ ? std::string(header)
                                          : fmt::format("{} {{", before(header, " !dbg !"));
     out_ += '\n';
@@ -80,6 +106,7 @@ class FunctionRewriter {
  private:
   void rewrite_line(const Line& line, Lines following) {
     location_ = keeps_lines_ ? line.location() : "";
+    if ((line.opcode == "ret" || line.opcode == "store") && replace_dangling(line)) return;
     if (line.opcode == "load" || line.opcode == "store") return rewrite_access(line, following);
     if (line.opcode == "atomicrmw" || line.opcode == "cmpxchg") return copy_line(line, true);
     const bool is_call = line.opcode == "call" && has_source_;
@@ -89,22 +116,95 @@ class FunctionRewriter {
     if (line.opcode == "alloca") {
       locals_.insert(line.result);
       variable_types_[line.result] = split_operands(line.operands).front();
-    } else if (line.opcode == "getelementptr" &&
-               is_local(last_word(split_operands(line.operands).at(1)))) {
-      locals_.insert(line.result);
+      own_.insert(line.result);
+    } else if (line.opcode == "getelementptr") {
+      follow_offset(line);
     } else if (is_call && keeps_lines_ && line.operands.starts_with("void @llvm.lifetime.start")) {
       mark_unset(last_word(split_operands(after(line.operands, "(")).back()));
     }
   }
 
+  void follow_offset(const Line& line) {
+    const std::vector<std::string_view> operands = split_operands(line.operands);
+    const std::string_view base = last_word(operands.at(1));
+    if (!is_local(base)) return;
+    locals_.insert(line.result);
+    if (own_.contains(base)) own_.insert(line.result);
+    if (!is_students()) return;
+    const auto outer = elements_.find(base);
+    const std::string_view type =
+        operands[0].substr(std::min(operands[0].find_first_of("[%<{"), operands[0].size()));
+    const size_t length = array_length(type);
+    const bool is_subscript = length != 0 && operands.size() >= 4 && operands[2] == "i64 0" &&
+                              operands[3].starts_with("i64 ");
+    Element element = outer == elements_.end() ? Element{} : outer->second;
+    if (is_subscript && (element.length == 0 || element.type == type)) {
+      std::string index(last_word(operands[3]));
+      if (element.length != 0) {
+        const std::string row = add_value(fmt::format("mul i64 {}, {}", element.index, length));
+        index = add_value(fmt::format("add i64 {}, {}", row, index));
+      }
+      element = {index, std::max<size_t>(element.length, 1) * length,
+                 after(type.substr(0, type.size() - 1), " x ")};
+    } else if (!operands.at(2).ends_with(" 0")) {
+      return;  // Pointer arithmetic may lead back into the array.
+    }
+    if (element.length != 0) elements_[line.result] = std::move(element);
+  }
+
+  void check_index(std::string_view pointer) {
+    const auto entry = elements_.find(pointer);
+    if (entry == elements_.end()) return;
+    add(fmt::format("call void @wg.check_index(i64 {}, i64 {})", entry->second.index,
+                    entry->second.length));
+  }
+
+  bool replace_dangling(const Line& line) {
+    if (!is_students() || !line.operands.starts_with("ptr %")) return false;
+    const std::vector<std::string_view> operands = split_operands(line.operands);
+    const bool is_store = line.opcode == "store";
+    if (!own_.contains(last_word(operands[0])) ||
+        (is_store && last_word(operands.at(1)) != result_variable_)) {
+      return false;
+    }
+    const std::string address = add_value(
+        fmt::format(R"(call ptr asm sideeffect "dangling.b64 $0;", "=l"() {})", kUnseenEffect));
+    add(is_store ? fmt::format("store ptr {}, {}", address, operands[1]) : "ret ptr " + address);
+    return true;
+  }
+
   void rewrite_access(const Line& line, Lines following) {
     const std::string_view pointer = last_word(split_operands(line.operands).at(1));
-    if (is_local(pointer)) return copy_line(line, false);
+    check_index(pointer);
     const bool is_strong =
         line.operands.starts_with("volatile ") || line.operands.starts_with("atomic ");
-    if (is_strong) add_pragma("wg.volatile");
-    if (line.opcode == "load" && updates_field(line, following)) add_pragma("wg.field");
-    copy_line(line, has_source_ && !is_strong);
+    const bool pins = has_source_ && !is_strong && !is_local(pointer);
+    if (is_strong && !is_local(pointer)) add_pragma("wg.volatile");
+    const auto variable = variable_types_.find(pointer);
+    const bool is_scalar =
+        variable != variable_types_.end() && find_scalar(variable->second) != nullptr;
+    if (line.opcode == "load" && !is_scalar && updates_field(line, following) &&
+        load_as_set(line, pins)) {
+      return;
+    }
+    copy_line(line, pins);
+  }
+
+  /// The other fields of the word may be unset, and must not spoil the one that is being set.
+  bool load_as_set(const Line& load, bool pins) {
+    const std::string_view type = last_word(before(load.operands, ","));
+    const size_t bits = type.starts_with('i') ? leading_number(type.substr(1)) : 0;
+    if (bits == 0 || bits > 64) return false;
+    const std::string word =
+        add_value(fmt::format("load {}{}", pins ? "volatile " : "", before(load.operands, ", !")));
+    const std::string wide =
+        add_value(fmt::format("{} {} {} to i64", bits == 64 ? "bitcast" : "zext", type, word));
+    const std::string known = add_value(fmt::format(
+        R"(call i64 asm "known.b64 $0, $1;", "=l,l"(i64 {}) nounwind willreturn memory(none))",
+        wide));
+    add(fmt::format("{} = {} i64 {} to {}", load.result, bits == 64 ? "bitcast" : "trunc", known,
+                    type));
+    return true;
   }
 
   /// clang sets a bit-field by loading its word, clearing the field's bits, and storing it again.
@@ -126,8 +226,12 @@ class FunctionRewriter {
     const CopyEnd to(operands.at(0));
     const CopyEnd from(operands.at(1));
     const size_t size = leading_number(last_word(operands.at(2)));
+    check_index(to.pointer);
+    check_index(from.pointer);
+    // The optimiser would copy two words as one, which cannot be half unset.
+    const bool is_pair = size == 8 && std::min(to.alignment, from.alignment) >= 4;
     if (size == 0 || size > kLargestExpandedCopy || to.pointer.empty() || from.pointer.empty() ||
-        (is_local(to.pointer) && is_local(from.pointer))) {
+        (is_local(to.pointer) && is_local(from.pointer) && !is_pair)) {
       return false;
     }
     size_t step = std::min<size_t>({to.alignment, from.alignment, 16});
@@ -135,8 +239,8 @@ class FunctionRewriter {
     const std::string type =
         step <= 4 ? fmt::format("i{}", 8 * step) : fmt::format("<{} x i32>", step / 4);
     for (size_t offset = 0; offset < size; offset += step) {
-      const std::string source = add_offset("i8", from.pointer, offset);
-      const std::string target = add_offset("i8", to.pointer, offset);
+      const std::string source = add_offset(from.pointer, offset);
+      const std::string target = add_offset(to.pointer, offset);
       const std::string value =
           add_value(fmt::format("load {}{}, ptr {}, align {}",
                                 is_local(from.pointer) ? "" : "volatile ", type, source, step));
@@ -148,25 +252,28 @@ class FunctionRewriter {
   }
 
   void mark_unset(std::string_view variable) {
-    std::string_view type = variable_types_[variable];
-    size_t count = 1;
-    for (; type.starts_with('['); type = after(type, " x "))
-      count *= leading_number(type.substr(1));
-    const auto* scalar = std::ranges::find(kScalars, before(type, "]"), &Scalar::type);
-    // An array of bytes is often filled through a wider type, a part at a time.
-    if (scalar == kScalars.end() || count > (scalar->type == "i8" ? 1 : kLargestMarkedArray))
-      return;
-    // The comment keeps the optimiser from taking two variables' instructions for one.
-    std::string value = add_value(fmt::format(
-        R"(call {} asm "unset.b{} $0; // {}", "={}"() nounwind willreturn memory(none))",
-        scalar->register_type, scalar->bits, last_word(location_), scalar->constraint));
-    if (scalar->type != scalar->register_type)
-      value = add_value(fmt::format("trunc i16 {} to i8", value));
-    for (size_t index = 0; index < count; ++index) {
-      add(fmt::format("store {} {}, ptr {}", scalar->type, value,
-                      add_offset(scalar->type, variable, index)));
+    const std::string_view type = variable_types_[variable];
+    std::unordered_map<const Scalar*, std::string> values;
+    for (const auto& [scalar, indices] : types_.parts_of(type)) {
+      const auto [value, is_new] = values.try_emplace(scalar);
+      if (is_new) value->second = add_unset(*scalar);
+      add(fmt::format(
+          "store {} {}, ptr {}, align 1", scalar->type, value->second,
+          add_value(fmt::format("getelementptr {}, ptr {}{}", type, variable, indices))));
     }
   }
+
+  std::string add_unset(const Scalar& scalar) {
+    // The comment keeps the optimiser from taking two variables' instructions for one.
+    const std::string value = add_value(fmt::format(
+        R"(call {} asm "unset.b{} $0; // {}", "={}"() nounwind willreturn memory(none))",
+        scalar.register_type, scalar.bits, last_word(location_), scalar.constraint));
+    return scalar.type == scalar.register_type
+               ? value
+               : add_value(fmt::format("trunc i16 {} to i8", value));
+  }
+
+  bool is_students() const { return keeps_lines_ && has_source_; }
 
   bool is_local(std::string_view pointer) const {
     return locals_.contains(pointer) || constants_.contains(pointer);
@@ -195,22 +302,25 @@ class FunctionRewriter {
     return name;
   }
 
-  std::string add_offset(std::string_view type, std::string_view pointer, size_t index) {
-    return add_value(fmt::format("getelementptr {}, ptr {}, i64 {}", type, pointer, index));
+  std::string add_offset(std::string_view pointer, size_t bytes) {
+    return add_value(fmt::format("getelementptr i8, ptr {}, i64 {}", pointer, bytes));
   }
 
   void add_pragma(std::string_view name) {
-    add(fmt::format(
-        R"(call void asm sideeffect ".pragma \22{}\22;", ""() nounwind willreturn memory(inaccessiblemem: readwrite))",
-        name));
+    add(fmt::format(R"(call void asm sideeffect ".pragma \22{}\22;", ""() {})", name,
+                    kUnseenEffect));
   }
 
+  const Types& types_;
   const NameSet& constants_;
   bool keeps_lines_;
   std::string& out_;
   bool has_source_ = false;
   std::string_view location_;
   NameSet locals_;
+  NameSet own_;  ///< the locals that end with this function
+  std::string_view result_variable_;
+  std::unordered_map<std::string_view, Element> elements_;
   std::unordered_map<std::string_view, std::string_view> variable_types_;
   size_t added_values_ = 0;
 };
@@ -234,6 +344,7 @@ NameSet system_functions(Lines lines) {
 
 std::string rewrite_module(Lines lines) {
   const NameSet system = system_functions(lines);
+  const Types types(lines);
   NameSet constants;
   std::string out;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
@@ -242,14 +353,14 @@ std::string rewrite_module(Lines lines) {
     if (line->starts_with("define ")) {
       const auto end = std::find(line, lines.end(), "}");
       const bool keeps_lines = !system.contains(before(after(*line, " !dbg "), " "));
-      FunctionRewriter(constants, keeps_lines, out).rewrite({line, end});
+      FunctionRewriter(types, constants, keeps_lines, out).rewrite({line, end});
       line = end;
       if (line == lines.end()) break;
     }
     out += *line;
     out += '\n';
   }
-  return out;
+  return out += kIndexCheck;
 }
 
 }  // namespace

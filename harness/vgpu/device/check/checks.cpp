@@ -37,8 +37,10 @@ void Checks::on_branch(const Context& context, const Instruction& branch, Mask l
   profiler_.on_branch(context, branch, lanes, taken);
 }
 
-void Checks::on_declaration(const Context& context, const Instruction& instruction, Mask lanes) {
-  unset_.on_declaration(context, instruction, lanes);
+void Checks::on_undefined(const Context& context, const Instruction& instruction, Mask lanes) {
+  const Undefined what = context.site(instruction.site).undefined;
+  if (what == Undefined::local_index) report_local_index(reporter_, context, instruction, lanes);
+  if (what == Undefined::declaration) unset_.on_declaration(context, instruction, lanes);
 }
 
 void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
@@ -67,7 +69,7 @@ void Checks::on_barrier(const Context& context) {
   races_.on_barrier(context);
 }
 
-void Checks::on_warp_sync(const Context& context, Mask lanes) {
+void Checks::on_warp_sync(const Context& context, const Instruction&, Mask lanes) {
   races_.order().on_warp_sync(*context.warp, lanes);
 }
 
@@ -80,7 +82,11 @@ void Checks::on_lanes_missing(const Context& context, const Path& path, Mask mis
   barriers_.on_lanes_missing(context, path, missing);
 }
 
-void Checks::on_fence(const Context&, FenceScope scope) { races_.order().on_fence(scope); }
+void Checks::on_partial_meeting(const Context&, std::span<Path* const>) {}
+
+void Checks::on_printed(const Context&, const PrintedValue&) {}
+
+void Checks::on_fence(const Context&, Mask, FenceScope scope) { races_.order().on_fence(scope); }
 
 void Checks::on_stop(const Context& context, const Stop& stop) {
   report_stop(reporter_, context, stop);

@@ -20,6 +20,7 @@ class Checks final : public Observer {
     return profiler_.profiles(code);
   }
   uint64_t input_bytes_read() const { return footprint_.input_bytes_read(); }
+  std::optional<Finding> blame_unset(const Buffer&, uint64_t, uint64_t) const { return {}; }
 
   void on_block_start(const Context&) override;
   void on_block_resume(const Context&) override;
@@ -27,15 +28,17 @@ class Checks final : public Observer {
   void on_frame_start(const Context&, Mask lanes) override;
   void on_instruction(const Context&, const Instruction&, Mask lanes) override;
   void on_branch(const Context&, const Instruction&, Mask lanes, Mask taken) override;
-  void on_declaration(const Context&, const Instruction&, Mask lanes) override;
+  void on_undefined(const Context&, const Instruction&, Mask lanes) override;
   void on_shuffle(const Context&, const Instruction&, Mask lanes, const ShuffleSources&) override;
   void on_access(const Context&, const Access&) override;
   void on_bad_access(const Context&, const BadAccess&) override;
   void on_barrier(const Context&) override;
-  void on_warp_sync(const Context&, Mask lanes) override;
+  void on_warp_sync(const Context&, const Instruction&, Mask lanes) override;
+  void on_partial_meeting(const Context&, std::span<Path* const> paths) override;
   void on_lanes_outside_mask(const Context&, const Instruction&, Mask lanes) override;
   void on_lanes_missing(const Context&, const Path& path, Mask missing) override;
-  void on_fence(const Context&, FenceScope) override;
+  void on_fence(const Context&, Mask lanes, FenceScope) override;
+  void on_printed(const Context&, const PrintedValue&) override;
   void on_stop(const Context&, const Stop&) override;
 
  private:

@@ -52,7 +52,7 @@ Wording word_stray_pointer(const BadAccess& access, std::string_view verb) {
 
 std::string hint_for_overrun(const Launch& launch, const BadAccess& access) {
   const Region& region = access.region;
-  if (region.space == Space::local) return "Check the index of the local array on this line.";
+  if (region.space == Space::local) return kLocalHint;
   if (region.space == Space::shared && launch.shared_arrays[region.array].id == kDynamicSharedId) {
     return "An extern __shared__ array has the size, in bytes, that the launch gives as its third "
            "value: kernel<<<grid, block, count * sizeof(type)>>>.";
@@ -153,6 +153,20 @@ void report_bad_access(Reporter& reporter, const Context& context, const BadAcce
     }
     return finding;
   });
+}
+
+void report_local_index(Reporter& reporter, const Context& context, const Instruction& check,
+                        Mask lanes) {
+  for (const int lane : EachLane{lanes}) {
+    reporter.report(Kind::out_of_bounds, Severity::error, check.site, 0, [&] {
+      Row* rows = context.frame->rows.data();
+      return finding_at(context, check.site, context.warp->thread(lane),
+                        fmt::format("the kernel uses element {} of a local array that holds {}",
+                                    static_cast<int64_t>(wides(rows, check.sources[0])[lane]),
+                                    counted(wides(rows, check.sources[1])[lane], "element")),
+                        kLocalHint);
+    });
+  }
 }
 
 void report_stop(Reporter& reporter, const Context& context, const Stop& stop) {

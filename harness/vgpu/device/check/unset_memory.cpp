@@ -38,7 +38,7 @@ void UnsetTracker::on_frame_start(const Context& context, Mask lanes) {
   if (function.frame_bytes == function.locals_offset) return;
   Mark* marks = marks_of(context, {.space = Space::local}) + frame.stack_offset;
   for (const int lane : EachLane{lanes}) {
-    Mark* own = marks + size_t{context.launch.kernel.stack_bytes} * lane;
+    Mark* own = marks + size_t{context.launch.stack_bytes} * lane;
     std::fill(own + function.locals_offset, own + function.frame_bytes, kNeverWritten);
   }
 }
@@ -53,7 +53,7 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
 [[gnu::noinline]] void UnsetTracker::on_load(const Context& context, const Access& access) {
   for (int element = 0; element < access.instruction->elements; ++element) {
     const Taint taint = read_marks(context, access, element);
-    if (taint.lanes == 0 || context.site(access.instruction->site).is_field_update) continue;
+    if (taint.lanes == 0) continue;
     set_taint(context, access.instruction->results[element], access.lanes, taint);
   }
 }

@@ -48,6 +48,18 @@ inline constexpr uint32_t kDynamicSharedId = 1;
 /// Where a thread's stack begins in local space. It is not zero, which would be a null pointer.
 inline constexpr uint32_t kStackOrigin = 1 << 20;
 
+/// A local address carries a tag above its 32 bits, for the variable that it was taken from.
+inline constexpr uint32_t kLocalTags = 128;
+
+/// What a function gives back in place of the address of its own local variable. Nothing is there.
+inline constexpr uint64_t kDanglingWindow = 0x1400'0000'0000;
+
+constexpr uint64_t dangling_address(uint32_t site) {
+  return kDanglingWindow + (uint64_t{site} << 20) + (1 << 19);
+}
+constexpr bool is_dangling(uint64_t address) { return address >> 40 == kDanglingWindow >> 40; }
+constexpr uint32_t dangling_site(uint64_t address) { return (address - kDanglingWindow) >> 20; }
+
 constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,11 @@
 #include "vgpu/device/core/launch.h"
 
 namespace warpgrade::vgpu {
+
+namespace ptx {
+struct Function;
+struct Module;
+}  // namespace ptx
 
 struct Context;
 struct Instruction;
@@ -69,13 +75,15 @@ struct Instruction {
 
 enum class Action : uint8_t { other, load, store, atomic };
 
+/// Why an instruction has no defined outcome.
+enum class Undefined : uint8_t { declaration, zero_divisor, local_index };
+
 /// What checkers need to know of an instruction that touches memory or steers threads.
 struct Site {
   Place place;
   Action action = Action::other;
   bool is_volatile = false;       ///< in the source
   bool is_copy = false;           ///< part of copying a whole struct, padding and all
-  bool is_field_update = false;   ///< reads a word only to change a bit-field in it
   bool is_tested = false;         ///< its result can decide a branch
   bool is_rechecked = false;      ///< tested, in code that also tests what an atomic returns
   bool is_swap = false;           ///< compare-and-swap
@@ -83,7 +91,11 @@ struct Site {
   bool is_block_scoped = false;   ///< atomic only among the threads of one block
   bool seeds_swap = false;        ///< the plain read before a compare-and-swap loop
   bool is_source_branch = false;  ///< not just a guard on one instruction
-  std::string unsupported;        ///< what we lack, if this instruction cannot run
+  bool acquires = false;          ///< a read with a fence built in after it
+  Undefined undefined = Undefined::declaration;
+  const ptx::Function* source = nullptr;  ///< with the index in its body, for explaining a fault
+  uint32_t statement = 0;
+  std::string unsupported;  ///< what we lack, if this instruction cannot run
 };
 
 /// The row pair that holds the address of the frame's part of the stack.
@@ -107,6 +119,9 @@ struct Function {
   uint32_t locals_offset = 0;
   uint32_t frame_bytes = 0;
   uint32_t argument_bytes = 0;
+  const ptx::Function* source = nullptr;
+  std::map<uint32_t, uint32_t> locals;  ///< each variable's offset in the frame, and its tag
+  uint32_t locals_end = 0;
 };
 
 struct SharedArray {
@@ -121,7 +136,9 @@ struct Kernel : KernelInfo {
   std::vector<uint32_t> parameter_offsets;
   uint32_t parameter_bytes = 0;
   std::vector<SharedArray> shared_arrays;  ///< a launch sizes the dynamic one
-  uint32_t stack_bytes = 0;
+  uint32_t stack_bytes = 0;                ///< for one frame of every function
+  bool recurses = false;
+  const ptx::Module* module = nullptr;
 };
 
 /// A function's code is empty until a kernel that can reach it is asked for.

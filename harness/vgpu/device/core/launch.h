@@ -28,6 +28,8 @@ struct LaunchRequest {
   uint32_t dynamic_shared_bytes = 0;
   std::span<void* const> arguments;  ///< one pointer for each parameter
   Place place;
+  uint64_t stack_limit = 1 << 10;  ///< cudaLimitStackSize
+  uint64_t heap_limit = 8 << 20;   ///< cudaLimitMallocHeapSize
 };
 
 /// Every status but `completed` comes with a finding in the log.

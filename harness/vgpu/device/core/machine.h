@@ -85,7 +85,8 @@ struct Block {
 struct Region {
   Space space = Space::global;
   uint32_t size = 0;
-  uint32_t array = 0;  ///< in shared memory: the index in Launch::shared_arrays
+  /// In shared memory, the index in Launch::shared_arrays; in local memory, the address's tag.
+  uint32_t array = 0;
   std::byte* bytes = nullptr;
   Buffer* buffer = nullptr;  ///< in global memory
 };
@@ -105,6 +106,7 @@ struct Launch {
   std::vector<PlacedArray> shared_arrays;
   std::vector<int> shared_index_of_id;  ///< -1 for arrays that this kernel lacks
   uint32_t shared_bytes = 0;
+  uint32_t stack_bytes = 0;  ///< for each thread
 
   std::array<Buffer*, 64> recent_buffers{};  ///< by site, to save a search
   uint64_t writes = 0;                       ///< grows whenever memory may have changed

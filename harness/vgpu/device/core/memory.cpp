@@ -87,6 +87,7 @@ Buffer* Memory::adopt(BufferKind kind, void* host, uint64_t size, Place where) {
 
 void Memory::release(Buffer& buffer, Place where) {
   bytes_in_use_ -= buffer.size;
+  if (buffer.kind == BufferKind::heap) heap_bytes_in_use_ -= buffer.size;
   if (!is_device_address(buffer.address)) {
     buffers_.erase(uint64_t{buffer.address});
     return;
@@ -113,6 +114,7 @@ Buffer* Memory::nearest(uint64_t address) const {
 
 Buffer* Memory::insert(Buffer buffer) {
   bytes_in_use_ += buffer.size;
+  if (buffer.kind == BufferKind::heap) heap_bytes_in_use_ += buffer.size;
   std::unique_ptr<Buffer>& entry = buffers_[buffer.address];
   entry = std::make_unique<Buffer>(std::move(buffer));
   return entry.get();

@@ -50,6 +50,10 @@ struct Buffer {
   std::string name;            ///< of a variable
   Place allocated_at;
   Place freed_at;
+  uint64_t pitch = 0;  ///< from cudaMallocPitch and its relatives
+  /// The latest copy or memset, and the offset at which it ended.
+  Place filled_at;
+  uint64_t filled_to = 0;
   Pages storage;  ///< owns `state`, and `bytes` unless they are the host's
 
   bool freed() const { return bytes == nullptr; }
@@ -89,6 +93,10 @@ class Memory {
   /// By address, freed ones included.
   const std::map<uint64_t, std::unique_ptr<Buffer>>& buffers() const { return buffers_; }
   uint64_t bytes_in_use() const { return bytes_in_use_; }
+  uint64_t heap_bytes_in_use() const { return heap_bytes_in_use_; }
+
+  /// The first malloc in a kernel that found no room.
+  Place heap_ran_out_at;
 
  private:
   Buffer* insert(Buffer buffer);
@@ -98,6 +106,7 @@ class Memory {
   uint64_t next_address_ = kDeviceRangeBegin;
   uint64_t allocations_ = 0;
   uint64_t bytes_in_use_ = 0;
+  uint64_t heap_bytes_in_use_ = 0;
 };
 
 }  // namespace warpgrade::vgpu

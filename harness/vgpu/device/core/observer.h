@@ -38,6 +38,15 @@ struct BadAccess {
   int64_t offset;  ///< from the region's start
 };
 
+/// An argument that a conversion of printf takes. It may lie outside the region.
+struct PrintedValue {
+  const Instruction* call;
+  int lane;
+  Region region;
+  int64_t offset;
+  uint32_t size;
+};
+
 enum class FenceScope : uint8_t { block, device };
 
 /// For each lane, the lane that a shuffle read.
@@ -56,8 +65,8 @@ class Observer {
   /// Only while Frame::watched, before the instruction runs.
   virtual void on_instruction(const Context&, const Instruction&, Mask lanes) = 0;
   virtual void on_branch(const Context&, const Instruction&, Mask lanes, Mask taken) = 0;
-  /// The result stands for a variable declared without a value.
-  virtual void on_declaration(const Context&, const Instruction&, Mask lanes) = 0;
+  /// Site::undefined says what these lanes do. The result, if any, has no defined value.
+  virtual void on_undefined(const Context&, const Instruction&, Mask lanes) = 0;
   virtual void on_shuffle(const Context&, const Instruction&, Mask lanes,
                           const ShuffleSources&) = 0;
 
@@ -66,12 +75,16 @@ class Observer {
 
   /// Every live thread of the block waits at a barrier, and is about to go on.
   virtual void on_barrier(const Context&) = 0;
-  virtual void on_warp_sync(const Context&, Mask lanes) = 0;
+  /// `lanes` meet at a collective. Only __syncwarp, which has no handler, orders memory.
+  virtual void on_warp_sync(const Context&, const Instruction&, Mask lanes) = 0;
+  /// The lanes that meet are not a whole warp at one instruction.
+  virtual void on_partial_meeting(const Context&, std::span<Path* const> paths) = 0;
   /// `lanes` are at a collective whose mask leaves them out.
   virtual void on_lanes_outside_mask(const Context&, const Instruction&, Mask lanes) = 0;
   /// The `missing` lanes can never reach the collective at which `path` waits.
   virtual void on_lanes_missing(const Context&, const Path& path, Mask missing) = 0;
-  virtual void on_fence(const Context&, FenceScope) = 0;
+  virtual void on_fence(const Context&, Mask lanes, FenceScope) = 0;
+  virtual void on_printed(const Context&, const PrintedValue&) = 0;
 
   virtual void on_stop(const Context&, const Stop&) = 0;
 };

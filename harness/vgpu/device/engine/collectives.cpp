@@ -44,13 +44,15 @@ void run_and_go_on(Context& context, Path& path) {
 void run_together(Context& context, std::span<Path* const> paths) {
   context.exchange.present = 0;
   for (const Path* path : paths) bring_values(context.exchange, *path);
+  if (paths.size() > 1 || context.exchange.present != kAllLanes)
+    context.observer.on_partial_meeting(context, paths);
   // One instruction may serve several tiles of the warp, each with its own mask.
   Mask synchronised = 0;
   for (const Path* path : paths) {
     while (const Mask rest = path->lanes & ~synchronised) {
       const int lane = first_lane(rest);
       const Mask members = (member_masks(*path)[lane] & context.exchange.present) | lane_bit(lane);
-      context.observer.on_warp_sync(context, members);
+      context.observer.on_warp_sync(context, *path->at, members);
       synchronised |= members;
     }
   }

@@ -33,6 +33,14 @@ void place_shared_arrays(Launch& launch) {
   }
 }
 
+/// Frames here keep every argument on the stack, where a GPU has registers. So recursion gets many
+/// times the limit, and a checker watches the limit itself.
+uint32_t stack_bytes_for(const Kernel& kernel, uint64_t limit) {
+  constexpr uint64_t kLargestLimit = 512 << 10;
+  const uint64_t for_recursion = std::max<uint64_t>(32 << 10, 8 * std::min(limit, kLargestLimit));
+  return kernel.stack_bytes + (kernel.recurses ? align_up(for_recursion, 16) : 0);
+}
+
 }  // namespace
 
 struct Device::Parts {
@@ -70,6 +78,7 @@ LaunchResult Device::launch(const LaunchRequest& request) {
                 parts_->memory, result};
   copy_arguments(launch);
   place_shared_arrays(launch);
+  launch.stack_bytes = stack_bytes_for(launch.kernel, request.stack_limit);
   parts_->patterns.habits.resize(launch.code.sites.size());
   Context context{launch, parts_->checks, parts_->patterns};
   parts_->checks.begin_launch(launch);
@@ -83,6 +92,11 @@ Memory& Device::memory() { return parts_->memory; }
 
 std::vector<KernelProfile> Device::kernel_profiles() const {
   return parts_->checks.kernel_profiles(parts_->program.code());
+}
+
+std::optional<Finding> Device::blame_unset(const Buffer& buffer, uint64_t offset,
+                                           uint64_t size) const {
+  return parts_->checks.blame_unset(buffer, offset, size);
 }
 
 uint64_t Device::input_bytes_read() const { return parts_->checks.input_bytes_read(); }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,10 @@ class Device {
   void reset_variables();
 
   LaunchResult launch(const LaunchRequest& request);
+
+  /// The error to log if the host uses these bytes, where a kernel made any of them from an unset
+  /// value. It names the line at which that value was read. Never-written bytes give nothing.
+  std::optional<Finding> blame_unset(const Buffer& buffer, uint64_t offset, uint64_t size) const;
 
   Memory& memory();
   std::vector<KernelProfile> kernel_profiles() const;

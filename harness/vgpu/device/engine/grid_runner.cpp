@@ -125,7 +125,7 @@ class GridRunner {
   Block& create_block() {
     Block& block = blocks_.emplace_back(Block{static_cast<uint32_t>(blocks_.size())});
     const Triple& shape = launch_.request.block;
-    const size_t warp_stack = size_t{launch_.kernel.stack_bytes} * kWarpSize;
+    const size_t warp_stack = size_t{launch_.stack_bytes} * kWarpSize;
     block.warps.resize(align_up(volume(shape), kWarpSize) / kWarpSize);
     // Even an empty array needs an address.
     block.shared.resize(align_up(launch_.shared_bytes + 1, kPaddingBytes));

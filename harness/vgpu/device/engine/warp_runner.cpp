@@ -9,7 +9,8 @@ namespace {
 
 /// How often a warp may go round loops before its other paths, and other warps, get a turn.
 constexpr uint32_t kLapsInTurn = 1 << 12;
-constexpr uint32_t kMaxCallDepth = 1024;
+/// Bounds the depth of calls whose frames are empty.
+constexpr uint32_t kSmallestFrameBytes = 32;
 
 bool runs_before(const Path& a, const Path& b) {
   if (a.frame->depth != b.frame->depth) return a.frame->depth > b.frame->depth;
@@ -30,7 +31,8 @@ const Function& callable(const Launch& launch, const Path& path, uint64_t callee
   const Frame& caller = *path.frame;
   const uint64_t top = uint64_t{caller.stack_offset} + caller.function->frame_bytes +
                        function.frame_bytes + function.argument_bytes;
-  if (caller.depth >= kMaxCallDepth || top > launch.kernel.stack_bytes) {
+  if (caller.depth >= launch.stack_bytes / kSmallestFrameBytes + launch.code.functions.size() ||
+      top > launch.stack_bytes) {
     throw Stop{LaunchStatus::stack_overflow, path.at->site, first_lane(path.lanes)};
   }
   return function;

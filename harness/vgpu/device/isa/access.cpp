@@ -70,6 +70,7 @@ void take_ordering(Decoding& d) {
   const std::optional<int> order = d.take_one_of({"relaxed", "acquire", "release", "acq_rel"});
   d.site().is_block_scoped = block_only;
   if (order) d.site().is_volatile = true;
+  d.site().acquires = order == 1 || order == 3;
   if (order >= 2) emit_fence(d, block_only);
   d.take("nc");
   d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
@@ -117,7 +118,7 @@ int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Reg
     const Function& function = *context.frame->function;
     const uint32_t top =
         context.frame->stack_offset + function.frame_bytes + function.argument_bytes;
-    region = {space, top, 0, context.warp->stack};
+    region = {space, top, static_cast<uint32_t>(address >> 32) % kLocalTags, context.warp->stack};
   }
   return int64_t{low} - kStackOrigin;
 }
@@ -145,7 +146,7 @@ int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Reg
   find(bases, candidates, offset, access);
   access.pattern = nullptr;
   if (access.region.space == Space::local) {
-    spread_over_stacks(access, context.launch.kernel.stack_bytes);
+    spread_over_stacks(access, context.launch.stack_bytes);
   } else {
     access.pattern =
         context.patterns.recognise(context.patterns.habits[instruction.site], access.offsets,

@@ -159,8 +159,8 @@ void decode_fence(Decoding& d) {
 }  // namespace
 
 void emit_fence(Decoding& d, bool block_only) {
-  const Handler run = [](const Instruction& fence, Row*, Mask, Context& context) {
-    context.observer.on_fence(context, options_of<FenceScope>(fence));
+  const Handler run = [](const Instruction& fence, Row*, Mask lanes, Context& context) {
+    context.observer.on_fence(context, lanes, options_of<FenceScope>(fence));
   };
   d.emit(run, {}, {}).options = pack_options(block_only ? FenceScope::block : FenceScope::device);
 }

@@ -20,6 +20,7 @@ void add_access_opcodes(OpcodeTable&);
 void add_atomic_opcodes(OpcodeTable&);
 void add_warp_opcodes(OpcodeTable&);
 void add_control_opcodes(OpcodeTable&);
+void add_undefined_opcodes(OpcodeTable&);
 
 /// These two share opcodes such as `add` with the integers, so each has a table of its own.
 void add_floating_opcodes(OpcodeTable&);
@@ -31,6 +32,8 @@ void add_half_opcodes(OpcodeTable&);
 void emit_extension(Decoding&, Slot result, Slot source, Type type);
 void emit_wide_sum(Decoding&, Slot result, Slot source, uint64_t addend);
 Slot emit_special_register(Decoding&, const std::string& name);
+/// Announces the lanes whose divisor is zero. Divide by the register that it returns.
+Slot emit_divisor_check(Decoding&, Slot divisor, Type type);
 void emit_fence(Decoding&, bool block_only);
 
 /// `arguments` and `results` name registers. False if the library has no such function.

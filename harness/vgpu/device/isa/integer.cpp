@@ -191,7 +191,7 @@ template <class T>
 void decode_division(Decoding& d) {
   const Type type = take_integer_type(d);
   const Slot a = d.extended_source(1, type);
-  const Slot b = d.extended_source(2, type);
+  const Slot b = emit_divisor_check(d, d.extended_source(2, type), type);
   const Slot result = d.result(0, type);
   const bool divides = d.opcode() == "div";
   with_integer(type, [&]<class T>(T) {

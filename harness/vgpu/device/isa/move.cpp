@@ -1,6 +1,5 @@
 // Moving, packing and unpacking values, and moving addresses between spaces.
 
-#include "vgpu/device/core/observer.h"
 #include "vgpu/device/isa/access.h"
 #include "vgpu/device/isa/families.h"
 
@@ -74,24 +73,10 @@ void decode_isspacep(Decoding& d) {
   test.options = constant ? 1 : 0;
 }
 
-/// Not PTX: instrument_ir puts it where a variable is declared without a value.
-void decode_unset(Decoding& d) {
-  const Type type = d.take_type();
-  const Slot result = d.result(0, type);
-  d.emit_move(result, d.draft().constant(type.width(), 0));
-  const Handler run = [](const Instruction& instruction, Row*, Mask lanes, Context& context) {
-    context.observer.on_declaration(context, instruction, lanes);
-  };
-  d.emit(run, {result}, {result}).site = d.add_site();
-}
-
 }  // namespace
 
 void add_move_opcodes(OpcodeTable& table) {
-  table.insert({{"mov", decode_mov},
-                {"cvta", decode_cvta},
-                {"isspacep", decode_isspacep},
-                {"unset", decode_unset}});
+  table.insert({{"mov", decode_mov}, {"cvta", decode_cvta}, {"isspacep", decode_isspacep}});
 }
 
 }  // namespace warpgrade::vgpu

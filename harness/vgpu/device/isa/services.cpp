@@ -24,8 +24,7 @@ struct ThreadMemory {
     Region region;
     const int64_t offset = locate(context, Space::generic, address, 0, region);
     if (region.bytes == nullptr || offset < 0 || offset > int64_t{region.size} - size) return 0;
-    const size_t stack =
-        region.space == Space::local ? lane * context.launch.kernel.stack_bytes : 0;
+    const size_t stack = region.space == Space::local ? lane * context.launch.stack_bytes : 0;
     uint64_t value = 0;
     std::memcpy(&value, region.bytes + stack + offset, size);
     return value;
@@ -56,6 +55,9 @@ void run_printf(const Instruction& call, Row* rows, Mask lanes, Context& context
     const auto next = [&](uint32_t size) {
       ++count;
       cursor = align_up(cursor, size) + size;
+      Region region;
+      const int64_t offset = locate(context, Space::generic, cursor - size, 0, region);
+      context.observer.on_printed(context, {&call, lane, region, offset, size});
       return memory.read(cursor - size, size);
     };
     if (printed.size() < kMaxPrintedBytes) {
@@ -83,9 +85,14 @@ void run_assertion_failure(const Instruction& call, Row* rows, Mask lanes, Conte
 }
 
 void run_malloc(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  Memory& memory = context.launch.memory;
+  const Place& place = context.site(call.site).place;
+  const uint64_t limit = context.launch.request.heap_limit;
   for (const int lane : EachLane{lanes}) {
-    const Buffer* buffer = context.launch.memory.allocate(
-        BufferKind::heap, argument(call, rows, 0, lane), context.site(call.site).place);
+    const uint64_t size = argument(call, rows, 0, lane);
+    const bool fits = size <= limit - std::min(limit, memory.heap_bytes_in_use());
+    const Buffer* buffer = fits ? memory.allocate(BufferKind::heap, size, place) : nullptr;
+    if (!fits && memory.heap_ran_out_at.line == 0) memory.heap_ran_out_at = place;
     wides(rows, call.results[0])[lane] = buffer == nullptr ? 0 : buffer->address;
   }
 }

@@ -11,8 +11,6 @@
 namespace warpgrade::vgpu {
 namespace {
 
-/// Stack for each thread beyond one frame of every function. A GPU's default is 1 KiB in all.
-constexpr uint32_t kRecursionBytes = 32 << 10;
 constexpr uint64_t kMaxStackBytes = 1 << 20;
 constexpr uint64_t kMaxSharedArrayBytes = 256 << 10;
 
@@ -192,14 +190,13 @@ Kernel Program::describe_kernel(uint32_t id) {
 
   std::set<uint32_t> shared_ids;
   uint64_t stack = 0;
-  bool recurses = false;
   for (const uint32_t each : functions) {
     shared_ids.insert(origins_[each].shared_ids.begin(), origins_[each].shared_ids.end());
     stack += code_.functions[each].frame_bytes + code_.functions[each].argument_bytes;
-    recurses = recurses || reachable_from(each).contains(each);
+    kernel.recurses = kernel.recurses || reachable_from(each).contains(each);
   }
-  kernel.stack_bytes =
-      align_up(std::min(stack, kMaxStackBytes) + (recurses ? kRecursionBytes : 0), 16);
+  kernel.stack_bytes = align_up(std::min(stack, kMaxStackBytes), 16);
+  kernel.module = &units_[kernel.unit].module;
   for (const uint32_t shared_id : shared_ids) {
     kernel.shared_arrays.push_back(shared_arrays_[shared_id]);
     kernel.static_shared_bytes += shared_arrays_[shared_id].size;

@@ -45,6 +45,7 @@ class Translator : public Names {
              Function& function)
       : source_(source), surroundings_(surroundings), code_(code), function_(function) {
     draft_.is_kernel = source.is_kernel;
+    function.source = &source;
   }
 
   Draft draft() && {
@@ -127,12 +128,11 @@ class Translator : public Names {
       case ptx::Statement::Kind::declaration:
         return declare(index);
       case ptx::Statement::Kind::instruction:
-        return translate_instruction(statement);
+        return translate_instruction(index);
       case ptx::Statement::Kind::pragma:
         // From instrument_ir; each describes the next access.
         next_access_.is_volatile |= statement.text == "wg.volatile";
         next_access_.is_copy |= statement.text == "wg.copy";
-        next_access_.is_field_update |= statement.text == "wg.field";
     }
   }
 
@@ -180,19 +180,42 @@ class Translator : public Names {
     return false;
   }
 
-  void translate_instruction(const ptx::Statement& statement) {
+  void translate_instruction(size_t index) {
+    const ptx::Statement& statement = source_.body[index];
     const bool is_access =
         (statement.text.starts_with("ld.") || statement.text.starts_with("st.")) &&
         statement.text.find(".param") == std::string::npos;
     Site site = is_access ? std::exchange(next_access_, {}) : Site{};
     site.place = surroundings_.place_of(statement.location);
+    site.source = &source_;
+    site.statement = index;
     const std::optional<uint32_t> rejoin = enter_guard(statement, site);
-    decode_instruction(statement, site, draft_, *this, code_);
+    const std::optional<ptx::Statement> tagged = tag_local_address(statement);
+    decode_instruction(tagged ? *tagged : statement, site, draft_, *this, code_);
     if (rejoin) {
       continue_in(*rejoin);
     } else if (current_block_has_ended()) {
       draft_.current_block = draft_.add_block();
     }
+  }
+
+  /// clang puts all of a function's variables in one array, and takes the address of each by adding
+  /// its offset to %SP or %SPL. That is the only trace of where one ends and the next begins.
+  std::optional<ptx::Statement> tag_local_address(const ptx::Statement& statement) {
+    const std::vector<ptx::Operand>& operands = statement.operands;
+    if (operands.size() != 3 || (operands[1].name != "%SP" && operands[1].name != "%SPL") ||
+        !statement.text.starts_with("add.") || operands[2].kind != ptx::Operand::Kind::integer) {
+      return std::nullopt;
+    }
+    const auto depot = std::ranges::find(source_.variables, "local", &ptx::Variable::space);
+    if (depot == source_.variables.end()) return std::nullopt;
+    const uint32_t start = local_offsets_[depot - source_.variables.begin()];
+    const uint32_t tag = (function_.id * 37 + function_.locals.size()) % (kLocalTags - 1) + 1;
+    function_.locals_end = start + depot->size;
+    const auto [local, is_new] = function_.locals.try_emplace(start + operands[2].bits, tag);
+    ptx::Statement tagged = statement;
+    tagged.operands[2].bits += uint64_t{local->second} << 32;
+    return tagged;
   }
 
   /// Turns `@p op` into a branch around `op`. Returns the block that follows.
