@@ -6,9 +6,11 @@
 #include <functional>
 
 #include "base/text.h"
+#include "intake/listed_sources.h"
 #include "intake/notebook.h"
 #include "intake/platform_names.h"
 #include "intake/source_set.h"
+#include "source/functions.h"
 
 namespace warpgrade::intake {
 namespace {
@@ -24,45 +26,38 @@ struct Candidate {
   std::vector<size_t> rivals;  ///< files that each define something that the program needs
 };
 
-std::vector<std::string> folder_keys(std::string_view path) {
-  std::vector<std::string> keys;
-  for (const std::string_view part : split(folder_of(path), '/')) {
-    std::string key;
-    for (const std::string& word : name_words(part)) key += word;
-    keys.push_back(key);
+/// Adds the spare files that `files` or the lab's include, whatever their extension.
+void add_included_spares(std::vector<source::SourceFile>& files, const Gathered& gathered,
+                         const Wanted& wanted) {
+  std::multimap<std::string, const Spare*> spares;
+  for (const Spare& spare : gathered.spares) {
+    if (std::ranges::count(files, spare.name, &source::SourceFile::name) > 0) continue;
+    spares.emplace(SourceSet::loose_name(spare.name), &spare);
   }
-  return keys;
-}
-
-bool in_build_folder(std::string_view path) {
-  return std::ranges::any_of(folder_keys(path), [](const std::string& key) {
-    return key == "build" || key == "debug" || key == "release" || key.starts_with("cmakebuild");
-  });
-}
-
-/// Whether a folder of the path is named like this lab, or like another one: "lab3" beside "lab7".
-bool in_lab_folder(std::string_view path, const Wanted& wanted, bool this_lab) {
-  for (const std::string& lab : wanted.lab_names) {
-    const std::string own = folder_keys(lab + "/").front();
-    const size_t letters = own.find_last_not_of("0123456789") + 1;
-    for (const std::string& key : folder_keys(path)) {
-      const bool sibling = letters < own.size() && key.size() > letters && key != own &&
-                           key.starts_with(own.substr(0, letters)) &&
-                           key.find_first_not_of("0123456789", letters) == std::string::npos;
-      if (this_lab ? key == own : sibling) return true;
+  const auto add_includes_of = [&](const std::string& bytes) {
+    if (spares.empty()) return;
+    const Outline outline = outline_of(bytes);
+    for (const std::string& written : outline.includes) {
+      // <vector> is not the program that was built from vector.cu.
+      if (extension_of(written).empty()) continue;
+      while (const auto found = spares.extract(SourceSet::loose_name(written))) {
+        const Spare& spare = *found.mapped();
+        files.push_back({spare.name, spare.path.empty() ? spare.bytes : read_file(spare.path)});
+      }
     }
-  }
-  return false;
+  };
+  for (const source::SourceFile& file : wanted.assignment.supplied) add_includes_of(file.bytes);
+  // The list grows as it is read.
+  for (size_t i = 0; i < files.size(); ++i) add_includes_of(files[i].bytes);
 }
 
 std::vector<source::SourceFile> own_files(const Gathered& gathered, const Wanted& wanted) {
   std::vector<source::SourceFile> files = gathered.files;
-  std::erase_if(files, [&](const source::SourceFile& file) {
-    return source::is_wb_library_file(file) ||
-           std::ranges::any_of(wanted.supplied_names, [&](const std::string& supplied) {
-             return to_lower(supplied) == to_lower(without_counter(file_name(file.name)));
-           });
-  });
+  std::erase_if(files, source::is_wb_library_file);
+  add_included_spares(files, gathered, wanted);
+  restore_folders(files, wanted);
+  std::erase_if(files,
+                [&](const source::SourceFile& file) { return is_supplied(wanted, file.name); });
   return files;
 }
 
@@ -91,7 +86,14 @@ Platform platform_of_many(const Gathered& gathered) {
 class Chooser {
  public:
   Chooser(const Gathered& gathered, const Wanted& wanted)
-      : gathered_(gathered), wanted_(wanted), set_(own_files(gathered, wanted)) {
+      : gathered_(gathered), wanted_(wanted), set_(own_files(gathered, wanted), wanted.assignment) {
+    for (const std::string& function : wanted.assignment.functions) {
+      for (size_t i = 0; i < set_.size() && entry_ == "main"; ++i) {
+        if (defines({i}, function)) entry_ = function;
+      }
+    }
+    if (entry_ == "main" && is_behind_driver()) entry_ = wanted.assignment.functions.front();
+
     for (size_t i = 0; i < set_.size(); ++i) {
       if (role_of(name(i)) != Role::source) continue;
       for (const size_t included : set_.with_includes(i)) {
@@ -114,7 +116,7 @@ class Chooser {
     if (chosen.rivals.empty()) chosen.rivals = set_.rivals_within(chosen.files);
     if (!chosen.rivals.empty()) return ambiguous(chosen.rivals);
     for (const size_t unit : units_) {
-      if (std::ranges::count(named, name(unit)) > 0 && !is_standalone(unit)) {
+      if (std::ranges::count(named, name(unit)) > 0 && may_join(unit, chosen.files)) {
         chosen.files.merge(set_.with_includes(unit));
       }
     }
@@ -124,18 +126,26 @@ class Chooser {
  private:
   const std::string& name(size_t index) const { return set_.file(index).name; }
 
+  bool is_behind_driver() const { return !wanted_.assignment.functions.empty(); }
+
   bool defines(const Group& group, const std::string& function) const {
-    return std::ranges::any_of(
-        group, [&](size_t index) { return set_.outline(index).defined.contains(function); });
+    return std::ranges::any_of(group, [&](size_t index) {
+      return std::ranges::any_of(set_.outline(index).functions, [&](const std::string& found) {
+        return source::is_named(found, function);
+      });
+    });
   }
 
-  bool defines_entry(size_t index) const {
-    return wanted_.entry.empty() || defines(set_.with_includes(index), wanted_.entry);
-  }
+  bool defines_entry(size_t index) const { return defines(set_.with_includes(index), entry_); }
 
-  bool is_standalone(size_t unit) const {
-    return defines(set_.with_includes(unit), "main") ||
-           (!wanted_.entry.empty() && defines_entry(unit));
+  /// Not if it is another program. Behind a driver, each of the functions may have its own file,
+  /// and the student's own main in it is set aside.
+  bool may_join(size_t unit, const Group& group) const {
+    const Group own = set_.with_includes(unit);
+    if (!defines(own, "main") && !defines(own, entry_)) return true;
+    return !clashes(unit, group) &&
+           std::ranges::any_of(wanted_.assignment.functions,
+                               [&](const std::string& function) { return defines(own, function); });
   }
 
   std::vector<Candidate> find_candidates() const {
@@ -145,6 +155,7 @@ class Chooser {
       for (size_t i = 0; i < set_.size(); ++i) {
         if (role_of(name(i)) != role || included_.contains(i) || !defines_entry(i)) continue;
         candidates.push_back({i, set_.with_includes(i)});
+        candidates.back().files.merge(set_.needed_by_supplied(i));
         if (candidates.size() <= kMostCandidates) link(candidates.back());
       }
       if (!candidates.empty()) break;
@@ -166,6 +177,7 @@ class Chooser {
         }
         drop_copies(choices);
         drop_if(choices, [&](const Candidate& choice) { return is_starter(choice); });
+        prefer_handed_in(choices);
         if (choices.size() > 1) candidate.rivals = programs_of(choices);
         candidate.files.merge(choices.front().files);
       }
@@ -173,20 +185,34 @@ class Chooser {
   }
 
   std::map<std::string, std::vector<size_t>> providers_for(const Group& group) const {
-    std::set<std::string> needed;
+    std::multimap<std::string, Symbol> needed;
     std::set<std::string> header_stems;
     for (const size_t index : group) {
-      for (const std::string& declared : set_.outline(index).declared) {
-        if (!defines(group, declared)) needed.insert(declared);
-      }
+      for (const Symbol& symbol : set_.outline(index).declared) needed.emplace(symbol.name, symbol);
       if (role_of(name(index)) == Role::header) header_stems.emplace(stem_of(name(index)));
+    }
+    const auto find_need = [&](const Symbol& symbol) {
+      const auto [first, last] = needed.equal_range(symbol.name);
+      const auto found =
+          std::find_if(first, last, [&](const auto& need) { return need.second.may_be(symbol); });
+      return found == last ? needed.end() : found;
+    };
+    for (const size_t index : group) {
+      for (const Symbol& symbol : set_.outline(index).defined) {
+        for (auto met = find_need(symbol); met != needed.end(); met = find_need(symbol))
+          needed.erase(met);
+      }
     }
     std::map<std::string, std::vector<size_t>> providers;
     for (const size_t unit : units_) {
-      if (group.contains(unit) || is_standalone(unit)) continue;
-      const std::vector<Export>& exports = set_.outline(unit).exports;
-      for (const Export& symbol : exports) {
-        if (needed.contains(symbol.name)) providers[symbol.signature].push_back(unit);
+      if (group.contains(unit) || !may_join(unit, group)) continue;
+      for (const Symbol& symbol : set_.outline(unit).exports) {
+        if (find_need(symbol) != needed.end()) providers[symbol.signature].push_back(unit);
+      }
+      for (const std::string& function : wanted_.assignment.functions) {
+        if (defines(set_.with_includes(unit), function) && !defines(group, function)) {
+          providers[function].push_back(unit);
+        }
       }
       // Macros, operators and syntax errors hide definitions, but "x.cu" goes with "x.h".
       const std::string stem(stem_of(without_counter(file_name(name(unit)))));
@@ -198,23 +224,42 @@ class Chooser {
   }
 
   bool clashes(size_t unit, const Group& group) const {
-    return std::ranges::any_of(group, [&](size_t index) {
-      return std::ranges::find_first_of(set_.outline(unit).exports, set_.outline(index).exports, {},
-                                        &Export::signature,
-                                        &Export::signature) != set_.outline(unit).exports.end();
+    return std::ranges::any_of(set_.outline(unit).exports, [&](const Symbol& own) {
+      return own.name != "main" && std::ranges::any_of(group, [&](size_t index) {
+               return std::ranges::count(set_.outline(index).exports, own.signature,
+                                         &Symbol::signature) > 0;
+             });
     });
   }
 
   bool is_starter(const Candidate& candidate) const {
     std::set<std::string> starters;
-    for (const std::string& text : wanted_.starters) starters.insert(SourceSet::fingerprint(text));
+    for (const source::SourceFile& file : wanted_.assignment.starter) {
+      starters.insert(SourceSet::fingerprint(file.bytes));
+    }
     return std::ranges::includes(starters, set_.fingerprint(candidate.files));
+  }
+
+  /// Keeps the candidates that have the most of the files that the lab asks for.
+  void prefer_handed_in(std::vector<Candidate>& candidates) const {
+    const auto count_asked_for = [&](const Candidate& candidate) {
+      return std::ranges::count_if(wanted_.assignment.hand_in, [&](const std::string& asked) {
+        return std::ranges::any_of(candidate.files, [&](size_t index) {
+          const std::string path =
+              join_path(folder_of(name(index)), SourceSet::loose_name(name(index)));
+          return source::ends_with_path(path, asked) || source::ends_with_path(name(index), asked);
+        });
+      });
+    };
+    ptrdiff_t most = 0;
+    for (const Candidate& candidate : candidates) most = std::max(most, count_asked_for(candidate));
+    drop_if(candidates, [&](const Candidate& other) { return count_asked_for(other) < most; });
   }
 
   void narrow(std::vector<Candidate>& candidates) const {
     const auto in_folder_of = [&](bool this_lab) {
       return [this, this_lab](const Candidate& candidate) {
-        return in_lab_folder(name(candidate.program), wanted_, this_lab);
+        return in_lab_folder(name(candidate.program), wanted_.lab_names, this_lab);
       };
     };
     if (std::ranges::any_of(candidates, in_folder_of(true))) {
@@ -222,10 +267,12 @@ class Chooser {
     }
     drop_if(candidates, [&](const Candidate& candidate) { return is_starter(candidate); });
     drop_if(candidates, [&](const Candidate& candidate) {
-      return std::ranges::none_of(candidate.files,
-                                  [&](size_t index) { return set_.outline(index).uses_device; });
+      return std::ranges::none_of(candidate.files, [&](size_t index) {
+        return index < set_.size() && set_.outline(index).uses_device;
+      });
     });
     drop_if(candidates, [&](const Candidate& c) { return in_build_folder(name(c.program)); });
+    prefer_handed_in(candidates);
     drop_copies(candidates);
   }
 
@@ -279,13 +326,6 @@ class Chooser {
     return programs;
   }
 
-  std::string list(const std::vector<size_t>& indexes) const {
-    std::vector<std::string> names(indexes.size());
-    std::ranges::transform(indexes, names.begin(), [&](size_t index) { return name(index); });
-    std::ranges::sort(names);
-    return list_names(names);
-  }
-
   Submission ambiguous(const std::vector<size_t>& programs) const {
     if (const Platform platform = platform_of_many(gathered_); platform != Platform::none) {
       return {.problem = Problem::ambiguous,
@@ -293,8 +333,10 @@ class Chooser {
                                          "it to --class on its own",
                                          name_of(platform))};
     }
-    return {.problem = Problem::ambiguous,
-            .explanation = list(programs) + " could each be the program: keep one and grade again"};
+    return {
+        .problem = Problem::ambiguous,
+        .explanation = set_.list(programs) + " could each be the program: " +
+                       (wanted_.is_own_work ? "name the one to run" : "keep one and grade again")};
   }
 
   Submission no_source() const {
@@ -308,17 +350,37 @@ class Chooser {
 
   /// The compiler can say best what is missing.
   Submission without_entry() const {
-    Group all;
+    Group all = set_.needed_by_supplied(units_.front());
     for (const size_t unit : units_) all.merge(set_.with_includes(unit));
     Submission submission = assemble(all, units_.front());
     submission.program.clear();
     return submission;
   }
 
+  /// The folder that all of the student's files lie in, or the one above if includes name it.
+  std::string root_of(const Group& group) const {
+    std::set<std::string> mentioned;
+    std::string_view root = folder_of(name(*group.begin()));
+    for (const size_t index : group) {
+      while (index < set_.size() && !root.empty() &&
+             !name(index).starts_with(std::string(root) + '/')) {
+        root = folder_of(root);
+      }
+      for (const std::string& written : set_.outline(index).includes) {
+        for (const auto part : split(folder_of(written), '/')) mentioned.insert(to_lower(part));
+      }
+    }
+    while (!root.empty() && mentioned.contains(to_lower(file_name(root)))) root = folder_of(root);
+    return std::string(root);
+  }
+
   Submission assemble(Group group, size_t program) const {
     add_kernels(group, program);
-    Submission submission{.program = as_source_name(name(program))};
+    Submission submission{.project = wanted_.assignment.project,
+                          .program = as_source_name(name(program))};
+    submission.project.root = root_of(group);
     for (const size_t index : group) {
+      if (index >= set_.size()) continue;
       const std::string& used = index == program ? submission.program : set_.included_as(index);
       if (std::ranges::count(submission.files, used, &source::SourceFile::name) > 0) {
         return {.problem = Problem::ambiguous,
@@ -334,7 +396,7 @@ class Chooser {
     std::erase_if(unused, [&](size_t unit) { return group.contains(unit); });
     if (!unused.empty()) {
       submission.notes.push_back(
-          fmt::format("graded {} and left out {}", name(program), list(unused)));
+          fmt::format("graded {} and left out {}", name(program), set_.list(unused)));
     }
     return submission;
   }
@@ -342,6 +404,7 @@ class Chooser {
   const Gathered& gathered_;
   const Wanted& wanted_;
   SourceSet set_;
+  std::string entry_ = "main";  ///< marks a file as the program
   Group included_;
   std::vector<size_t> units_;  ///< source files that no other includes
 };
@@ -370,8 +433,16 @@ Submission choose_from_documents(const Gathered& gathered, const Wanted& wanted)
 
 }  // namespace
 
-Submission choose_program(const Gathered& gathered, const Wanted& wanted,
+Submission choose_program(const Gathered& gathered, const Wanted& given,
                           const std::vector<std::string>& named) {
+  Wanted wanted = given;
+  if (!given.entry.empty()) wanted.assignment.functions = {given.entry};
+  for (const auto& name : given.supplied_names) wanted.assignment.supplied.push_back({name});
+  for (const auto& text : given.starters) wanted.assignment.starter.push_back({"", text});
+  if (!wanted.assignment.sources.empty()) {
+    Submission listed = take_listed_sources(own_files(gathered, wanted), wanted);
+    if (!listed.files.empty() || listed.problem != Problem::none) return listed;
+  }
   Submission submission = Chooser(gathered, wanted).choose(named);
   if (submission.problem != Problem::no_source || gathered.documents.empty()) return submission;
   return choose_from_documents(gathered, wanted);
@@ -379,7 +450,7 @@ Submission choose_program(const Gathered& gathered, const Wanted& wanted,
 
 std::string remove_shared_folder(Submission& submission) {
   if (submission.files.empty()) return {};
-  std::string shared(folder_of(submission.files.front().name));
+  std::string shared = submission.project.root;
   for (const source::SourceFile& file : submission.files) {
     while (!shared.empty() && !file.name.starts_with(shared + '/')) {
       shared.resize(folder_of(shared).size());
@@ -388,6 +459,7 @@ std::string remove_shared_folder(Submission& submission) {
   if (shared.empty()) return shared;
   for (source::SourceFile& file : submission.files) file.name.erase(0, shared.size() + 1);
   submission.program.erase(0, shared.size() + 1);
+  submission.project.root.erase(0, shared.size() + 1);
   return shared;
 }
 

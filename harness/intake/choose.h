@@ -5,7 +5,8 @@
 // Each file that defines the lab's entry function is a candidate, together with what it includes
 // and the files that define what it only declares. Candidates that are plainly not the work to be
 // graded then drop out: copies, the untouched starter, tools that use no device, other labs, build
-// output. A name alone never decides, because "lab7_final.cu" may well be newer than "lab7.cu".
+// output. Of the rest, only a name that the lab asks for decides: "lab7_final.cu" may well be newer
+// than "lab7.cu".
 
 #include "intake/gather.h"
 #include "intake/submission.h"
@@ -17,7 +18,7 @@ namespace warpgrade::intake {
 Submission choose_program(const Gathered& gathered, const Wanted& wanted,
                           const std::vector<std::string>& named = {});
 
-/// Removes the folders that all of the submission's names start with, and returns them.
+/// Removes the folders above the project's root that all names start with, and returns them.
 std::string remove_shared_folder(Submission& submission);
 
 }  // namespace warpgrade::intake

@@ -118,6 +118,9 @@ void Gatherer::add_file(const fs::path& file, const std::string& name) {
     keep_document(name, read_file(file));
   } else {
     gathered_.others.push_back(name);
+    if (fs::is_regular_file(file) && fs::file_size(file) <= limits_.source_bytes) {
+      gathered_.spares.push_back({name, file});
+    }
   }
 }
 
@@ -161,6 +164,8 @@ void Gatherer::add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const
     keep(name, reader.read(kMostTextBytes).value_or(""));
   } else if (role == Role::document && entry.size <= limits_.source_bytes) {
     keep_document(name, reader.read(limits_.source_bytes).value_or(""));
+  } else if (entry.size <= kMostTextBytes) {
+    keep_spare(name, reader.read(kMostTextBytes).value_or(""));
   } else {
     gathered_.others.push_back(name);
   }
@@ -168,8 +173,7 @@ void Gatherer::add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const
 
 void Gatherer::keep(const std::string& name, std::string bytes) {
   if (role_of(name) == Role::text && !looks_like_code(bytes)) {
-    gathered_.others.push_back(name);
-    return;
+    return keep_spare(name, std::move(bytes));
   }
   source_bytes_ += bytes.size();
   if (source_bytes_ > limits_.source_bytes) throw Refusal(past_source_limit(name, limits_));
@@ -184,6 +188,13 @@ void Gatherer::keep_document(const std::string& name, std::string bytes) {
   if (!has_kernel || document_bytes_ > limits_.source_bytes) return;
   document_bytes_ += bytes.size();
   gathered_.documents.push_back({name, std::move(bytes)});
+}
+
+void Gatherer::keep_spare(const std::string& name, std::string bytes) {
+  gathered_.others.push_back(name);
+  if (spare_bytes_ > limits_.source_bytes) return;
+  spare_bytes_ += bytes.size();
+  gathered_.spares.push_back({.name = name, .bytes = std::move(bytes)});
 }
 
 void Gatherer::count_entry() {

@@ -13,12 +13,20 @@ namespace warpgrade::intake {
 /// A larger file without a source extension is data.
 inline constexpr uint64_t kMostTextBytes = 256 << 10;
 
+/// A file of no known kind, which is read only if a source file includes it.
+struct Spare {
+  std::string name;
+  fs::path path;      ///< empty if it came from an archive...
+  std::string bytes;  ///< ...with these contents
+};
+
 struct Gathered {
   /// An archive's name counts as a folder in these paths.
   std::vector<source::SourceFile> files;
   std::vector<source::SourceFile> documents;  ///< only those with a kernel in them
   std::vector<std::string> others;            ///< the names of everything else but debris
   std::vector<std::string> archives;
+  std::vector<Spare> spares;
 };
 
 /// Its methods throw Refusal.
@@ -30,18 +38,21 @@ class Gatherer {
   /// but no link within it is followed out of it.
   void add(const fs::path& path, const std::string& name);
 
+  /// Adds a file as source, whatever its name says.
+  void add_source(const fs::path& path, const std::string& name);
+
   const Gathered& gathered() const { return gathered_; }
 
  private:
   void add_folder(const fs::path& folder, const std::string& name, const fs::path& top);
   void add_link(const fs::path& link, const std::string& name, const fs::path& top);
   void add_file(const fs::path& file, const std::string& name);
-  void add_source(const fs::path& path, const std::string& name);
   void add_archive(const fs::path& file, const std::string& name, int depth);
   void add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const std::string& name,
                  int depth);
   void keep(const std::string& name, std::string bytes);
   void keep_document(const std::string& name, std::string bytes);
+  void keep_spare(const std::string& name, std::string bytes);
   void count_entry();
   void count_unpacked(uint64_t bytes, const std::string& name);
 
@@ -51,6 +62,7 @@ class Gatherer {
   uint64_t unpacked_bytes_ = 0;
   uint64_t source_bytes_ = 0;
   uint64_t document_bytes_ = 0;
+  uint64_t spare_bytes_ = 0;
 };
 
 std::string past_source_limit(std::string_view name, const Limits& limits);

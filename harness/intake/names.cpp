@@ -41,6 +41,16 @@ size_t whole_extension_size(std::string_view path) {
   return file_name(path).size() - stem_of(path).size();
 }
 
+std::vector<std::string> folder_keys(std::string_view path) {
+  std::vector<std::string> keys;
+  for (const std::string_view part : split(folder_of(path), '/')) {
+    std::string key;
+    for (const std::string& word : name_words(part)) key += word;
+    keys.push_back(key);
+  }
+  return keys;
+}
+
 }  // namespace
 
 std::string decode_name(std::string_view bytes) { return map_unicode(to_utf8(bytes), 0); }
@@ -122,6 +132,27 @@ Role role_of(std::string_view path) {
 
 bool is_debris(std::string_view path) {
   return std::ranges::any_of(split(path, '/'), is_debris_part);
+}
+
+bool in_build_folder(std::string_view path) {
+  return std::ranges::any_of(folder_keys(path), [](const std::string& key) {
+    return key == "build" || key == "debug" || key == "release" || key.starts_with("cmakebuild");
+  });
+}
+
+bool in_lab_folder(std::string_view path, const std::vector<std::string>& lab_names,
+                   bool this_lab) {
+  for (const std::string& lab : lab_names) {
+    const std::string own = folder_keys(lab + "/").front();
+    const size_t letters = own.find_last_not_of("0123456789") + 1;
+    for (const std::string& key : folder_keys(path)) {
+      const bool sibling = letters < own.size() && key.size() > letters && key != own &&
+                           key.starts_with(own.substr(0, letters)) &&
+                           key.find_first_not_of("0123456789", letters) == std::string::npos;
+      if (this_lab ? key == own : sibling) return true;
+    }
+  }
+  return false;
 }
 
 std::string list_names(const std::vector<std::string>& names, size_t most) {

@@ -51,6 +51,11 @@ Role role_of(std::string_view path);
 /// Left behind by an operating system, an editor, git or a build, in any part of the path.
 bool is_debris(std::string_view path);
 
+bool in_build_folder(std::string_view path);
+
+/// Whether a folder of the path is named like the lab, or like another one: "lab3" beside "lab7".
+bool in_lab_folder(std::string_view path, const std::vector<std::string>& lab_names, bool this_lab);
+
 /// "a, b and c", cut short after `most`.
 std::string list_names(const std::vector<std::string>& names, size_t most = 6);
 

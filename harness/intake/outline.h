@@ -10,19 +10,26 @@
 
 namespace warpgrade::intake {
 
-/// What another file could link with.
-struct Export {
+/// A function or a global variable.
+struct Symbol {
   std::string name;
-  std::string signature;  ///< equal for two definitions that cannot both be linked
+  std::string space;      ///< the innermost namespace around it
+  std::string signature;  ///< for a definition: equal for two that cannot both be linked
+
+  /// A definition may name its namespace in ways that only a compiler can follow.
+  bool may_be(const Symbol& other) const {
+    return name == other.name && (space == other.space || space.empty() || other.space.empty());
+  }
 };
 
 struct Outline {
   std::vector<std::string> includes;  ///< as written, with '/'
   std::vector<std::string> strings;
-  std::set<std::string> defined;   ///< functions with a body, and global variables
-  std::set<std::string> declared;  ///< prototypes and extern variables
-  std::vector<Export> exports;
-  bool uses_device = false;  ///< has a kernel, a launch, or a CUDA or OpenCL call
+  std::set<std::string> functions;  ///< those with a body, named with their namespaces
+  std::vector<Symbol> defined;
+  std::vector<Symbol> declared;  ///< prototypes and extern variables
+  std::vector<Symbol> exports;   ///< what another file could link with
+  bool uses_device = false;      ///< has a kernel, a launch, or a CUDA or OpenCL call
 };
 
 /// `bytes` may be in any encoding.

@@ -10,12 +10,6 @@
 namespace warpgrade::intake {
 namespace {
 
-std::string loose_name(std::string_view path) {
-  const std::string name = to_lower(file_name(path));
-  const bool text_added = name.ends_with(".txt") && !extension_of(stem_of(name)).empty();
-  return without_counter(text_added ? stem_of(name) : name);
-}
-
 size_t shared_folders(std::string_view left, std::string_view right) {
   const auto left_parts = split(folder_of(left), '/');
   const auto right_parts = split(folder_of(right), '/');
@@ -25,49 +19,88 @@ size_t shared_folders(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-SourceSet::SourceSet(std::vector<source::SourceFile> files)
-    : files_(std::move(files)), includes_(files_.size()) {
-  for (size_t i = 0; i < size(); ++i) {
+SourceSet::SourceSet(std::vector<source::SourceFile> files, const source::Assignment& assignment,
+                     std::string_view root)
+    : files_(std::move(files)),
+      own_count_(files_.size()),
+      include_folders_(assignment.project.include_folders) {
+  for (const source::SourceFile& file : assignment.supplied) {
+    files_.push_back({join_path(root, file.name), file.bytes});
+  }
+  includes_.resize(files_.size());
+  for (size_t i = 0; i < files_.size(); ++i) {
     outlines_.push_back(outline_of(files_[i].bytes));
     included_as_.push_back(files_[i].name);
     by_path_.emplace(files_[i].name, i);
     by_loose_name_[loose_name(files_[i].name)].push_back(i);
   }
-  for (size_t i = 0; i < size(); ++i) {
+  for (size_t i = 0; i < files_.size(); ++i) {
     for (const std::string& written : outlines_[i].includes) {
-      if (const auto found = resolve(i, written)) includes_[i].push_back(*found);
+      const std::vector<size_t> choices = resolve(i, written);
+      if (choices.empty()) continue;
+      if (i >= size()) {
+        choices_of_supplied_.push_back(choices);
+        continue;
+      }
+      const std::vector<size_t> likeliest = nearest(choices, i);
+      includes_[i].push_back(likeliest.front());
+      if (fingerprint(Group(likeliest.begin(), likeliest.end())).size() > 1) rivals_[i] = likeliest;
     }
   }
 }
 
-std::optional<size_t> SourceSet::resolve(size_t includer, const std::string& written) {
-  const std::string beside =
-      (fs::path(folder_of(files_[includer].name)) / written).lexically_normal().string();
-  if (const auto exact = by_path_.find(beside); exact != by_path_.end()) return exact->second;
+std::vector<size_t> SourceSet::resolve(size_t includer, const std::string& written) {
+  const auto path_from = [&](std::string_view folder) {
+    return (fs::path(folder) / written).lexically_normal().string();
+  };
+  const auto exact = by_path_.find(path_from(folder_of(files_[includer].name)));
+  if (exact != by_path_.end()) return {exact->second};
 
   const auto alike = by_loose_name_.find(loose_name(written));
-  if (alike == by_loose_name_.end()) return std::nullopt;
-  const std::string wanted = to_lower(file_name(written));
+  if (alike == by_loose_name_.end()) return {};
   const auto choices_where = [&](const auto& fits) {
     std::vector<size_t> choices = alike->second;
-    std::erase_if(choices,
-                  [&](size_t i) { return i == includer || !fits(to_lower(files_[i].name)); });
-    return nearest(choices, includer);
+    std::erase_if(choices, [&](size_t i) { return i == includer || !fits(files_[i].name); });
+    return choices;
   };
-  std::vector<size_t> choices = choices_where(
-      [&](const std::string& name) { return name.ends_with('/' + to_lower(written)); });
-  if (choices.empty()) {
-    choices = choices_where([&](const std::string& name) { return file_name(name) == wanted; });
+  std::vector<std::string> endings(include_folders_.size());
+  std::ranges::transform(include_folders_, endings.begin(), path_from);
+  endings.insert(endings.end(), {written, std::string(file_name(written))});
+  for (size_t k = 0; k < endings.size(); ++k) {
+    const auto listed = k < include_folders_.size() ? by_path_.find(endings[k]) : by_path_.end();
+    if (listed != by_path_.end()) return {listed->second};
+    std::vector<size_t> choices = choices_where(
+        [&](const std::string& name) { return source::ends_with_path(name, endings[k]); });
+    if (!choices.empty()) return choices;
   }
-  const bool renamed = choices.empty();
-  if (renamed) {
-    choices = choices_where([&](const std::string& name) { return loose_name(name) == wanted; });
+  std::vector<size_t> renamed = choices_where(
+      [&](const std::string& name) { return loose_name(name) == to_lower(file_name(written)); });
+  for (const size_t i : nearest(renamed, includer)) {
+    included_as_[i] = join_path(folder_of(files_[i].name), file_name(written));
   }
-  if (choices.empty()) return std::nullopt;
-  const size_t found = choices.front();
-  if (renamed) included_as_[found] = join_path(folder_of(files_[found].name), file_name(written));
-  if (fingerprint(Group(choices.begin(), choices.end())).size() > 1) rivals_[includer] = choices;
-  return found;
+  return renamed;
+}
+
+SourceSet::Group SourceSet::needed_by_supplied(size_t program) const {
+  Group group;
+  for (size_t i = size(); i < files_.size(); ++i) group.insert(i);
+  for (const std::vector<size_t>& choices : choices_of_supplied_) {
+    group.merge(with_includes(nearest(choices, program).front()));
+  }
+  return group;
+}
+
+std::string SourceSet::loose_name(std::string_view path) {
+  const std::string name = to_lower(file_name(path));
+  const bool text_added = name.ends_with(".txt") && !extension_of(stem_of(name)).empty();
+  return without_counter(text_added ? stem_of(name) : name);
+}
+
+std::string SourceSet::list(const std::vector<size_t>& indexes) const {
+  std::vector<std::string> names(indexes.size());
+  std::ranges::transform(indexes, names.begin(), [&](size_t index) { return files_[index].name; });
+  std::ranges::sort(names);
+  return list_names(names);
 }
 
 std::vector<size_t> SourceSet::rivals_within(const Group& group) const {
@@ -91,7 +124,9 @@ SourceSet::Group SourceSet::with_includes(size_t index) const {
 
 std::set<std::string> SourceSet::fingerprint(const Group& group) const {
   std::set<std::string> parts;
-  for (const size_t index : group) parts.insert(fingerprint(files_[index].bytes));
+  for (const size_t index : group) {
+    if (index < size()) parts.insert(fingerprint(files_[index].bytes));
+  }
   return parts;
 }
 

@@ -7,23 +7,34 @@
 #include <vector>
 
 #include "intake/outline.h"
-#include "source/file.h"
+#include "source/project.h"
 
 namespace warpgrade::intake {
 
-/// A student's files, and how they include each other. Files are known by their index.
+/// A student's files, and how they include each other. Files are known by their index. The
+/// lab's supplied files follow the student's, from size() on.
 class SourceSet {
  public:
   using Group = std::set<size_t>;
 
-  explicit SourceSet(std::vector<source::SourceFile> files);
+  SourceSet(std::vector<source::SourceFile> files, const source::Assignment& assignment,
+            std::string_view root = "");
 
-  size_t size() const { return files_.size(); }
+  size_t size() const { return own_count_; }
   const source::SourceFile& file(size_t index) const { return files_[index]; }
   const Outline& outline(size_t index) const { return outlines_[index]; }
 
   /// The file with all that it includes.
   Group with_includes(size_t index) const;
+
+  /// The supplied files with all that they include. Of namesakes, the one nearest to `program`.
+  Group needed_by_supplied(size_t program) const;
+
+  /// In lower case, and without a platform's counter or an editor's ".txt".
+  static std::string loose_name(std::string_view path);
+
+  /// "a.cu, b.cu and c.cu"
+  std::string list(const std::vector<size_t>& indexes) const;
 
   /// The name under which an #include finds the file. It differs from the file's own name where a
   /// platform added a counter, or an editor ".txt".
@@ -40,9 +51,12 @@ class SourceSet {
   std::vector<size_t> nearest(const std::vector<size_t>& choices, size_t index) const;
 
  private:
-  std::optional<size_t> resolve(size_t includer, const std::string& written);
+  std::vector<size_t> resolve(size_t includer, const std::string& written);
 
   std::vector<source::SourceFile> files_;
+  size_t own_count_;
+  std::vector<std::string> include_folders_;
+  std::vector<std::vector<size_t>> choices_of_supplied_;
   std::vector<Outline> outlines_;
   std::vector<std::vector<size_t>> includes_;
   std::vector<std::string> included_as_;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "intake/choose.h"
+#include "intake/neighbours.h"
 #include "intake/outline.h"
 
 namespace warpgrade::intake {
@@ -25,45 +26,25 @@ bool is_plain_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored) && role_of(path.string()) != Role::archive;
 }
 
-/// Appends the files on disk that the given ones include, or read as OpenCL kernels.
-void add_neighbours(std::vector<fs::path>& paths, const Limits& limits) {
-  for (size_t i = 0; i < paths.size(); ++i) {
-    if (!is_plain_file(paths[i]) || fs::file_size(paths[i]) > limits.source_bytes) continue;
-    const Outline outline = outline_of(read_file(paths[i]));
-    std::vector<std::string> mentioned = outline.includes;
-    mentioned.insert(mentioned.end(), outline.strings.begin(), outline.strings.end());
-    for (size_t k = 0; k < mentioned.size(); ++k) {
-      const Role role = role_of(mentioned[k]);
-      const bool included = k < outline.includes.size();
-      if (role != Role::kernels && !(included && (role == Role::source || role == Role::header))) {
-        continue;
-      }
-      const fs::path beside = (paths[i].parent_path() / mentioned[k]).lexically_normal();
-      // A submission must not reach for files elsewhere, such as another student's.
-      const bool within = *beside.lexically_relative(paths[i].parent_path()).begin() != "..";
-      if (within && is_plain_file(beside) && !fs::is_symlink(beside) &&
-          std::ranges::count(paths, beside) == 0) {
-        paths.push_back(beside);
-      }
-    }
-  }
-}
-
-Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, const Wanted& wanted,
-                      const Limits& limits) {
-  const fs::path root = common_folder(paths);
+/// The first `named_count` of `paths` are kept even if the program does not seem to need them.
+Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, const fs::path& root,
+                      const Wanted& wanted, const Limits& limits) {
   Gatherer gatherer(limits);
   std::vector<std::string> named;
+  std::vector<std::string> unread;
   try {
     for (size_t i = 0; i < paths.size(); ++i) {
-      const std::string name = clean_path(paths[i].lexically_relative(root).string()).path;
+      const std::string relative = paths[i].lexically_relative(root).string();
+      const std::string name = relative.starts_with("../") ? relative : clean_path(relative).path;
       gatherer.add(paths[i], name);
       if (i < named_count) named.push_back(name);
     }
+    unread = gather_neighbours(gatherer, root, wanted);
   } catch (const Refusal& refusal) {
     return {.problem = Problem::refused, .explanation = refusal.what()};
   }
   Submission submission = choose_program(gatherer.gathered(), wanted, named);
+  submission.project.unread_includes = std::move(unread);
   const auto in_archive = [&](const std::string& archive) {
     return std::ranges::any_of(submission.files, [&](const source::SourceFile& file) {
       return file.name.starts_with(archive + '/');
@@ -74,8 +55,31 @@ Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, co
     remove_shared_folder(submission);
   } else {
     submission.root = root;
+    if (wanted.assignment.sources.empty()) submission.project.root.clear();
   }
   return submission;
+}
+
+/// The toolkit's headers give way to ours, and the system's are found without being read here.
+bool holds_outside_headers(const fs::path& folder, const fs::path& root) {
+  std::error_code ignored;
+  const std::string path = folder.string() + "/";
+  return *folder.lexically_relative(root).begin() == ".." &&
+         (path.starts_with("/usr/include/") || path.starts_with("/usr/local/include/") ||
+          fs::exists(folder / "cuda_runtime.h", ignored));
+}
+
+/// Macros that every unit has become the project's, which precompiled headers can heed.
+void share_defines(source::Project& project) {
+  if (project.units.empty()) return;
+  for (const std::string& macro : std::vector(project.units.begin()->second)) {
+    const auto has_it = [&](const auto& unit) {
+      return std::ranges::count(unit.second, macro) > 0;
+    };
+    if (!std::ranges::all_of(project.units, has_it)) continue;
+    project.defines.push_back(macro);
+    for (auto& [name, defines] : project.units) std::erase(defines, macro);
+  }
 }
 
 fs::path absolute_path(const fs::path& path) {
@@ -96,9 +100,40 @@ Submission read_submission(const std::vector<fs::path>& paths, const Wanted& wan
     }
     if (std::ranges::count(all, absolute_path(path)) == 0) all.push_back(absolute_path(path));
   }
-  const size_t named_count = all.size();
-  add_neighbours(all, limits);
-  return read_paths(all, named_count, wanted, limits);
+  return read_paths(all, all.size(), common_folder(all), wanted, limits);
+}
+
+Submission read_project(const fs::path& folder, const BuildInputs& inputs, Wanted wanted) {
+  const fs::path root = absolute_path(folder);
+  source::Project& project = wanted.assignment.project;
+  project.libraries = inputs.libraries;
+  project.standard = inputs.standard;
+  for (const fs::path& include : inputs.include_folders) {
+    if (!holds_outside_headers(include, root)) {
+      project.include_folders.push_back(include.lexically_relative(root));
+    }
+  }
+  std::vector<fs::path> paths;
+  size_t programs = 0;
+  for (const auto& [path, defines] : inputs.units) {
+    paths.push_back(path);
+    programs += outline_of(read_file(path)).functions.count("main");
+  }
+  if (programs == 0) return choose_program({}, wanted);
+  Submission submission = read_paths(paths, programs == 1 ? paths.size() : 0, root, wanted, {});
+  for (const source::SourceFile& file : submission.files) {
+    const auto unit = inputs.units.find((root / file.name).lexically_normal());
+    if (unit != inputs.units.end()) submission.project.units[file.name] = unit->second;
+  }
+  share_defines(submission.project);
+  return submission;
+}
+
+bool is_supplied(const Wanted& wanted, std::string_view name) {
+  const std::string first_name = join_path(folder_of(name), without_counter(file_name(name)));
+  return std::ranges::any_of(wanted.assignment.supplied, [&](const source::SourceFile& file) {
+    return source::replaces(file.name, name) || source::replaces(file.name, first_name);
+  });
 }
 
 Submission read_loose_sources(const fs::path& folder, const Wanted& wanted) {
@@ -112,8 +147,7 @@ Submission read_loose_sources(const fs::path& folder, const Wanted& wanted) {
   }
   if (paths.empty()) return choose_program({}, wanted);
   std::ranges::sort(paths);
-  add_neighbours(paths, {});
-  return read_paths(paths, 0, wanted, {});
+  return read_paths(paths, 0, common_folder(paths), wanted, {});
 }
 
 }  // namespace warpgrade::intake

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "base/files.h"
-#include "source/file.h"
+#include "intake/build_commands.h"
+#include "source/project.h"
 
 namespace warpgrade::intake {
 
@@ -21,16 +22,20 @@ struct Limits {
 
 /// What a lab asks for.
 struct Wanted {
-  /// The function that marks a file as the program. Behind a lab's driver it is not `main`.
-  /// Empty if any source file may be the program.
-  std::string entry = "main";
-  /// Files that the lab supplies, such as its driver. The student's copies are left out.
-  std::vector<std::string> supplied_names;
-  /// The contents of the starter files: an untouched starter gives way to any other program.
-  std::vector<std::string> starters;
+  source::Assignment assignment;
   /// The lab's name and aliases, to find its folder in a clone that holds several labs.
   std::vector<std::string> lab_names;
+  /// The program is the user's own, so its includes may lead out of its folder.
+  bool is_own_work = false;
+
+  // Folded into `assignment` by choose_program.
+  std::string entry;
+  std::vector<std::string> supplied_names;
+  std::vector<std::string> starters;
 };
+
+/// Whether the lab supplies a file that takes the place of this one.
+bool is_supplied(const Wanted& wanted, std::string_view name);
 
 enum class Problem {
   none,
@@ -41,8 +46,9 @@ enum class Problem {
 
 struct Submission {
   /// The program, the files that it includes or links with, and OpenCL kernels. Sorted by name.
-  /// Names are valid UTF-8 and never leave their folder.
+  /// Names are valid UTF-8, and leave their folder only for Wanted::is_own_work.
   std::vector<source::SourceFile> files;
+  source::Project project;
   std::string program;  ///< the file with the entry function; empty if none seems to have it
   /// The folder on disk that the names are relative to. Empty if they came from an archive.
   fs::path root;
@@ -57,6 +63,10 @@ struct Submission {
 /// Throws UsageError if a path does not exist.
 Submission read_submission(const std::vector<fs::path>& paths, const Wanted& wanted,
                            const Limits& limits = {});
+
+/// The program that the build of the project in `folder` would make. `Problem::no_source` if it
+/// would make none.
+Submission read_project(const fs::path& folder, const BuildInputs& inputs, Wanted wanted);
 
 /// The source files that lie directly in a folder, as one submission. `Problem::no_source` if no
 /// program is among them. Folders and archives in it are not opened.

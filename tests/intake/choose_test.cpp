@@ -51,7 +51,7 @@ TEST_F(Choose, TakesWhatANotebookWritesLast) {
 }
 
 TEST_F(Choose, CopiesAndTheUntouchedStarterAreNoRivals) {
-  wanted_.starters = {program(9)};
+  wanted_.assignment.starter = {{"main.cu", program(9)}};
   const Submission got = read({{"a.cu", program()},
                                {"copy/a.cu", "\xEF\xBB\xBF" + program() + "\r\n"},
                                {"starter.cu", program(9)}});
@@ -117,7 +117,7 @@ TEST_F(Choose, ReadsUtf16Source) {
 }
 
 TEST_F(Choose, AFunctionLabLeavesOutTheStudentsOwnDriver) {
-  wanted_ = {.entry = "launch", .supplied_names = {"driver.c"}};
+  wanted_.assignment = {.functions = {"launch"}, .supplied = {{"driver.c", kCallsLaunch}}};
   const Submission got =
       read({{"mine.cu", kDefinesLaunch}, {"try.c", kCallsLaunch}, {"driver.c", kCallsLaunch}});
   EXPECT_THAT(names_in(got), ElementsAre("mine.cu"));
@@ -150,6 +150,7 @@ TEST_F(Choose, ANamedFileBringsItsIncludesButNothingFromOutside) {
                    {"other/x.h", ""}});
   const Submission got = read_submission({folder / "me/main.cu"}, wanted_);
   EXPECT_THAT(names_in(got), ElementsAre("k.cuh", "main.cu"));
+  EXPECT_THAT(got.project.unread_includes, ElementsAre("../other/x.h"));
   EXPECT_EQ(got.root, folder / "me");
   EXPECT_THROW(read_submission({folder / "absent.cu"}, wanted_), UsageError);
 }
