@@ -4,9 +4,11 @@
 
 #include <ctime>
 #include <memory>
+#include <tuple>
 
 #include "author/handout.h"
 #include "base/error.h"
+#include "store/output.h"
 
 namespace warpgrade::author {
 namespace {
@@ -48,7 +50,8 @@ void write_handout(const Handout& handout, const fs::path& target) {
   for (const std::string_view ending : {".zip", ".tar", ".tar.gz", ".tgz"}) {
     if (!name.ends_with(ending)) continue;
     const std::string folder = name.substr(0, name.size() - ending.size());
-    write_file(fs::absolute(target), archive_of(handout, target, folder));
+    // With no test of kind, any file but our own is refused, so none is moved aside.
+    std::ignore = store::OutputFile(target, "--out").write(archive_of(handout, target, folder));
     return;
   }
   // What is there already might be a solution, and would go out with the rest.

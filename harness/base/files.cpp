@@ -42,6 +42,13 @@ int write_and_close(int descriptor, std::string_view contents) {
   return error;
 }
 
+/// A folder that passes its group on, and lets it write, is one that a course's staff share.
+bool is_shared_by_staff(const fs::path& folder) {
+  struct stat status{};
+  return ::stat(folder.c_str(), &status) == 0 &&
+         (status.st_mode & (S_ISGID | S_IWGRP | S_IWOTH)) == (S_ISGID | S_IWGRP);
+}
+
 /// So that replacing a file opens it to nobody new.
 void copy_access(const fs::path& from, int descriptor) {
   struct stat status{};
@@ -113,7 +120,7 @@ void write_file(const fs::path& path, std::string_view contents, const fs::path&
 }
 
 void write_private_file(const fs::path& path, std::string_view contents) {
-  replace_file(path, contents, 0600, {});
+  replace_file(path, contents, is_shared_by_staff(path.parent_path()) ? 0660 : 0600, {});
 }
 
 bool is_stream(const fs::path& path) {
@@ -125,10 +132,13 @@ bool is_stream(const fs::path& path) {
 
 void make_private_folder(const fs::path& folder) {
   create_parents(folder);
-  if (::mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) fail_on_file("create", folder, errno);
+  const mode_t mode =
+      is_shared_by_staff(fs::absolute(folder).parent_path()) ? S_ISGID | 0770 : 0700;
+  if (::mkdir(folder.c_str(), mode) != 0 && errno != EEXIST) fail_on_file("create", folder, errno);
   struct stat status{};
-  if (::stat(folder.c_str(), &status) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
-    ::chmod(folder.c_str(), 0700);
+  if (::stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+      (status.st_mode & ~mode & ACCESSPERMS) != 0) {
+    ::chmod(folder.c_str(), mode);
   }
 }
 

@@ -16,7 +16,8 @@ std::string read_file(const fs::path& path);
 /// GraderFailure. Where a person's file might lie, use store/output.h instead.
 void write_file(const fs::path& path, std::string_view contents, const fs::path& access_of = {});
 
-/// The same, for a file that only its owner may read.
+/// The same, for a private file. Private means its owner's alone, but in a folder that passes its
+/// group on and lets it write, the group's too.
 void write_private_file(const fs::path& path, std::string_view contents);
 
 /// Begins the name of a file that is being written, which a killed run may leave.
@@ -25,7 +26,7 @@ inline constexpr std::string_view kDraftFilePrefix = ".warpgrade-draft-";
 /// A pipe, a device or one of our descriptors, where writing replaces nothing.
 bool is_stream(const fs::path& path);
 
-/// Creates a folder that only its owner may enter, or closes one that exists.
+/// Creates a private folder, or closes one that exists.
 void make_private_folder(const fs::path& folder);
 
 /// A private folder that is removed with the object, or else once the process has been killed.

@@ -1,1 +1,1 @@
-warpgrade_module(batch DEPENDS warpgrade_intake warpgrade_run warpgrade_score warpgrade_sandbox)
+warpgrade_module(batch DEPENDS warpgrade_store warpgrade_intake warpgrade_run warpgrade_score warpgrade_sandbox)

@@ -1,6 +1,7 @@
 #include "batch/slurm.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -24,6 +25,8 @@ using namespace std::chrono_literals;
 constexpr int kSlurmAttempts = 3;
 constexpr int kMostUnansweredPolls = 30;
 constexpr auto kLongestPollPause = 10'000ms;
+/// NFS trusts what it knows of a folder for up to a minute.
+constexpr auto kLongestDelivery = 75s;
 
 /// Turns Ctrl-C into an exception, so that the job is cancelled on the way out.
 class Interruptions {
@@ -66,7 +69,7 @@ class SlurmRun {
     return tasks;
   }
 
-  /// Submits the unfinished tasks and follows them until none is left in the queue.
+  /// Submits the unfinished tasks and follows them until each has a result or is lost.
   void attempt() {
     std::vector<std::string> options{"--job-name=warpgrade", "--open-mode=append",
                                      "--output=" + log_pattern()};
@@ -77,14 +80,25 @@ class SlurmRun {
         fmt::format("submitted Slurm job {} with {}", array.id(), counted(tasks.size(), "task")));
     Progress progress(tasks.size(), "tasks");
     int unanswered = 0;
+    auto last_queued = std::chrono::steady_clock::now();
     for (auto pause = 300ms;; pause = std::min(pause + 100ms, kLongestPollPause)) {
       Interruptions::pause(pause);
-      const std::optional<std::vector<QueuedTask>> queued = array.queued();
+      std::optional<std::vector<QueuedTask>> queued = array.queued();
       collect(progress);
       unanswered = queued ? 0 : unanswered + 1;
       if (unanswered > kMostUnansweredPolls) throw GraderFailure("squeue no longer answers");
-      if (unfinished().empty() || (queued && queued->empty())) return;
-      if (queued) attend(array, *queued, progress);
+      if (unfinished().empty()) return;
+      if (!queued) continue;
+      const bool on_the_way = may_still_arrive(array, *queued);
+      std::erase_if(*queued, [](const QueuedTask& task) { return task.state >= State::completed; });
+      if (!queued->empty()) {
+        last_queued = std::chrono::steady_clock::now();
+        attend(array, *queued, progress);
+      } else if (on_the_way && std::chrono::steady_clock::now() < last_queued + kLongestDelivery) {
+        progress.set_remark("waiting for results to arrive");
+      } else {
+        return;
+      }
     }
   }
 
@@ -108,6 +122,32 @@ class SlurmRun {
   }
 
  private:
+  using State = QueuedTask::State;
+
+  /// A task completes only after writing its result. Of a job that Slurm has forgotten, any may
+  /// have.
+  bool may_still_arrive(const SlurmArray& array, const std::vector<QueuedTask>& known) const {
+    return known.empty() || std::ranges::any_of(unfinished(), [&](int number) {
+             const auto task = std::ranges::find(known, fmt::format("{}_{}", array.id(), number),
+                                                 &QueuedTask::id);
+             return task != known.end() && task->state == State::completed;
+           });
+  }
+
+  /// Slurm may be set to pass on none of our environment.
+  static std::string exports() {
+    std::string lines;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      const std::string_view name = split(*entry, '=').front();
+      if (name.starts_with("WARPGRADE_") || name == "PATH" || name == "LD_LIBRARY_PATH" ||
+          name == "HOME" || name == "XDG_CACHE_HOME") {
+        lines += fmt::format("export {}\n", quoted_for_shell(*entry));
+      }
+    }
+    return lines +
+           fmt::format("cd {} 2>/dev/null\n", quoted_for_shell(fs::current_path().string()));
+  }
+
   fs::path file_of(int task, std::string_view extension) const {
     return job_.folder / fmt::format("{}.{}", task, extension);
   }
@@ -128,19 +168,20 @@ class SlurmRun {
   void write_script() const {
     std::vector<std::string> words(job_.command.size());
     std::ranges::transform(job_.command, words.begin(), quoted_for_shell);
-    write_file(
-        job_.folder / "task.sh",
-        fmt::format("#!/bin/sh\n"
-                    "unset GITHUB_ACTIONS\n"
-                    "task={}/$SLURM_ARRAY_TASK_ID\n"
-                    "{} --shard \"$SLURM_ARRAY_TASK_ID/{}\" --json \"$task.json\"\n"
-                    "status=$?\n"
-                    "[ $status -ne 2 ] || : >\"$task.refused\"\n"
-                    "exit $status\n",
-                    quoted_for_shell(job_.folder.string()), fmt::join(words, " "), job_.tasks));
+    write_file(job_.folder / "task.sh",
+               fmt::format("#!/bin/sh\n{}"
+                           "unset GITHUB_ACTIONS\n"
+                           "task={}/$SLURM_ARRAY_TASK_ID\n"
+                           "{} --shard \"$SLURM_ARRAY_TASK_ID/{}\" --json \"$task.json\"\n"
+                           "[ $? -ne 2 ] || : >\"$task.refused\"\n"
+                           "[ -s \"$task.json\" ]\n",
+                           exports(), quoted_for_shell(job_.folder.string()), fmt::join(words, " "),
+                           job_.tasks));
   }
 
   void collect(Progress& progress) {
+    // Changing the folder makes NFS look at it afresh.
+    write_file(job_.folder / "looked", "");
     for (const int task : unfinished()) {
       if (fs::exists(file_of(task, "refused"))) {
         throw UsageError(fmt::format("Slurm task {} stopped:\n{}", task, log_ending(task)));
@@ -163,7 +204,7 @@ class SlurmRun {
     for (const QueuedTask& task : queued) {
       if (task.reason.find("requeued held") != std::string::npos) array.cancel(task.id);
     }
-    const auto running = std::ranges::count_if(queued, &QueuedTask::running);
+    const auto running = std::ranges::count(queued, State::running, &QueuedTask::state);
     progress.set_remark(running > 0 ? fmt::format("{} running", running)
                                     : "waiting: " + queued.front().reason);
   }

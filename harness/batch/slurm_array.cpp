@@ -1,7 +1,10 @@
 #include "batch/slurm_array.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 
 #include "base/error.h"
@@ -14,9 +17,26 @@ namespace {
 sandbox::Outcome run_slurm_tool(std::vector<std::string> words,
                                 const std::vector<std::string>& more) {
   words.insert(words.end(), more.begin(), more.end());
+  // A person's settings for these tools are filters, which would hide our job or spare it.
+  std::vector<std::string> without{"env"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name = split(*entry, '=').front();
+    if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SBATCH_WAIT") {
+      without.insert(without.end(), {"-u", std::string(name)});
+    }
+  }
+  words.insert(words.begin(), without.begin(), without.end());
   sandbox::Command command{.arguments = std::move(words), .limits = sandbox::Limits::none()};
   command.limits.idle_seconds = 300;
   return sandbox::run_trusted(command);
+}
+
+QueuedTask::State state_named(std::string_view code) {
+  constexpr auto kLost =
+      std::to_array<std::string_view>({"BF", "CA", "DL", "F", "NF", "OOM", "PR", "TO"});
+  if (std::ranges::count(kLost, code) > 0) return QueuedTask::State::lost;
+  if (code == "CD") return QueuedTask::State::completed;
+  return code == "PD" ? QueuedTask::State::waiting : QueuedTask::State::running;
 }
 
 }  // namespace
@@ -49,7 +69,8 @@ SlurmArray::~SlurmArray() {
 
 std::optional<std::vector<QueuedTask>> SlurmArray::queued() const {
   const sandbox::Outcome outcome = run_slurm_tool(
-      {"squeue", "--noheader", "--array", "--format=%i|%t|%r", "--jobs=" + id_}, cluster_);
+      {"squeue", "--noheader", "--array", "--states=all", "--format=%i|%t|%r", "--jobs=" + id_},
+      cluster_);
   // Slurm forgets a job some time after it ends.
   const bool forgotten = outcome.errors.find("Invalid job id") != std::string::npos;
   if (!outcome.succeeded() && !forgotten) return std::nullopt;
@@ -57,7 +78,8 @@ std::optional<std::vector<QueuedTask>> SlurmArray::queued() const {
   for (const std::string_view line : split_lines(outcome.output)) {
     const std::vector<std::string_view> fields = split(trim(line), '|');
     if (fields.size() != 3) continue;
-    tasks.push_back({std::string(fields[0]), fields[1] != "PD", printable_line(fields[2], 60)});
+    tasks.push_back(
+        {std::string(fields[0]), state_named(fields[1]), printable_line(fields[2], 60)});
   }
   return tasks;
 }

@@ -10,7 +10,8 @@ namespace warpgrade::batch {
 
 struct QueuedTask {
   std::string id;
-  bool running = false;
+  enum class State { waiting, running, completed, lost };
+  State state = State::waiting;
   std::string reason;  ///< why it waits
 };
 
@@ -26,7 +27,7 @@ class SlurmArray {
 
   const std::string& id() const { return id_; }
 
-  /// The tasks that have not ended, or nothing if Slurm does not answer.
+  /// The tasks, with those that ended lately, or nothing if Slurm does not answer.
   std::optional<std::vector<QueuedTask>> queued() const;
 
   void cancel(const std::string& task) const;

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "batch/class_run.h"
+#include "batch/class_seed.h"
 #include "batch/progress.h"
 #include "batch/shards.h"
 #include "batch/slurm.h"
@@ -19,9 +21,6 @@
 namespace warpgrade::cli {
 namespace {
 
-/// Within --out: stored evidence, and Slurm's scripts and logs.
-constexpr std::string_view kWorkFolder = ".warpgrade";
-
 constexpr int kStudentsForEachTask = 20;
 constexpr int kMostSlurmTasks = 1000;  ///< Slurm's own default limit on an array
 
@@ -29,6 +28,7 @@ void check_class_options(const GradeArguments& arguments) {
   if (arguments.slurm && arguments.shard) {
     throw UsageError("--slurm makes its own shards: give their number with --slurm-tasks");
   }
+  if (arguments.shard) batch::parse_shard(*arguments.shard);
   if (!arguments.slurm) {
     if (arguments.slurm_tasks) throw UsageError("--slurm-tasks needs --slurm");
     if (arguments.gres) throw UsageError("--gres needs --slurm");
@@ -58,22 +58,43 @@ intake::Roster open_class(const lab::Lab& lab, const fs::path& path,
   return roster;
 }
 
-model::Result grade_here(const lab::Lab& lab, const fs::path& path,
+/// Without secret cases, a program that has learnt the public answers by heart would pass.
+void choose_seed(const lab::Lab& lab, const intake::Roster& roster, GradeArguments& arguments) {
+  if (std::ranges::none_of(lab.cases, &lab::Case::secret)) return;
+  const char* named = std::getenv("WARPGRADE_SECRET_SEED");
+  if (arguments.secret_seed || (named != nullptr && *named != '\0')) return;
+  const auto make = [&] {
+    return arguments.shard ? batch::seed_from_class(roster) : batch::random_seed();
+  };
+  if (arguments.out) {
+    arguments.secret_seed = batch::kept_seed(store::work_folder(*arguments.out), make);
+  } else if (arguments.shard) {
+    static const TempDir for_this_run;
+    arguments.secret_seed = batch::kept_seed(for_this_run.path(), make);
+    return;
+  } else if (arguments.json && arguments.json != "-" && !is_stream(*arguments.json)) {
+    const fs::path beside = fs::absolute(*arguments.json).parent_path();
+    arguments.secret_seed = batch::kept_seed(store::work_folder(beside), make);
+  } else {
+    arguments.secret_seed = batch::kept_seed(cache_dir("seed"), make);
+  }
+  note(fmt::format("the secret cases come from the seed in {}", *arguments.secret_seed));
+}
+
+model::Result grade_here(const lab::Lab& lab, const fs::path& path, const intake::Roster& roster,
                          const GradeArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   std::optional<model::Shard> shard;
   if (const auto& text = arguments.shard) shard = batch::parse_shard(*text);
-  require_sandbox(arguments);
   run::Options options = judge_options(lab, arguments);
   // The progress bar takes the place of its remarks.
   options.speed_meter = run::make_speed_meter(lab, options.sandbox);
-  const intake::Roster roster = open_class(lab, path, arguments);
 
   sandbox::hide(path);
-  std::vector<fs::path> stores{cache_dir() / "evidence"};
+  std::vector<fs::path> stores{cache_dir("evidence")};
   if (const auto& out = arguments.out) {
     sandbox::hide(*out);
-    stores.push_back(*out / fs::path(kWorkFolder) / "evidence");
+    stores.push_back(store::work_folder(*out) / "evidence");
   }
   run::EvidenceStore store(stores, options.use_cache);
 
@@ -99,25 +120,27 @@ std::vector<std::string> task_command(const lab::Lab& lab, const fs::path& path,
                                  "--backend",       backend,    "--jobs",  std::to_string(cores)};
   if (arguments.no_cache) words.emplace_back("--no-cache");
   if (arguments.no_sandbox) words.emplace_back("--no-sandbox");
-  if (arguments.secret_seed) words.insert(words.end(), {"--secret-seed", *arguments.secret_seed});
+  if (const auto& seed = arguments.secret_seed) {
+    words.insert(words.end(), {"--secret-seed", fs::absolute(*seed)});
+  }
   for (const std::string& name : arguments.cases) words.insert(words.end(), {"--case", name});
   return words;
 }
 
 model::Result grade_on_slurm(const lab::Lab& lab, const fs::path& path,
-                             const GradeArguments& arguments) {
+                             const intake::Roster& roster, const GradeArguments& arguments) {
   const int cores = arguments.jobs.value_or(1);
-  const intake::Roster roster = open_class(lab, path, arguments);
   const int students = static_cast<int>(roster.students().size());
   const int tasks = arguments.slurm_tasks.value_or(1 + (students - 1) / kStudentsForEachTask);
   const auto& out = arguments.out;
   const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::seconds(1);
-  batch::SlurmJob job{.command = task_command(lab, path, cores, arguments),
-                      .tasks = std::min({tasks, students, kMostSlurmTasks}),
-                      .sbatch_options = {fmt::format("--cpus-per-task={}", cores)},
-                      .folder = (out ? fs::absolute(*out) / kWorkFolder : cache_dir()) /
-                                fmt::format("slurm-{}-{}", now, ::getpid()),
-                      .tell = note};
+  batch::SlurmJob job{
+      .command = task_command(lab, path, cores, arguments),
+      .tasks = std::min({tasks, students, kMostSlurmTasks}),
+      .sbatch_options = {fmt::format("--cpus-per-task={}", cores)},
+      .folder = (out ? store::work_folder(fs::absolute(*out)) : cache_dir("slurm")) /
+                fmt::format("slurm-{}-{}", now, ::getpid()),
+      .tell = note};
   if (const auto& gres = arguments.gres) job.sbatch_options.push_back("--gres=" + *gres);
   for (const std::string& option : arguments.sbatch) {
     job.sbatch_options.push_back(option.starts_with('-') ? option : "--" + option);
@@ -139,11 +162,15 @@ Options GradeArguments::class_options() {
       {"--sbatch OPTION...", &sbatch, "A further option for sbatch, such as partition=short"}};
 }
 
-int grade_class(const lab::Lab& lab, const fs::path& path, const GradeArguments& arguments) {
-  check_class_options(arguments);
-  const model::Result result =
-      arguments.slurm ? grade_on_slurm(lab, path, arguments) : grade_here(lab, path, arguments);
-  return deliver(result, Audience::instructor, arguments);
+int grade_class(const lab::Lab& lab, const fs::path& path, const GradeArguments& given) {
+  check_class_options(given);
+  if (!given.slurm) require_sandbox(given);
+  const intake::Roster roster = open_class(lab, path, given);
+  GradeArguments arguments = given;
+  choose_seed(lab, roster, arguments);
+  model::Result result = arguments.slurm ? grade_on_slurm(lab, path, roster, arguments)
+                                         : grade_here(lab, path, roster, arguments);
+  return deliver(std::move(result), Audience::instructor, arguments);
 }
 
 }  // namespace warpgrade::cli

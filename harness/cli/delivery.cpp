@@ -1,13 +1,9 @@
 #include "cli/delivery.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "base/error.h"
-#include "base/files.h"
 #include "cli/console.h"
 #include "model/json.h"
 #include "report/github.h"
@@ -29,22 +25,29 @@ int exit_status(const model::Result& result, Audience audience, const ResultArgu
   return status;
 }
 
-void write_json(const model::Result& result, const std::string& target) {
-  const std::string json = model::to_json(result);
-  std::error_code ignored;
-  if (target == "-") {
-    print(json);
-  } else if (fs::is_other(target, ignored) || fs::is_symlink(target, ignored)) {
-    // Replacing /dev/null or a pipe with a file would be a surprise.
-    std::ofstream stream(target);
-    if (!(stream << json << std::flush)) throw GraderFailure("cannot write " + target);
-  } else {
-    write_file(fs::absolute(target), json);
+/// Returns the result as it is to be shown.
+model::Result write_files(const model::Result& graded, Audience audience,
+                          const ResultArguments& arguments, FileRemarks& remarks) {
+  std::optional<store::OutputFolder> folder;
+  std::optional<model::Result> whole;
+  if (arguments.out) {
+    remarks.attempt([&] {
+      whole = with_stored_class(graded, audience, folder.emplace(*arguments.out), remarks);
+      // People grade one student after another into a folder, to collect their feedback.
+      if (audience == Audience::student) folder->keep_stale();
+    });
   }
+  model::Result shown = whole ? part_of(*whole, graded) : graded;
+  if (whole) remarks.attempt([&] { write_out_folder(*whole, *folder, arguments, remarks); });
+  write_named_reports(shown, arguments, remarks);
+  return shown;
 }
 
-int deliver_to(int descriptor, const model::Result& result, Audience audience,
+int deliver_to(int descriptor, const model::Result& graded, Audience audience,
                const ResultArguments& arguments) {
+  // The files come first, since a closed pipe ends this process.
+  FileRemarks remarks;
+  const model::Result result = write_files(graded, audience, arguments, remarks);
   const std::optional<std::string>& json = arguments.json;
   if (json == "-") descriptor = STDERR_FILENO;
   report::TerminalStyle style = report::terminal_style_for(descriptor);
@@ -59,16 +62,6 @@ int deliver_to(int descriptor, const model::Result& result, Audience audience,
     }
   }
   text = report::without_workflow_commands(text);
-  // The files come first, since a closed pipe ends this process. Yet one that cannot be written
-  // must not lose the report.
-  std::exception_ptr failure;
-  FileRemarks remarks;
-  try {
-    if (json && json != "-") write_json(result, *json);
-    write_file_reports(result, arguments, remarks);
-  } catch (const std::exception&) {
-    failure = std::current_exception();
-  }
   if (descriptor == STDOUT_FILENO) {
     print(text);
   } else {
@@ -76,8 +69,9 @@ int deliver_to(int descriptor, const model::Result& result, Audience audience,
   }
   std::ranges::for_each(remarks.notes, note);
   std::ranges::for_each(remarks.warnings, warn);
-  if (json == "-") write_json(result, *json);
-  if (failure) std::rethrow_exception(failure);
+  if (json == "-") print(model::to_json(result));
+  std::ranges::for_each(remarks.failures, complain);
+  if (!remarks.failures.empty()) return remarks.refused ? kExitUsage : kExitUngraded;
   return exit_status(result, audience, arguments);
 }
 
@@ -95,22 +89,18 @@ Options ResultArguments::result_options() {
 }
 
 void check_result_options(const ResultArguments& arguments) {
-  std::error_code ignored;
-  if (const auto& json = arguments.json; json && fs::is_directory(*json, ignored)) {
-    throw UsageError(fmt::format("--json needs a file, and {} is a folder", *json));
-  }
   check_file_reports(arguments);
+  check_out_folder(arguments, arguments.paths.empty() ? Audience::instructor : Audience::student);
 }
 
-int deliver(const model::Result& result, Audience audience, const ResultArguments& arguments) {
-  if (audience == Audience::instructor || arguments.show_secrets) {
-    return deliver_to(STDOUT_FILENO, result, audience, arguments);
+int deliver(model::Result result, Audience audience, const ResultArguments& arguments) {
+  if (!arguments.cases.empty()) result.only_cases = arguments.cases;
+  if (audience == Audience::student && !arguments.show_secrets) {
+    for (model::Submission& submission : result.submissions) {
+      submission = model::withhold_secrets(std::move(submission));
+    }
   }
-  model::Result withheld = result;
-  for (model::Submission& submission : withheld.submissions) {
-    submission = model::withhold_secrets(std::move(submission));
-  }
-  return deliver_to(STDOUT_FILENO, withheld, audience, arguments);
+  return deliver_to(STDOUT_FILENO, result, audience, arguments);
 }
 
 int deliver_beside_output(const model::Result& result, const ResultArguments& arguments) {

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 
 #include "base/error.h"
-#include "intake/names.h"
 #include "lab/catalog.h"
+#include "model/json.h"
 #include "report/folder.h"
 #include "report/github.h"
 #include "report/gradebook.h"
@@ -16,6 +19,9 @@
 
 namespace warpgrade::cli {
 namespace {
+
+constexpr const char* kNoGradebookFromCases =
+    "--gradebook needs scores for the whole lab, and these are of --case";
 
 /// A stored result has the lab's name, but a gradebook more often has its alias.
 std::vector<std::string> names_of_lab(const std::string& word) {
@@ -37,27 +43,55 @@ report::Gradebook open_gradebook(const std::string& lab, const FileReportArgumen
   return {read_file(file), file, {arguments.gradebook_column.value_or(""), names_of_lab(lab)}};
 }
 
-void write_gradebook(const model::Result& result, const FileReportArguments& arguments,
-                     FileRemarks& remarks) {
+void add_gradebook(const model::Result& result, store::OutputFolder& folder,
+                   const FileReportArguments& arguments, FileRemarks& remarks) {
+  if (!result.only_cases.empty()) throw UsageError(kNoGradebookFromCases);
   const report::Gradebook::Filled filled =
       open_gradebook(arguments.lab.empty() ? result.lab : arguments.lab, arguments).fill(result);
-  const fs::path file = fs::path(*arguments.out) / "gradebook.csv";
-  write_file(file, filled.text);
-  remarks.notes.push_back(fmt::format("{}: {}", filled.summary, file.string()));
+  folder.add("gradebook.csv", filled.text);
+  remarks.notes.push_back(
+      fmt::format("{}: {}", filled.summary, (folder.path() / "gradebook.csv").string()));
   for (const std::string& warning : filled.warnings) remarks.warnings.push_back(warning);
 }
 
-/// They could be uploaded or sent by mistake. They stay, since the instructor may have edited them.
-void warn_of_stale_files(const model::Result& result, const FileReportArguments& arguments,
-                         FileRemarks& remarks) {
-  const fs::path out = *arguments.out;
-  std::vector<std::string> stale = report::stale_feedback(result, out);
-  if (!arguments.gradebook && fs::exists(out / "gradebook.csv")) {
-    stale.insert(stale.begin(), "gradebook.csv");
+/// A report that goes to a file of the user's choice.
+struct NamedReport {
+  const char* option;
+  std::optional<std::string> FileReportArguments::* file;
+  std::string (*render)(const model::Result&);
+  std::string_view mark;  ///< what tells an earlier report of this kind from other files
+
+  std::optional<store::OutputFile> open(const FileReportArguments& arguments) const {
+    const std::optional<std::string>& path = arguments.*file;
+    if (!path || (file == &FileReportArguments::json && path == "-")) return std::nullopt;
+    return store::OutputFile(*path, option, [&](std::string_view text) {
+      return (text.starts_with('{') || text.starts_with("<?xml")) &&
+             text.find(mark) != std::string_view::npos;
+    });
   }
-  if (stale.empty()) return;
-  remarks.warnings.push_back(fmt::format("left in {} from an earlier grading: {}", out.string(),
-                                         intake::list_names(stale)));
+};
+
+std::string gradescope_of_one(const model::Result& result) {
+  if (result.submissions.size() != 1) throw UsageError("--gradescope takes one submission");
+  return report::gradescope_json(result.submissions.front());
+}
+
+constexpr std::array<NamedReport, 3> kNamedReports{{
+    {"--json", &FileReportArguments::json, model::to_json, R"("lab_digest")"},
+    {"--junit", &FileReportArguments::junit, report::junit_xml, "?>\n<testsuites name="},
+    {"--gradescope", &FileReportArguments::gradescope, gradescope_of_one, R"("stdout_visibility")"},
+}};
+
+void check_named_reports(const FileReportArguments& arguments) {
+  std::map<fs::path, const char*> options_by_file;
+  for (const NamedReport& report : kNamedReports) {
+    if (!report.open(arguments) || is_stream(*(arguments.*report.file))) continue;
+    std::error_code ignored;
+    const fs::path file = fs::weakly_canonical(fs::absolute(*(arguments.*report.file)), ignored);
+    if (const auto [other, added] = options_by_file.emplace(file, report.option); !added) {
+      throw UsageError(fmt::format("{} and {} name the same file", other->second, report.option));
+    }
+  }
 }
 
 /// Where the submission's files lie in the repository.
@@ -111,11 +145,17 @@ Options FileReportArguments::file_report_options() {
 void check_file_reports(const FileReportArguments& arguments) {
   const std::optional<std::string>& out = arguments.out;
   std::error_code error;
+  for (const std::string& path : arguments.paths) store::protect_input(path);
+  for (const auto& path : {arguments.class_path, arguments.gradebook}) {
+    if (path) store::protect_input(*path);
+  }
+  check_named_reports(arguments);
   if (arguments.gradebook_column && !arguments.gradebook) {
     throw UsageError("--gradebook-column needs --gradebook FILE");
   }
   if (const auto& file = arguments.gradebook) {
     if (!out) throw UsageError("--gradebook needs --out DIR, where the filled-in copy goes");
+    if (!arguments.cases.empty()) throw UsageError(kNoGradebookFromCases);
     if (fs::equivalent(*file, fs::path(*out) / "gradebook.csv", error)) {
       throw UsageError(fmt::format("{} would be overwritten: keep it outside --out", *file));
     }
@@ -125,27 +165,54 @@ void check_file_reports(const FileReportArguments& arguments) {
   if (const auto& path = arguments.class_path; path && fs::equivalent(*path, *out, error)) {
     throw UsageError("--out must not be the class's own folder");
   }
-  fs::create_directories(*out, error);
+  // A class's reports hold everybody's scores, and the secret cases.
+  if (fs::create_directories(*out, error) && arguments.paths.empty()) {
+    make_private_folder(fs::canonical(*out));
+  }
   if (error && error != std::errc::no_space_on_device) {
     throw UsageError(fmt::format("cannot make the folder {} for --out: {}", *out, error.message()));
   }
 }
 
-void write_file_reports(const model::Result& result, const FileReportArguments& arguments,
-                        FileRemarks& remarks) {
-  if (const auto& file = arguments.junit) write_file(*file, report::junit_xml(result));
-  if (const auto& file = arguments.gradescope) {
-    if (result.submissions.size() != 1) throw UsageError("--gradescope takes one submission");
-    write_file(*file, report::gradescope_json(result.submissions.front()));
+void FileRemarks::attempt(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const UsageError& error) {
+    failures.emplace_back(error.what());
+    refused = true;
+  } catch (const std::exception& error) {
+    failures.emplace_back(error.what());
   }
-  if (arguments.github) report_to_github(result, arguments);
-  if (const auto& out = arguments.out) {
-    report::write_report_folder(result, *out);
-    remarks.notes.push_back(
-        fmt::format("wrote the reports: open {}", (fs::path(*out) / "index.html").string()));
-    warn_of_stale_files(result, arguments, remarks);
+}
+
+void write_named_reports(const model::Result& result, const FileReportArguments& arguments,
+                         FileRemarks& remarks) {
+  for (const NamedReport& report : kNamedReports) {
+    remarks.attempt([&] {
+      const std::optional<store::OutputFile> file = report.open(arguments);
+      if (!file) return;
+      if (const auto warning = file->write(report.render(result)))
+        remarks.warnings.push_back(*warning);
+    });
   }
-  if (arguments.gradebook) write_gradebook(result, arguments, remarks);
+  if (arguments.github) remarks.attempt([&] { report_to_github(result, arguments); });
+}
+
+void write_out_folder(const model::Result& result, store::OutputFolder& folder,
+                      const FileReportArguments& arguments, FileRemarks& remarks) {
+  report::add_reports(result, folder);
+  if (arguments.gradebook) {
+    remarks.attempt([&] { add_gradebook(result, folder, arguments, remarks); });
+  } else if (folder.is_ours("gradebook.csv")) {
+    remarks.warnings.push_back(
+        fmt::format("{} is from an earlier grading: --gradebook fills it again",
+                    (folder.path() / "gradebook.csv").string()));
+  }
+  const store::OutputFolder::Outcome outcome = folder.commit();
+  std::ranges::copy(outcome.warnings, std::back_inserter(remarks.warnings));
+  outcome.throw_if_failed();
+  remarks.notes.push_back(
+      fmt::format("wrote the reports: open {}", (folder.path() / "index.html").string()));
 }
 
 }  // namespace warpgrade::cli

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/subject.h"
 #include "model/result.h"
+#include "store/output.h"
 
 namespace warpgrade::cli {
 
@@ -27,9 +28,19 @@ void check_file_reports(const FileReportArguments& arguments);
 struct FileRemarks {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<std::string> failures;
+  bool refused = false;  ///< one of the failures is a UsageError
+
+  /// Notes a failure, so that one report that cannot be written stops no other.
+  void attempt(const std::function<void()>& write);
 };
 
-void write_file_reports(const model::Result& result, const FileReportArguments& arguments,
-                        FileRemarks& remarks);
+/// --json FILE, --junit, --gradescope and --github.
+void write_named_reports(const model::Result& result, const FileReportArguments& arguments,
+                         FileRemarks& remarks);
+
+/// --out and --gradebook.
+void write_out_folder(const model::Result& result, store::OutputFolder& folder,
+                      const FileReportArguments& arguments, FileRemarks& remarks);
 
 }  // namespace warpgrade::cli

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/error.h"
 #include "run/speed_meter.h"
 #include "sandbox/sandbox.h"
 
@@ -19,7 +20,13 @@ std::optional<lab::SecretSeed> chosen_secret(const JudgingArguments& arguments) 
   const std::string file = arguments.secret_seed.value_or("");
   std::optional<lab::SecretSeed> secret = lab::SecretSeed::find(file);
   const char* from_environment = std::getenv("WARPGRADE_SECRET_SEED");
-  if (secret) sandbox::hide(file.empty() ? from_environment : file);
+  if (!secret) return secret;
+  sandbox::hide(file.empty() ? from_environment : file);
+  if (!arguments.no_sandbox && sandbox::default_mechanism() == sandbox::Mechanism::none) {
+    throw UsageError(
+        "no sandbox works here, so the program could read the secret seed. grade doctor says what "
+        "is missing; --no-sandbox runs it all the same");
+  }
   return secret;
 }
 
@@ -33,7 +40,7 @@ Options JudgingArguments::judging_options() {
           {"--no-cache", &no_cache, "Build and run again, even if nothing has changed"},
           {"--no-sandbox", &no_sandbox, "Run programs unconfined"},
           {"--secret-seed FILE", &secret_seed,
-           "Run the lab's secret cases too, from the seed in this file"}};
+           "The seed of the lab's secret cases; a class gets one of its own by default"}};
 }
 
 int job_count(const JudgingArguments& arguments) {

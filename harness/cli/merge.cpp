@@ -16,6 +16,7 @@ struct MergeArguments : ResultArguments {
 };
 
 int run_merge(const MergeArguments& arguments) {
+  for (const std::string& path : arguments.results) protect_stored_result(path, arguments.out);
   check_result_options(arguments);
   std::vector<batch::Part> parts;
   for (const std::string& path : arguments.results) {

@@ -32,17 +32,12 @@ void keep_only(model::Result& result, const std::string& id) {
 }
 
 int run_report(const ReportArguments& arguments) {
+  protect_stored_result(arguments.result, arguments.out);
   check_result_options(arguments);
   const std::string& path = arguments.result;
   model::Result result = read_stored_result(path);
   if (!arguments.student) return deliver(result, Audience::instructor, arguments);
 
-  std::error_code ignored;
-  const fs::path folder =
-      fs::is_directory(path) ? fs::path(path) : fs::absolute(path).parent_path();
-  if (fs::equivalent(folder, arguments.out.value_or(""), ignored)) {
-    throw UsageError("one student's reports would replace the class's: choose another --out");
-  }
   keep_only(result, *arguments.student);
   return deliver(result, Audience::student, arguments);
 }

@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <type_traits>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "model/fields.h"
 
 namespace warpgrade::model {
@@ -142,6 +144,39 @@ void check_pictures(const Result& result) {
   }
 }
 
+/// Reports and gradebooks take points as they stand.
+void check_points(const Result& result) {
+  std::set<std::string_view> ids;
+  for (const Submission& submission : result.submissions) {
+    const auto check = [&](const auto& scored, std::string_view where) {
+      if (scored.score >= 0 && scored.score <= scored.max_score * (1 + 1e-9) + 1e-6) return;
+      throw std::runtime_error(fmt::format("'{}' has {} of {} points{}",
+                                           printable_line(submission.id), scored.score,
+                                           scored.max_score, where));
+    };
+    const auto check_each = [&](const auto& items) {
+      for (const Item& item : items)
+        check(item, fmt::format(" for '{}'", printable_line(item.name)));
+    };
+    check(submission, "");
+    if (submission.machine) check(*submission.machine, " from the machine");
+    check_each(submission.tests);
+    check_each(submission.rules);
+    check_each(submission.speed);
+    check_each(submission.manual);
+    if (!ids.insert(submission.id).second) {
+      throw std::runtime_error(fmt::format("'{}' is in it twice", printable_line(submission.id)));
+    }
+  }
+}
+
+/// Copying a value recurses as deep as it is nested.
+bool refuse_deep_nesting(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  constexpr int kDeepest = 64;
+  if (depth <= kDeepest) return true;
+  throw std::runtime_error(fmt::format("it is nested more than {} deep", kDeepest));
+}
+
 /// Drops the likes of "[json.exception.parse_error.101] ".
 std::string without_error_code(std::string message) {
   const size_t begin = message.find("[json.exception.");
@@ -171,13 +206,14 @@ std::string to_json(const Result& result) {
 Result parse_result(std::string_view text, std::string_view origin) {
   int schema = 0;
   try {
-    const Json json = Json::parse(text);
+    const Json json = Json::parse(text, refuse_deep_nesting);
     Reader{json}.required("schema", schema);
     if (schema < 1) throw std::runtime_error("schema: must be 1 or more");
     if (schema <= kSchema) {
       Result result;
       Reader::read(json, result);
       check_pictures(result);
+      check_points(result);
       return result;
     }
   } catch (const std::exception& error) {

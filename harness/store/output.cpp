@@ -163,7 +163,9 @@ class OutputFolder::Commit {
       };
       const bool outdated =
           name.ends_with(kNewSuffix) || std::ranges::any_of(output_.pruned_, holds_it);
-      if (!outdated || writes_.contains(name) || output_.files_.contains(name)) continue;
+      if (output_.keep_stale_ || !outdated || writes_.contains(name) ||
+          output_.files_.contains(name))
+        continue;
       if (output_.is_ours(name) && !is_input(at(name))) fs::remove(at(name), ignored);
       if (!is_taken(at(name))) ledger_.forget(name);
     }

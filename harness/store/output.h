@@ -48,6 +48,9 @@ class OutputFolder {
   /// Of the files below this folder that were not added, ours are removed and the others are named.
   void remove_stale(const std::string& subfolder) { pruned_.push_back(subfolder); }
 
+  /// Overrides that: they are all left, and named.
+  void keep_stale() { keep_stale_ = true; }
+
   struct Outcome {
     std::vector<std::string> warnings;  ///< what was kept or moved
     std::vector<std::string> failures;
@@ -71,6 +74,7 @@ class OutputFolder {
   Ledger ledger_;
   std::map<std::string, File> files_;
   std::vector<std::string> pruned_;
+  bool keep_stale_ = false;
 };
 
 /// One file that the user named, as with `--json FILE`.

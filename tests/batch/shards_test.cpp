@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
+#include "batch/class_seed.h"
+#include "batch/join.h"
 #include "report/sample_class.h"
 
 namespace warpgrade::batch {
@@ -65,6 +67,50 @@ TEST(Shards, WholeResultsJoinUnlessTheyShareAStudent) {
   const Part b{"b.json", test::class_of({test::student("b", 1)})};
   EXPECT_EQ(merge({b, a}).submissions.size(), 2);
   expect_refused({a, b, a}, "'a' is in both");
+}
+
+TEST(Join, ShardsAndLateStudentsAddUpToTheClass) {
+  const std::vector<Part> parts = shards(3);
+  const model::Result two = join(parts[0].result, parts[2].result, "out");
+  EXPECT_TRUE(two.shard);
+  const model::Result whole = join(two, parts[1].result, "out");
+  EXPECT_EQ(whole, merge(parts));
+  EXPECT_EQ(join(whole, parts[0].result, "out"), whole);
+
+  const model::Result again = join(whole, test::class_of({test::student("student-2", 7)}), "out");
+  ASSERT_EQ(again.submissions.size(), 12);
+  EXPECT_EQ(again.submissions[1].score, 7);
+}
+
+TEST(Join, RefusesWhatWouldLoseOrMixScores) {
+  model::Result stored = test::class_of({test::student("ann", 1), test::student("bob", 1)});
+  stored.submissions[0].student_id = "1";
+  const auto joined = [&](const auto& change) {
+    model::Result fresh = stored;
+    change(fresh);
+    return join(stored, fresh, "out").submissions.size();
+  };
+  using model::Result;
+  EXPECT_EQ(joined([](Result& r) { r.lab_digest = "mended"; }), 2);
+  EXPECT_EQ(joined([](Result& r) { r.submissions[0].id = "ann 1"; }), 2);
+  EXPECT_THROW(joined([](Result& r) { r.lab = "matmul"; }), UsageError);
+  EXPECT_THROW(joined([](Result& r) { r.only_cases = {"small"}; }), UsageError);
+  EXPECT_THROW(joined([](Result& r) { r.submissions[0].student_id = "2"; }), UsageError);
+  EXPECT_THROW(joined([](Result& r) {
+                 r.lab_digest = "mended";
+                 r.submissions.pop_back();
+               }),
+               UsageError);
+}
+
+TEST(ClassSeed, IsPrivateAndOutlastsDamage) {
+  const TempDir folder;
+  const fs::path file = kept_seed(folder.path(), random_seed);
+  const std::string seed = read_file(file);
+  write_file(file, seed.substr(1));
+  EXPECT_EQ(read_file(kept_seed(folder.path(), random_seed)), seed);
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms(0600));
+  EXPECT_NE(read_file(kept_seed(TempDir().path(), random_seed)), seed);
 }
 
 TEST(Shards, ParsesOnlyAnIndexWithinItsCount) {

@@ -91,16 +91,74 @@ TEST_F(Class, FromAMoodleDownloadToItsWorksheet) {
   EXPECT_THAT(outcome.err, ::testing::EndsWith("left alone, as ungraded: 'Participant 3'\n"));
 
   fs::remove_all(path() / "download/Student Two_2_assignsubmission_file");
-  EXPECT_THAT(grade({"doubling", "--class", "download", "--out", "out"}).err,
-              HasSubstr("from an earlier grading: gradebook.csv and feedback/Student Two.txt"));
+  const Outcome again = grade({"doubling", "--class", "download", "--out", "out"});
+  EXPECT_THAT(again.err, HasSubstr("out keeps 1 student from earlier: Student Two"));
+  EXPECT_THAT(again.err, HasSubstr("gradebook.csv is from an earlier grading"));
 }
 
-TEST_F(Class, AStoreThatCannotBeWrittenGivesUngraded) {
+TEST_F(Class, NobodysFileIsLost) {
+  for (const char* id : {"ann", "bob"}) write(std::string("class/") + id + ".pdf", "");
+  const std::string sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,ann,,5\n";
+  const std::map<std::string, std::string> theirs{
+      {"grades.csv", sheet}, {"summary.md", "notes"}, {"main.cu", "int main() {}"}};
+  for (const auto& [name, text] : theirs) write(name, text);
+  EXPECT_EQ(grade_class({"--out", ".", "--gradebook", "grades.csv", "--shard", "1/2"}).status, 0);
+  write("feedback/ann.txt", "edited");
+  EXPECT_EQ(scores_in(grade_class({"--out", ".", "--shard", "2/2"})), (Scores{{"bob", 0}}));
+  const std::string results = read("results.json");
+  EXPECT_EQ(Json::parse(results).at("submissions").size(), 2);
+
+  for (const Words& refused :
+       std::vector<Words>{{"doubling", "main.cu", "--json", "main.cu"},
+                          {"doubling", "main.cu", "--junit", "summary.md"},
+                          {"doubling", "main.cu", "--json", "same", "--gradescope", "./same"},
+                          {"doubling", "main.cu", "--out", "."},
+                          {"doubling", "--class", "class", "--case", "small", "--out", "."},
+                          {"doubling", "--class", "class", "--case", "small", "--out", "x",
+                           "--gradebook", "grades.csv"},
+                          {"report", ".", "--student", "ann", "--out", "."},
+                          {"report", ".", "--student", "ann", "--json", "results.json"}}) {
+    const Outcome outcome = grade(refused);
+    EXPECT_EQ(outcome.status, 2) << outcome;
+  }
+  for (const auto& [name, text] : theirs) EXPECT_EQ(read(name), text);
+  EXPECT_EQ(read("feedback/ann.txt"), "edited");
+  EXPECT_EQ(read("results.json"), results);
+
+  EXPECT_EQ(grade({"report", ".", "--json", "/dev/full", "--junit", "j.xml", "--out", "o"}).status,
+            3);
+  EXPECT_EQ(read("j.xml"), read("o/junit.xml"));
+  EXPECT_EQ(fs::status(path() / "o").permissions(), fs::perms::owner_all);
+}
+
+TEST_F(Class, AWorkFolderThatCannotBeMadeGradesNobody) {
   make_class(1);
   write("out/.warpgrade", "a file in the folder's place");
   const Outcome outcome = grade_class({"--out", "out"});
   EXPECT_EQ(outcome.status, 3) << outcome;
-  EXPECT_EQ(scores_in(outcome), (Scores{{"student-01", -1}}));
+  EXPECT_THAT(outcome.err, HasSubstr("out/.warpgrade"));
+}
+
+TEST_F(Class, GetsAPrivateSeedThatShardsShare) {
+  for (const char* id : {"ann", "bob"}) write(std::string("class/") + id + ".pdf", "");
+  const auto graded = [&](Words more) {
+    more.insert(more.begin(), {"histogram", "--class", "class"});
+    return grade_json(more).json();
+  };
+  const Json first = graded({"--out", "out"});
+  for (const Json& test : first.at("submissions").at(0).at("tests")) {
+    EXPECT_THAT(test.at("note").get<std::string>(), ::testing::Not(HasSubstr("secret seed")));
+  }
+  EXPECT_EQ(fs::status(path() / "out/.warpgrade/seed").permissions(), fs::perms(0600));
+  const auto digest = [&](const Words& more) { return graded(more).at("lab_digest"); };
+  EXPECT_EQ(digest({"--out", "out", "--shard", "1/2"}), first.at("lab_digest"));
+  EXPECT_EQ(digest({"--secret-seed", "out/.warpgrade/seed"}), first.at("lab_digest"));
+  EXPECT_NE(digest({"--out", "other"}), first.at("lab_digest"));
+  EXPECT_EQ(digest({"--shard", "1/2"}), digest({"--shard", "2/2", "--out", "elsewhere"}));
+
+  environment["WARPGRADE_SANDBOX"] = "none";
+  EXPECT_EQ(grade({"histogram", "class/ann.pdf", "--secret-seed", "out/.warpgrade/seed"}).status,
+            2);
 }
 
 TEST_F(Class, RefusesToRunUnconfinedUnlessTold) {

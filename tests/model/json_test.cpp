@@ -106,5 +106,24 @@ TEST(ResultJson, SurvivesInvalidUtf8AndControlBytes) {
             std::string("a\xef\xbf\xbd\0\x1b\"", 7));
 }
 
+TEST(Json, RefusesImpossiblePointsAndEndlessNesting) {
+  const auto refusal = [](const std::string& submissions) -> std::string {
+    try {
+      parse_result(R"({"schema": 1, "submissions": [)" + submissions + R"(], "lab": "x"})", "r");
+    } catch (const UsageError& error) {
+      return error.what();
+    }
+    return "accepted";
+  };
+  const std::string ann = R"({"id": "ann", "status": "graded", "max_score": 110, "score": )";
+  using testing::HasSubstr;
+  EXPECT_EQ(refusal(ann + "110}"), "accepted");
+  EXPECT_THAT(refusal(ann + "1100}"), HasSubstr("'ann' has 1100 of 110 points"));
+  EXPECT_THAT(refusal(ann + "-1}"), HasSubstr("-1 of 110"));
+  EXPECT_THAT(refusal(ann + "1}," + ann + "2}"), HasSubstr("twice"));
+  EXPECT_THAT(refusal(std::string(1'000'000, '[') + std::string(1'000'000, ']')),
+              HasSubstr("nested"));
+}
+
 }  // namespace
 }  // namespace warpgrade::model
