@@ -82,9 +82,10 @@ ReadFile read_course_file(const fs::path& file) {
   if (format == Format::text) return read_course_text(file, contents);
   if (format == Format::npy)
     return {.values = formats::parse_array(contents, format, file.native())};
-  ReadFile read{.text = to_utf8(contents)};
+  ReadFile read{.text = decode_text(contents)};
   try {
-    read.values = formats::parse_array(*read.text, format, file.native());
+    read.values =
+        formats::parse_array(*read.text, format, file.native(), formats::ElementType::float64);
   } catch (const formats::DataError&) {
     const std::string size_line = format == Format::raw ? missing_size_line(file, *read.text) : "";
     if (size_line.empty()) throw;

@@ -42,9 +42,19 @@ std::optional<std::string> nearest_word(std::string_view word, std::span<const s
 
 bool is_utf8(std::string_view text);
 
-/// A file's contents or name as UTF-8 with no byte-order mark. Reads UTF-8, UTF-16 and UTF-32 (the
-/// last only with a mark), and tells CP1251, CP866 and CP1252 apart by the letters they would give.
-/// Line ends are kept. Never fails: what cannot be decoded becomes U+FFFD.
+/// A file's text with no byte-order mark, and with its line ends kept. The mark says UTF-16, and
+/// all else is UTF-8. No encoding is guessed, since one guess in several is silently wrong: bytes
+/// that cannot be decoded stay as they are, so the result is fit to compile, compare and parse.
+std::string decode_text(std::string_view bytes);
+/// The same with no copy of a large file: a view of `bytes` or of `storage`.
+std::string_view decode_text(std::string_view bytes, std::string& storage);
+
+/// `decode_text` for a file whose words matter. Throws UsageError, naming `origin`, the line and
+/// the cure, unless the result is UTF-8.
+std::string require_text(std::string_view bytes, std::string_view origin);
+
+/// `decode_text` for showing: each byte that is not UTF-8 becomes U+FFFD. Different texts may then
+/// be equal, so neither compare it nor make an id of it.
 std::string to_utf8(std::string_view bytes);
 
 /// Valid UTF-8 that cannot drive a terminal or reorder the text around it. Keeps tabs and line

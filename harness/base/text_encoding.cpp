@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace warpgrade {
 namespace {
-
-using namespace std::string_view_literals;
-
-constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
 
 struct CodePoint {
   uint32_t value = 0;
@@ -37,85 +33,15 @@ CodePoint first_code_point(std::string_view text) {
   return {value, length};
 }
 
-std::string replace_invalid(std::string_view bytes) {
-  std::string text;
-  while (!bytes.empty()) {
-    const size_t length = first_code_point(bytes).length;
-    text += length == 0 ? kReplacementCharacter : bytes.substr(0, length);
-    bytes.remove_prefix(std::max<size_t>(length, 1));
+/// The length of the part that is UTF-8.
+size_t valid_length(std::string_view bytes) {
+  size_t valid = 0;
+  while (valid < bytes.size()) {
+    const size_t length = first_code_point(bytes.substr(valid)).length;
+    if (length == 0) break;
+    valid += length;
   }
-  return text;
-}
-
-/// `unit` is how many bytes to skip where the input cannot be decoded.
-std::string decode(std::string_view bytes, const char* encoding, size_t unit) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return replace_invalid(bytes);
-  std::string text;
-  std::array<char, 4096> chunk;
-  char* in = const_cast<char*>(bytes.data());
-  size_t in_left = bytes.size();
-  while (in_left > 0) {
-    char* out = chunk.data();
-    size_t out_left = chunk.size();
-    const bool stopped = iconv(converter, &in, &in_left, &out, &out_left) == SIZE_MAX;
-    const bool undecodable = stopped && errno != E2BIG;
-    text.append(chunk.data(), out);
-    if (!undecodable) continue;
-    text += kReplacementCharacter;
-    in += std::min(unit, in_left);
-    in_left -= std::min(unit, in_left);
-  }
-  iconv_close(converter);
-  return text;
-}
-
-/// Text that is mostly ASCII has a zero in every other byte of its UTF-16 form.
-const char* unmarked_utf16(std::string_view bytes) {
-  if (bytes.size() < 2 || bytes.size() % 2 != 0) return nullptr;
-  bytes = bytes.substr(0, 4096);
-  std::array<size_t, 2> zeros{};
-  for (size_t i = 0; i < bytes.size(); ++i) zeros[i % 2] += bytes[i] == 0 ? 1 : 0;
-  const size_t units = bytes.size() / 2;
-  if (zeros[1] * 2 > units && zeros[0] * 16 < units) return "UTF-16LE";
-  if (zeros[0] * 2 > units && zeros[1] * 16 < units) return "UTF-16BE";
-  return nullptr;
-}
-
-/// Cyrillic words are runs of high bytes, while accents stand alone among ASCII letters. CP1251
-/// keeps its letters from 0xC0 up, and CP866 has most of them below 0xB0.
-const char* likely_code_page(std::string_view bytes) {
-  const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
-  const auto is_high = [](char c) { return (c & 0x80) != 0; };
-  size_t in_runs = 0;
-  size_t beside_ascii = 0;
-  size_t only_866 = 0;
-  size_t only_1251 = 0;
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (!is_high(bytes[i])) continue;
-    const char before = i > 0 ? bytes[i - 1] : ' ';
-    const char after = i + 1 < bytes.size() ? bytes[i + 1] : ' ';
-    in_runs += is_high(before) || is_high(after) ? 1 : 0;
-    beside_ascii += is_letter(before) || is_letter(after) ? 1 : 0;
-    const auto byte = static_cast<uint8_t>(bytes[i]);
-    only_866 += byte < 0xB0 ? 1 : 0;
-    only_1251 += (byte >= 0xC0 && byte < 0xE0) || byte >= 0xF2 ? 1 : 0;
-  }
-  if (in_runs == 0 || beside_ascii >= in_runs) return "CP1252";
-  return only_866 > only_1251 ? "CP866" : "CP1251";
-}
-
-/// True for UTF-8 with a few damaged bytes, which a code page would garble throughout.
-bool is_mostly_utf8(std::string_view bytes) {
-  size_t sequences = 0;
-  size_t invalid = 0;
-  while (!bytes.empty()) {
-    const size_t length = first_code_point(bytes).length;
-    sequences += length > 1 ? 1 : 0;
-    invalid += length == 0 ? 1 : 0;
-    bytes.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return sequences > 4 * invalid;
+  return valid;
 }
 
 bool needs_escape(uint32_t c) {
@@ -132,25 +58,48 @@ std::string escape_code(uint32_t value) {
 
 }  // namespace
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const size_t length = first_code_point(text).length;
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
+bool is_utf8(std::string_view text) { return valid_length(text) == text.size(); }
+
+std::string_view decode_text(std::string_view bytes, std::string& storage) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) == -1) throw GraderFailure("iconv cannot read UTF-16");
+  storage.resize(bytes.size() * 2);
+  char* in = const_cast<char*>(bytes.data());
+  char* out = storage.data();
+  size_t in_left = bytes.size();
+  size_t out_left = storage.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  storage.resize(storage.size() - out_left);
+  return storage.append(in, in_left);
+}
+
+std::string decode_text(std::string_view bytes) {
+  std::string storage;
+  return std::string(decode_text(bytes, storage));
+}
+
+std::string require_text(std::string_view bytes, std::string_view origin) {
+  std::string text = decode_text(bytes);
+  const size_t valid = std::min(valid_length(text), text.find('\0'));
+  if (valid == text.size()) return text;
+  const auto line = 1 + std::count(text.begin(), text.begin() + valid, '\n');
+  throw UsageError(std::string(origin) + ':' + std::to_string(line) +
+                   ": this is not UTF-8, and the file does not say what its encoding is; save it "
+                   "as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")");
 }
 
 std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return decode(bytes.substr(4), "UTF-32LE", 4);
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return decode(bytes.substr(4), "UTF-32BE", 4);
-  if (bytes.starts_with("\xFF\xFE")) return decode(bytes.substr(2), "UTF-16LE", 2);
-  if (bytes.starts_with("\xFE\xFF")) return decode(bytes.substr(2), "UTF-16BE", 2);
-  if (const char* encoding = unmarked_utf16(bytes)) return decode(bytes, encoding, 2);
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  if (is_utf8(bytes)) return std::string(bytes);
-  if (is_mostly_utf8(bytes)) return replace_invalid(bytes);
-  return decode(bytes, likely_code_page(bytes), 1);
+  const std::string decoded = decode_text(bytes);
+  std::string text;
+  for (std::string_view rest = decoded; !rest.empty();) {
+    const size_t valid = valid_length(rest);
+    text.append(rest.substr(0, valid)).append(valid < rest.size() ? "\uFFFD" : "");
+    rest.remove_prefix(std::min(valid + 1, rest.size()));
+  }
+  return text;
 }
 
 std::string printable(std::string_view bytes) {

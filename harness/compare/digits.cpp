@@ -63,7 +63,7 @@ void Digits::add(const formats::Array& values, std::optional<std::string_view> t
   }
   largest = std::max(largest, scale);
   if (scale > 0) smallest_scale = std::min(smallest_scale, scale);
-  if (text) return add_words(to_utf8(*text), *this);
+  if (text) return add_words(decode_text(*text), *this);
   decimals = kUnrounded;
   has_points |= !is_integer(values.type());
 }

@@ -25,6 +25,15 @@ std::vector<NumberedLine> filled_lines(std::string_view text) {
 
 std::string in_quotes(std::string_view text) { return "'" + printable_line(text, 80) + "'"; }
 
+/// A source file saved in a legacy code page prints its words in that code page.
+Difference with_encoding_named(Difference difference, std::string_view expected,
+                               std::string_view got) {
+  if (is_utf8(expected) == is_utf8(got)) return difference;
+  difference.message += is_utf8(got) ? ". The expected file is not UTF-8"
+                                     : ". The output is not UTF-8: save the source as UTF-8";
+  return difference;
+}
+
 /// "-007" becomes "-7". Empty for anything but a whole number.
 std::string canonical_integer(std::string_view word) {
   const bool negative = word.starts_with('-');
@@ -95,8 +104,8 @@ std::vector<NumberedLine> lines_not_in(const std::vector<NumberedLine>& these,
 
 std::optional<Difference> compare_text(std::string_view expected, std::string_view got,
                                        const Tolerance& tolerance) {
-  const std::string expected_text = to_utf8(expected);
-  const std::string got_text = to_utf8(got);
+  const std::string expected_text = decode_text(expected);
+  const std::string got_text = decode_text(got);
   const std::vector<NumberedLine> wanted = filled_lines(expected_text);
   const std::vector<NumberedLine> given = filled_lines(got_text);
   const size_t shared = std::min(wanted.size(), given.size());
@@ -121,12 +130,12 @@ std::optional<Difference> compare_text(std::string_view expected, std::string_vi
   }
   first->differing = differing;
   first->total = total;
-  return with_message(*first, "line");
+  return with_encoding_named(with_message(*first, "line"), expected_text, got_text);
 }
 
 std::optional<Difference> compare_unordered_lines(std::string_view expected, std::string_view got) {
-  const std::string expected_text = to_utf8(expected);
-  const std::string got_text = to_utf8(got);
+  const std::string expected_text = decode_text(expected);
+  const std::string got_text = decode_text(got);
   const std::vector<NumberedLine> wanted = filled_lines(expected_text);
   const std::vector<NumberedLine> given = filled_lines(got_text);
   const std::vector<NumberedLine> missing = lines_not_in(wanted, given);
@@ -146,7 +155,7 @@ std::optional<Difference> compare_unordered_lines(std::string_view expected, std
   difference.message += "; " + with_commas(missing.size()) + " missing and " +
                         with_commas(extra.size()) + " extra, of " + with_commas(wanted.size()) +
                         " expected";
-  return difference;
+  return with_encoding_named(std::move(difference), expected_text, got_text);
 }
 
 }  // namespace warpgrade::compare

@@ -10,6 +10,7 @@ namespace warpgrade::formats {
 struct Source {
   std::string_view name;
   std::string_view contents;
+  bool may_have_decimal_commas = false;  ///< a person saved it, and it may hold fractions
 
   /// Throws DataError with the line and column where `at`, a part of `contents`, starts.
   [[noreturn]] void fail(std::string_view at, const std::string& message) const;

@@ -30,11 +30,19 @@ Format format_by_contents(std::string_view contents) {
   return contents.starts_with('P') || contents.starts_with("S6") ? Format::image : Format::raw;
 }
 
-/// Plain ASCII at the start spares a large raw file the copy that decoding makes.
-bool starts_as_ascii(std::string_view contents) {
-  contents = contents.substr(0, 4);
-  return std::all_of(contents.begin(), contents.end(),
-                     [](char c) { return c != 0 && (c & 0x80) == 0; });
+Array parse_source(Source source, Format format, std::optional<ElementType> type) {
+  if (source.contents.starts_with("version https://git-lfs")) {
+    source.fail("this is a Git LFS pointer, not the data; run 'git lfs pull'");
+  }
+  if (format == Format::text)
+    return {ElementType::uint8, {source.contents.size()}, source.contents};
+  if (format == Format::image) return parse_image(source);
+  if (format == Format::npy) return parse_npy(source, type);
+
+  std::string storage;
+  source.contents = decode_text(source.contents, storage);
+  const ElementType wanted = type.value_or(ElementType::float64);
+  return format == Format::raw ? parse_raw(source, wanted) : parse_table(source, format, wanted);
 }
 
 }  // namespace
@@ -80,21 +88,12 @@ std::optional<Format> format_of(const std::filesystem::path& path) {
 
 Array parse_array(std::string_view contents, Format format, std::string_view name,
                   std::optional<ElementType> type) {
-  Source source{name, contents};
-  if (contents.starts_with("version https://git-lfs")) {
-    source.fail("this is a Git LFS pointer, not the data; run 'git lfs pull'");
-  }
-  if (format == Format::text) return {ElementType::uint8, {contents.size()}, contents};
-  if (format == Format::image) return parse_image(source);
-  if (format == Format::npy) return parse_npy(source, type);
+  return parse_source({name, contents, type && !is_integer(*type)}, format, type);
+}
 
-  std::string decoded;
-  if (format != Format::raw || !starts_as_ascii(contents)) {
-    decoded = to_utf8(contents);
-    source.contents = decoded;
-  }
-  const ElementType wanted = type.value_or(ElementType::float64);
-  return format == Format::raw ? parse_raw(source, wanted) : parse_table(source, format, wanted);
+Array parse_output(std::string_view contents, Format format, std::string_view name,
+                   std::optional<ElementType> type) {
+  return parse_source({name, contents}, format, type);
 }
 
 Array read_array(const std::filesystem::path& path, std::optional<ElementType> type) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads and writes the data files of labs. docs/data-files.md gives the formats and their limits.
+// Reads and writes the data files of labs. The manual gives the formats and their limits.
 // Needs only the standard library: the wb library contains this module.
 
 #include <filesystem>
@@ -40,6 +40,10 @@ std::optional<Format> format_of(const std::filesystem::path& path);
 /// `name` is for messages. Throws DataError.
 Array parse_array(std::string_view contents, Format format, std::string_view name,
                   std::optional<ElementType> type = {});
+
+/// `parse_array` for what a program wrote, where "1,5" is always two numbers.
+Array parse_output(std::string_view contents, Format format, std::string_view name,
+                   std::optional<ElementType> type = {});
 
 /// `parse_array` on a file, by its extension or, where that is unknown, by its first bytes.
 Array read_array(const std::filesystem::path& path, std::optional<ElementType> type = {});

@@ -73,11 +73,17 @@ std::optional<double> parse_number(std::string_view word) {
   return std::nullopt;
 }
 
+std::string unseen_cause(std::string_view word) {
+  if (word.find("\u00A0") != word.npos) return "; it holds a no-break space (U+00A0)";
+  if (is_utf8(word) && word.find('\0') == word.npos) return "";
+  return "; save the file as UTF-8";
+}
+
 std::optional<std::string> store_number(std::string_view word, Array& array, size_t index) {
   const auto reason = with_type(
       array.type(), [&]<class T>(T) { return convert_word(word, array.values<T>()[index]); });
   if (!reason) return std::nullopt;
-  return "'" + printable_line(word, 40) + "' " + *reason;
+  return "'" + printable_line(word, 40) + "' " + *reason + unseen_cause(word);
 }
 
 std::optional<std::string> store_number(long double value, Array& array, size_t index) {

@@ -19,6 +19,9 @@ namespace warpgrade::formats {
 /// The whole of `word` as a number: "1", "+1.", ".5", "1e-3", "inf", "nan".
 std::optional<double> parse_number(std::string_view word);
 
+/// The end of a message about a word that looks like a number only to the eye, or "".
+std::string unseen_cause(std::string_view word);
+
 /// Puts the number in a cell. Returns why it cannot ("'1.5' is not a whole number"), or nothing.
 std::optional<std::string> store_number(std::string_view word, Array& array, size_t index);
 std::optional<std::string> store_number(long double value, Array& array, size_t index);

@@ -125,7 +125,7 @@ Array parse_raw(const Source& source, ElementType type) {
     const std::optional<uint64_t> size = as_size(word);
     if (!size) {
       source.fail(word, "the first line must give the count, or the rows and columns, but '" +
-                            printable_line(word, 40) + "' is not a size");
+                            printable_line(word, 40) + "' is not a size" + unseen_cause(word));
     }
     shape.push_back(*size);
   }
@@ -141,8 +141,10 @@ std::string serialize_rows(const Array& array, char separator) {
   std::string text;
   for (size_t i = 0; i < array.size(); ++i) {
     const std::string number = array.text(i);
-    // "-0,25" would be read as one number with a decimal comma.
-    text += number == "-0" && separator == ',' ? "-0.0" : number;
+    // "1,5" and "-0,25" could be read as one number with a decimal comma.
+    const bool doubtful = separator == ',' && row_length == 2 && !is_integer(array.type()) &&
+                          number.find_first_not_of("-0123456789") == number.npos;
+    text += doubtful ? number + ".0" : number;
     text += (i + 1) % row_length == 0 ? '\n' : separator;
   }
   return text;

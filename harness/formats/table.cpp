@@ -13,14 +13,10 @@ namespace {
 /// Cells point into the source, and have lost their blanks and quotes.
 using Row = std::vector<std::string_view>;
 
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-
 std::string_view strip_cell(std::string_view cell) {
   for (size_t before = 0; before != cell.size();) {
     before = cell.size();
     cell = trim(cell);
-    if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
-    if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
     if (cell.ends_with('\x1a')) cell.remove_suffix(1);
     if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
       cell = cell.substr(1, cell.size() - 2);
@@ -45,21 +41,36 @@ Row split_row(std::string_view line, char separator) {
   return row;
 }
 
-/// "1,5" may be two integers, but one line such as "1,05" or "-0,5" shows a column of decimals.
-bool is_one_decimal_column(const std::vector<std::string_view>& lines) {
+/// "1,5" is one number or two. A line such as "1,05" or "-0,5" shows a column of decimals, and one
+/// such as "1, 5", "1,5.0" or a header "x,y" shows two columns. Fails if no line tells.
+bool is_one_decimal_column(const Source& source, const std::vector<std::string_view>& lines) {
   bool shown = false;
+  size_t header_width = 0;
+  std::string_view doubtful;
   for (const std::string_view line : lines) {
     const Row row = split_row(line, ',');
-    if (row.empty() || !parse_number(row[0])) continue;
-    if (row.size() > 2 || line.find_first_of(". ") < trim(line).size()) return false;
+    if (row.empty()) continue;
+    if (!parse_number(row[0])) {
+      header_width = row.size();
+      continue;
+    }
+    if (row.size() > 2 || trim(line).find_first_of(". \t") != line.npos) return false;
     if (row.size() < 2) continue;
-    if (row[1].find_first_not_of("0123456789") != row[1].npos) return false;
+    const bool adjacent = row[0].data() + row[0].size() + 1 == row[1].data();
+    if (!adjacent || row[0].find_first_not_of("+-0123456789") != line.npos) return false;
+    if (row[1].find_first_not_of("0123456789") != line.npos) return false;
     shown |= row[0] == "-0" || (row[1].size() > 1 && row[1][0] == '0');
+    if (doubtful.empty()) doubtful = trim(line);
   }
-  return shown;
+  if (header_width == 2) return false;
+  if (shown || doubtful.empty() || !source.may_have_decimal_commas) return shown;
+  source.fail(doubtful, "'" + printable_line(doubtful, 40) +
+                            "' may be one number with a decimal comma, or two numbers; start the "
+                            "file with the line 'sep=;' for one, or 'sep=,' for two");
 }
 
-char find_separator(const std::vector<std::string_view>& lines, Format format) {
+char find_separator(const Source& source, const std::vector<std::string_view>& lines,
+                    Format format) {
   const std::string_view first = strip_cell(lines.front());
   if (first.size() == 5 && to_lower(first).starts_with("sep=")) return first[4];
   const auto last = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
@@ -73,7 +84,7 @@ char find_separator(const std::vector<std::string_view>& lines, Format format) {
   if (has("\t") && !has(",\t") && !has("\t,")) return '\t';
   // libwb writes commas into its .tsv files, but a lone comma there is a decimal one.
   if (format == Format::tsv && std::count(line.begin(), line.end(), ',') < 2) return '\t';
-  if (is_one_decimal_column(lines)) return ';';
+  if (is_one_decimal_column(source, lines)) return ';';
   return has(",") || !has(" ") ? ',' : ' ';
 }
 
@@ -112,13 +123,14 @@ char proven_mark(std::string_view cell) {
 std::string plain_spelling(std::string_view cell, char decimal_mark) {
   std::string text(cell);
   replace_all(text, "\xE2\x88\x92", "-");  // the minus sign
-  replace_all(text, kNoBreakSpace, " ");
-  replace_all(text, "\xE2\x80\xAF", " ");  // the narrow no-break space
+  // The thousands separators of Russian and French spreadsheets.
+  for (const std::string_view grouping : {"\u00A0", "\u202F"}) replace_all(text, grouping, "_");
   const size_t mark = std::min(text.find(decimal_mark), text.size());
   std::string whole = text.substr(0, mark);
-  for (const char grouping : {' ', '\'', decimal_mark == '.' ? ',' : '.'}) {
+  for (const char grouping : {' ', '_', '\'', decimal_mark == '.' ? ',' : '.'}) {
     if (is_grouped(whole, grouping)) std::erase(whole, grouping);
   }
+  if (whole.find('_') != whole.npos) return std::string(cell);
   return mark == text.size() ? whole : whole + '.' + text.substr(mark + 1);
 }
 
@@ -139,7 +151,8 @@ bool is_heading(const Row& row, size_t data_width) {
   const size_t numbers = std::count_if(row.begin(), row.end(), is_numeric);
   const size_t empty = std::count(row.begin(), row.end(), "");
   if (numbers + empty == row.size() || is_missing_value(row[0])) return false;
-  const bool starts_like_number = row[0].find_first_of("+-.0123456789") == 0;
+  const bool starts_like_number =
+      row[0].find_first_of("+-.0123456789") == 0 || row[0].starts_with("\u00A0");
   if (row.size() != data_width) return numbers == 0 || !starts_like_number;
   return numbers == 0 && (data_width > 1 || !starts_like_number);
 }
@@ -190,7 +203,7 @@ void check_width(const Source& source, const Row& row, size_t width) {
 Array parse_table(const Source& source, Format format, ElementType type) {
   const std::vector<std::string_view> lines = split_lines(source.contents);
   if (lines.empty()) source.fail("the file is empty");
-  const char separator = find_separator(lines, format);
+  const char separator = find_separator(source, lines, format);
   std::vector<Row> rows;
   for (const std::string_view line : lines) {
     if (Row row = split_row(line, separator); !row.empty()) rows.push_back(std::move(row));

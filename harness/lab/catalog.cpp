@@ -21,7 +21,7 @@ bool is_lab_folder(const fs::path& folder) {
 /// Reads nothing else of the spec: a fault in one lab must neither stop the search for another,
 /// nor let an installed lab silently take its alias.
 std::vector<std::string> aliases_of(const fs::path& folder) {
-  const std::string text = to_utf8(read_file(folder / "lab.yaml"));
+  const std::string text = decode_text(read_file(folder / "lab.yaml"));
   std::string entry;
   for (const std::string_view line : split_lines(text)) {
     const bool continues = line.empty() || line.find_first_of(" \t-#]") == 0;
@@ -29,7 +29,7 @@ std::vector<std::string> aliases_of(const fs::path& folder) {
     if (!entry.empty() || line.starts_with("aliases")) entry.append(line).append("\n");
   }
   try {
-    return SpecNode::parse(entry.empty() ? text : entry, folder / "lab.yaml", 4).texts("aliases");
+    return SpecNode::parse(entry.empty() ? text : entry, folder / "lab.yaml").texts("aliases");
   } catch (const UsageError&) {
     return {};
   }

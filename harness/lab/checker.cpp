@@ -16,9 +16,9 @@ namespace {
 std::string plain_form(const std::string& contents, formats::Format format, std::string_view name,
                        std::optional<formats::ElementType> type = {}) {
   if (format != formats::Format::text) {
-    return serialize(parse_array(contents, format, name, type), formats::Format::npy);
+    return serialize(parse_output(contents, format, name, type), formats::Format::npy);
   }
-  const std::string decoded = to_utf8(contents);
+  const std::string decoded = decode_text(contents);
   std::string text;
   for (const std::string_view line : split_lines(decoded)) text.append(line).append("\n");
   return text;

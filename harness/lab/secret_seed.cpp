@@ -19,7 +19,7 @@ std::optional<SecretSeed> SecretSeed::find(const fs::path& file) {
       file.empty() ? "the file that WARPGRADE_SECRET_SEED names" : file.string();
   std::string text;
   try {
-    text = to_utf8(read_file(path));
+    text = decode_text(read_file(path));
   } catch (const GraderFailure&) {
     throw UsageError(fmt::format("cannot read the secret seed from {}", name));
   }

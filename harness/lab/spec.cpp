@@ -51,6 +51,22 @@ Lab read_spec(const SpecNode& root, const fs::path& folder) {
   return lab;
 }
 
+/// The end of an error's message: editors and web pages supply blanks that YAML does not know.
+std::string unseen_blanks(std::string_view text) {
+  size_t number = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    if (line.find('\t') < line.find_first_not_of(" \t") && !trim(line).empty()) {
+      return fmt::format("\nline {} is indented with a tab; YAML needs spaces", number);
+    }
+    if (line.find("\u00A0") < line.find('#')) {
+      return fmt::format("\nline {} holds a no-break space (U+00A0), which YAML takes for a letter",
+                         number);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string UniqueNames::read(const SpecNode& node) {
@@ -90,19 +106,12 @@ Lab load_lab(const fs::path& folder) {
     throw UsageError(fmt::format("there is no lab.yaml in {}", folder.string()));
   }
   const fs::path file = real_folder / "lab.yaml";
-  const std::string text = to_utf8(read_file(file));
-  // Nothing says how wide a tab was in the author's editor. Every key is checked, so a wrong width
-  // gives an error rather than another lab.
-  if (text.find('\t') != std::string::npos) {
-    for (const size_t tab_width : {2, 8}) {
-      try {
-        return read_spec(SpecNode::parse(text, file, tab_width), real_folder);
-      } catch (const UsageError&) {
-        continue;
-      }
-    }
+  const std::string text = decode_text(read_file(file));
+  try {
+    return read_spec(SpecNode::parse(text, file), real_folder);
+  } catch (const UsageError& refusal) {
+    throw UsageError(refusal.what() + unseen_blanks(text));
   }
-  return read_spec(SpecNode::parse(text, file, 4), real_folder);
 }
 
 }  // namespace warpgrade::lab

@@ -13,26 +13,13 @@
 namespace warpgrade::lab {
 namespace {
 
-/// YAML forbids tabs in indentation and takes no-break spaces for letters, yet editors and web
-/// pages supply both. Line numbers are kept.
-std::string tidy_yaml(std::string_view text, size_t tab_width) {
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
-  std::string tidy;
-  for (std::string_view rest : split_lines(text)) {
-    std::string line;
-    while (!rest.empty()) {
-      const bool no_break = rest.starts_with(kNoBreakSpace);
-      if (rest.front() == '\t') {
-        const bool indenting = line.find_first_not_of(" -") == std::string::npos;
-        line.append(indenting ? tab_width - line.size() % tab_width : 1, ' ');
-      } else {
-        line += no_break ? ' ' : rest.front();
-      }
-      rest.remove_prefix(no_break ? kNoBreakSpace.size() : 1);
-    }
-    tidy += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+/// yaml-cpp knows no lone CR, and keeps a tab that ends a line.
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (const std::string_view line : split_lines(text)) {
+    plain.append(line.substr(0, line.find_last_not_of(" \t") + 1)).append("\n");
   }
-  return tidy;
+  return plain;
 }
 
 }  // namespace
@@ -40,13 +27,13 @@ std::string tidy_yaml(std::string_view text, size_t tab_width) {
 SpecNode::SpecNode(const YAML::Node& node, std::string file, std::string key, int line)
     : node_(node), file_(std::move(file)), key_(std::move(key)), line_(line) {}
 
-SpecNode SpecNode::parse(std::string_view text, const fs::path& file, size_t tab_width) {
+SpecNode SpecNode::parse(std::string_view text, const fs::path& file) {
   const auto at_mark = [&](const YAML::Node& node, const YAML::Mark& mark) {
     return SpecNode(node, file.string(), file.filename().string(), std::max(mark.line, 0) + 1);
   };
   std::vector<YAML::Node> documents;
   try {
-    for (const YAML::Node& document : YAML::LoadAll(tidy_yaml(text, tab_width))) {
+    for (const YAML::Node& document : YAML::LoadAll(with_plain_line_ends(text))) {
       if (!document.IsNull()) documents.push_back(document);
     }
   } catch (const YAML::Exception& error) {
@@ -129,6 +116,7 @@ std::vector<SpecNode> SpecNode::items(std::string_view key) const {
 
 std::string SpecNode::text() const {
   if (!node_.IsScalar()) fail_for_want_of("a single value");
+  if (!is_utf8(node_.Scalar())) fail("this is not UTF-8; save the file as UTF-8");
   return std::string(trim(node_.Scalar()));
 }
 

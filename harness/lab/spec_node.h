@@ -19,8 +19,8 @@ using Words = std::span<const std::string_view>;
 
 class SpecNode {
  public:
-  /// Parses the contents of `file`, with tabs in the indentation as `tab_width` blanks.
-  static SpecNode parse(std::string_view text, const fs::path& file, size_t tab_width);
+  /// Parses the contents of `file`.
+  static SpecNode parse(std::string_view text, const fs::path& file);
 
   [[noreturn]] void fail(std::string_view message) const;
   /// As tidy YAML, with no comments.

@@ -150,17 +150,13 @@ void escape_registers_in_assembly(const Tokens& tokens, Edits& edits) {
 }  // namespace
 
 std::string plain_source(std::string_view bytes) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   constexpr char kDosEndOfFile = '\x1A';
-  const std::string text = to_utf8(bytes);
+  const std::string text = decode_text(bytes);
   std::string plain;
   plain.reserve(text.size() + 1);
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r') {
       if (text[i + 1] != '\n') plain += '\n';
-    } else if (text[i] == kNoBreakSpace[0] && text[i + 1] == kNoBreakSpace[1]) {
-      plain += ' ';
-      ++i;
     } else if (text[i] != kDosEndOfFile) {
       plain += text[i];
     }

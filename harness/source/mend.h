@@ -12,7 +12,7 @@
 
 namespace warpgrade::source {
 
-/// UTF-8 with LF line ends, with no byte-order mark, no-break space or DOS end-of-file mark.
+/// Decoded text with LF line ends, and no DOS end-of-file mark.
 std::string plain_source(std::string_view bytes);
 
 /// With the quotes, dashes and other marks of a word processor as the ones that were typed.

@@ -28,6 +28,12 @@ class Lexer {
  private:
   char at(size_t index) const { return index < source_.size() ? source_[index] : '\n'; }
 
+  /// clang takes U+00A0 for a blank, and code that is pasted from a web page is full of them.
+  bool is_wide_blank(size_t index) const { return at(index) == '\xC2' && at(index + 1) == '\xA0'; }
+  bool is_in_word(size_t index) const {
+    return is_word_character(at(index)) && !is_wide_blank(index);
+  }
+
   void move_to(size_t end) {
     end = std::min(end, source_.size());
     line_ += std::count(source_.begin() + position_, source_.begin() + end, '\n');
@@ -56,6 +62,8 @@ class Lexer {
       ++end;
     } else if (c == ' ' || c == '\t' || c == '\f' || c == '\v') {
       ++end;
+    } else if (is_wide_blank(end)) {
+      end += 2;
     } else if (c == '/' && at(end + 1) == '*') {
       end = end_of("*/", end + 2);
     } else if (c == '/' && at(end + 1) == '/') {
@@ -94,7 +102,7 @@ class Lexer {
 
   size_t end_of_number() const {
     size_t end = position_;
-    while (is_word_character(at(end)) || at(end) == '.' ||
+    while (is_in_word(end) || at(end) == '.' ||
            (at(end) == '\'' && is_word_character(at(end + 1)))) {
       ++end;
     }
@@ -124,7 +132,7 @@ class Lexer {
     if (is_decimal_digit(c)) return {TokenKind::number, end_of_number()};
     if (!is_word_character(c)) return {TokenKind::punctuation, position_ + 1};
     size_t end = position_;
-    while (is_word_character(at(end))) ++end;
+    while (is_in_word(end)) ++end;
     const std::string_view word = source_.substr(position_, end - position_);
     if (at(end) == '"' && is_one_of(word, {"R", "LR", "uR", "UR", "u8R"})) {
       return {TokenKind::literal, end_of_raw_literal(end)};

@@ -71,7 +71,7 @@ Array read_numbers(const char* file, ElementType type) {
 Array read_vector(const char* file, ElementType type) {
   if (formats::format_of(file) == Format::csv && type == ElementType::float32) {
     try {
-      const std::string text = "sep=;\n" + to_utf8(formats::InputFile(file).contents());
+      const std::string text = "sep=;\n" + decode_text(formats::InputFile(file).contents());
       Array column = formats::parse_array(text, Format::csv, file, type);
       if (column.shape()[0] > 1 && text.find('.') == text.npos) return column;
     } catch (const DataError&) {
@@ -162,7 +162,7 @@ wbImage_t wbImport(const char* file) { return wbPPM_import(file); }
 
 int wbImport_flag(const char* file) {
   return wb::read_or_stop(file, [&] {
-    const std::string text = to_utf8(formats::InputFile(file).contents());
+    const std::string text = decode_text(formats::InputFile(file).contents());
     const std::vector<std::string_view> words = split_words(text);
     wb::Array flag(wb::ElementType::int32, {1});
     if (const auto problem = formats::store_number(words.empty() ? "" : words[0], flag, 0)) {

@@ -31,8 +31,8 @@ class SmallLab : public ::testing::Test {
  protected:
   lab::Lab load(const std::string& outputs) const {
     write_file(folder / "lab.yaml", "\xef\xbb\xbfversion: 1\r\nrun: stdio\r\noutputs: " + outputs +
-                                        "\r\ncases:\r\n\t- name: open\r\n"
-                                        "\t- {name: hidden, secret: true}\r\n"
+                                        "\r\ncases:\r\n  - name: open\r\n"
+                                        "  - {name: hidden, secret: true}\r\n"
                                         "rules: {name: only-hidden, points: 1, cases: hidden, "
                                         "require: launches > 0}\r\n");
     write_file(root.path() / "expected/small/open/out.txt", "0.01\n");

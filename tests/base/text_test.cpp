@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "base/error.h"
+
 namespace warpgrade {
 namespace {
 
@@ -33,14 +35,23 @@ TEST(Text, SuggestsOnlyCloseWords) {
   EXPECT_EQ(nearest_word("colour", valid), std::nullopt);
 }
 
-TEST(Text, DecodesWhatEditorsSave) {
-  EXPECT_EQ(to_utf8("\xEF\xBB\xBFint\r\n"), "int\r\n");
-  EXPECT_EQ(to_utf8("\xFF\xFEi\0\x2F\x04"sv), "iЯ");
-  EXPECT_EQ(to_utf8("\xFE\xFF\0i\x04\x2F"sv), "iЯ");
-  EXPECT_EQ(to_utf8("i\0n\0t\0"sv), "int");
-  EXPECT_EQ(to_utf8("// \xDF\xE4\xF0\xEE"), "// Ядро");
-  EXPECT_EQ(to_utf8("\x9F\xA4\xE0\xAE.cu"), "Ядро.cu");
-  EXPECT_EQ(to_utf8("r\xE9sum\xE9"), "résumé");
+TEST(Text, AByteOrderMarkNamesTheEncoding) {
+  EXPECT_EQ(decode_text("\xEF\xBB\xBFint\r\n"), "int\r\n");
+  EXPECT_EQ(decode_text("\xFF\xFEi\0\x2F\x04"sv), "iЯ");
+  EXPECT_EQ(decode_text("\xFE\xFF\0i\x04\x2F"sv), "iЯ");
+  EXPECT_EQ(require_text("Ядро", "f"), "Ядро");
+}
+
+TEST(Text, NoOtherEncodingIsGuessed) {
+  // Words in Windows-1251, CP866, GBK and Windows-1253.
+  for (const std::string word :
+       {"\xDF\xE4\xF0\xEE", "\x9F\xA4\xE0\xAE", "\xC4\xE3\xBA\xC3", "\xE1\xE2\xE3"}) {
+    EXPECT_EQ(decode_text("// " + word), "// " + word);
+    EXPECT_THAT([&] { require_text("name\n" + word, "f"); },
+                testing::ThrowsMessage<UsageError>(testing::StartsWith("f:2: this is not UTF-8")));
+  }
+  EXPECT_THROW(require_text("i\0n\0t\0"sv, "f"), UsageError);
+  EXPECT_EQ(to_utf8("Я\xDF\xE4!"), "Я\uFFFD\uFFFD!");
 }
 
 TEST(Text, MakesAnyBytesPrintable) {

@@ -94,8 +94,36 @@ TEST(Table, SpreadsheetFormsReadAsCleanOnes) {
 
 TEST(Table, ANegativeZeroIsNotWrittenAsTheStartOfADecimal) {
   const Array row = Array::of<float>({-0.0F, 25}, {1, 2});
-  EXPECT_EQ(serialize(row, Format::csv), "-0.0,25\n");
+  EXPECT_EQ(serialize(row, Format::csv), "-0.0,25.0\n");
   EXPECT_EQ(floats(serialize(row, Format::csv), Format::csv), row);
+}
+
+TEST(Table, ACommaThatMayBeDecimalIsNamedUnlessSomethingSettlesIt) {
+  for (const char* text : {"1,5\n2,25\n", "Weights\n1,5\n2\n", "1,5"}) {
+    EXPECT_THAT(error_of(text, Format::csv), HasSubstr("'1,5' may be one number")) << text;
+  }
+  const Array pairs = Array::of<float>({1, 5, 2, 25}, {2, 2});
+  for (const char* text : {"x,y\n1,5\n2,25", "sep=,\n1,5\n2,25", "1, 5\n2, 25", "1,5\n2.0,25",
+                           "\"1\",\"5\"\n\"2\",\"25\""}) {
+    EXPECT_EQ(floats(text, Format::csv), pairs) << text;
+  }
+  EXPECT_EQ(floats(serialize(pairs, Format::csv), Format::csv), pairs);
+  EXPECT_EQ(parse_output("1,5\n2,25", Format::csv, "f", ElementType::float32), pairs);
+  EXPECT_EQ(parse_array("1,5", Format::csv, "f", ElementType::int32),
+            Array::of<int32_t>({1, 5}, {1, 2}));
+  EXPECT_EQ(floats("sep=;\n1,5\n2,25", Format::csv), Array::of<float>({1.5, 2.25}, {2, 1}));
+}
+
+TEST(Table, ARussianSpreadsheetIsReadOrItsFaultIsNamed) {
+  const Array row = Array::of<float>({1234.5, 2}, {1, 2});
+  EXPECT_EQ(floats("вес;рост\r\n1\u00A0234,5;2\r\n", Format::csv), row);
+  EXPECT_EQ(floats("\xE2\xE5\xF1;\xF0\xEE\xF1\xF2\r\n1234,5;2\r\n", Format::csv), row);
+  EXPECT_THAT(error_of("1\xA0"
+                       "234,5;2",
+                       Format::csv),
+              HasSubstr("save the file as UTF-8"));
+  EXPECT_THAT(error_of("\u00A01\n2\n", Format::csv), HasSubstr("no-break space"));
+  EXPECT_THAT(error_of("1\n1\u00A0\n", Format::raw), HasSubstr("no-break space"));
 }
 
 TEST(Table, MistakesAreNotTakenForHeadings) {
@@ -104,7 +132,7 @@ TEST(Table, MistakesAreNotTakenForHeadings) {
   EXPECT_THAT(error_of("7;1.250\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_EQ(error_of("1x\n3\n", Format::csv), "f:1:1: '1x' is not a number");
   EXPECT_EQ(error_of("a,b,c\n1,,2\n", Format::csv), "f:2:3: this cell is empty");
-  EXPECT_EQ(error_of("1,2\n3\n4,5\n", Format::csv),
+  EXPECT_EQ(error_of("1,2.0\n3\n4,5\n", Format::csv),
             "f:2:2: this row has 1 value, but the first has 2");
   EXPECT_THAT(error_of("1,\"1,250\"\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_THAT(error_of("1,5;2.5\n", Format::csv),

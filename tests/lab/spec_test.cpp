@@ -163,10 +163,18 @@ TEST_F(Spec, UntidyFilesMeanTheSame) {
   std::string utf16 = "\xff\xfe";
   for (const char c : replaced(clean, "\n", "\r\n")) utf16 += {c, '\0'};
   for (const std::string& untidy : {"\xef\xbb\xbf" + clean, utf16, replaced(clean, "\n", "\r"),
-                                    replaced(clean, "\n", " \t\n\n"), replaced(clean, "  ", "\t"),
-                                    replaced(clean, "\n    ", "\n\t"), replaced(clean, ": ", ":\t"),
-                                    replaced(clean, " ", "\xc2\xa0"), "---\n" + clean + "...\n"}) {
+                                    replaced(clean, "\n", " \t\n\n"), replaced(clean, ": ", ":\t"),
+                                    "# \xeb\xe0\xe1\xe0\n" + clean, "---\n" + clean + "...\n"}) {
     EXPECT_EQ(fingerprint(load(untidy)), wanted) << untidy;
+  }
+  const std::vector<std::pair<std::string, std::string>> unreadable{
+      {replaced(clean, "  ", "\t"), "is indented with a tab"},
+      {replaced(clean, "\n    ", "\n\t"), "is indented with a tab"},
+      {replaced(clean, " ", "\u00A0"), "holds a no-break space"},
+      {replaced(clean, "title: ", "title: \xeb\xe0\xe1\xe0"), "save the file as UTF-8"}};
+  for (const auto& fault : unreadable) {
+    EXPECT_THAT([&] { load(fault.first); },
+                testing::ThrowsMessage<UsageError>(testing::HasSubstr(fault.second)));
   }
 }
 
