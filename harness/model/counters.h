@@ -78,6 +78,8 @@ inline Counters& operator+=(Counters& sum, const Counters& more) {
 struct LineCounters {
   Place place;  ///< no column
   Counters counters;
+  /// The line's most wasteful request. Its offsets keep their addresses' remainders by 128.
+  std::optional<WarpAccess> worst;
 
   bool operator==(const LineCounters&) const = default;
 };

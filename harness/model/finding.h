@@ -23,6 +23,7 @@ enum class Kind {
   misaligned,
   use_after_free,
   uninitialized_read,
+  undefined_value,
   shared_race,
   global_race,
   warp_synchronous,
@@ -80,6 +81,8 @@ inline constexpr auto kKinds = std::to_array<KindRow>({
      "Memory is used or freed after being freed"},
     {Kind::uninitialized_read, "uninitialized-read", Severity::error, 0.5, Effect::goes_on,
      "An unset value reaches an address, a branch or the answer"},
+    {Kind::undefined_value, "undefined-value", Severity::error, 0.5, Effect::goes_on,
+     "The result of an integer division by zero, or of a shuffle from an absent lane, is used"},
     {Kind::shared_race, "shared-race", Severity::error, 0.5, Effect::goes_on,
      "Threads touch one cell of shared memory in no order, and one writes"},
     {Kind::global_race, "global-race", Severity::error, 0.5, Effect::goes_on,
@@ -164,6 +167,19 @@ struct BufferDescription {
   bool operator==(const BufferDescription&) const = default;
 };
 
+/// What the lanes of one warp touched in one instruction, for a drawing.
+struct WarpAccess {
+  std::string space;   ///< "global" or "shared"
+  std::string action;  ///< "read", "write" or "atomic"
+  uint32_t bytes = 0;  ///< of each lane
+  uint32_t block = 0;  ///< counted through the grid
+  int line = 0;
+  std::vector<uint32_t> threads;  ///< the active lanes, counted through the block
+  std::vector<int64_t> offsets;   ///< of each, in bytes from the buffer's start; may lie outside it
+
+  bool operator==(const WarpAccess&) const = default;
+};
+
 struct Finding {
   Kind kind = Kind::crash;
   Severity severity = Severity::error;
@@ -174,6 +190,8 @@ struct Finding {
   std::optional<ThreadPosition> thread;
   std::optional<BufferDescription> buffer;
   uint64_t count = 1;
+  /// The access that showed the fault and then, for a race, those that it conflicts with.
+  std::vector<WarpAccess> accesses;
 
   bool operator==(const Finding&) const = default;
 };

@@ -6,6 +6,11 @@
 namespace warpgrade::score {
 namespace {
 
+uint64_t waste_of(const Counters& counters) {
+  return counters.bank_conflicts + counters.global_load_sectors + counters.global_store_sectors -
+         counters.global_load_sectors_needed - counters.global_store_sectors_needed;
+}
+
 void add_kernel(KernelProfile& sum, const KernelProfile& more) {
   sum.launches += more.launches;
   sum.blocks += more.blocks;
@@ -14,11 +19,17 @@ void add_kernel(KernelProfile& sum, const KernelProfile& more) {
   sum.instructions += more.instructions;
   sum.shared_bytes = std::max(sum.shared_bytes, more.shared_bytes);
   sum.counters += more.counters;
-  std::map<Place, Counters> lines;
-  for (const LineCounters& line : sum.lines) lines[line.place] += line.counters;
-  for (const LineCounters& line : more.lines) lines[line.place] += line.counters;
+  std::map<Place, LineCounters> lines;
+  for (LineCounters& line : sum.lines) lines[line.place] = std::move(line);
+  for (const LineCounters& line : more.lines) {
+    LineCounters& total = lines[line.place];
+    total.place = line.place;
+    if (!total.worst || waste_of(line.counters) > waste_of(total.counters))
+      total.worst = line.worst;
+    total.counters += line.counters;
+  }
   sum.lines.clear();
-  for (const auto& [place, counters] : lines) sum.lines.push_back({place, counters});
+  for (auto& [place, line] : lines) sum.lines.push_back(std::move(line));
 }
 
 }  // namespace
