@@ -19,6 +19,7 @@ set(WARPGRADE_TREE ${PROJECT_BINARY_DIR}) # holds lib/ and share/, shaped like a
 include(cmake/Dependencies.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Cccl.cmake)
 
 warpgrade_add_subdirectories(harness)
 

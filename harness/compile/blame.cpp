@@ -70,8 +70,6 @@ std::optional<std::string> lack_of_name(const Finding& error, std::string_view n
     return fmt::format("this machine cannot link '{}' ({})", name, library->name);
   }
   if (target != Target::cpu) return std::nullopt;
-  // libwb includes Thrust for its users.
-  if (name == "thrust") return "the virtual GPU lacks Thrust";
   const std::string_view feature = source::missing_cuda_feature(name);
   if (feature.empty()) return std::nullopt;
   return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);

@@ -128,7 +128,7 @@ bool is_known_header(std::string_view header) {
   if (is_listed(header, kStandard)) return true;
   if (header.starts_with('/') || contains(header, "..")) return false;
   std::error_code ignored;
-  return std::ranges::any_of(std::array{"cuda", "compat/windows"}, [&](const char* folder) {
+  return std::ranges::any_of(std::array{"cuda", "cccl", "compat/windows"}, [&](const char* folder) {
     return fs::is_regular_file(share_dir() / folder / header, ignored);
   });
 }
@@ -138,8 +138,7 @@ bool may_configure_headers(std::string_view macro) {
                         "__CUDACC__", "__CUDACC_RTC__"})) {
     return false;
   }
-  return macro.starts_with('_') || macro.starts_with("WB_") || macro.starts_with("GPUTK_") ||
-         macro.starts_with("CUDA_API_") || macro == "NDEBUG";
+  return starts_with_any(macro, "_ WB_ GPUTK_ CUDA_API_ THRUST_ CUB_ CCCL_") || macro == "NDEBUG";
 }
 
 std::string_view wb_header_for(std::string_view path) {

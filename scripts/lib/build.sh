@@ -81,6 +81,8 @@ exclusively() {
     fi
     # shellcheck source=scripts/lib/packages.sh
     source "$root/scripts/lib/packages.sh"
+    # shellcheck source=scripts/lib/cccl.sh
+    source "$root/scripts/lib/cccl.sh"
     "$@"
   ) 9<"$build" </dev/null >&2 || exit 3
   use_tools
@@ -112,6 +114,7 @@ refresh() {
   # Dated before the build, so that a file saved meanwhile counts as changed.
   echo "$root" >"$stamp.new"
   install_missing "$@"
+  install_cccl
   configure "$target"
   compile "$target"
   mv "$stamp.new" "$stamp"

@@ -20,6 +20,7 @@ product | needed | has_header archive.h         | libarchive-dev     | libarchiv
 product | needed | has_header utf8proc.h        | libutf8proc-dev    | libutf8proc
 product | needed | has_header openssl/evp.h     | libssl-dev         | openssl
 product | needed | has_header seccomp.h         | libseccomp-dev     | libseccomp
+product | needed | has_header kissfft/kissfft.hh | libkissfft-dev    | kissfft
 product | wanted | has bwrap                    | bubblewrap         | bubblewrap
 opencl  | wanted | has_header CL/cl.h           | ocl-icd-opencl-dev | ocl-icd opencl-headers
 opencl  | wanted | has_opencl_driver            | pocl-opencl-icd    | pocl-cpu

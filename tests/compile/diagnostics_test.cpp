@@ -78,8 +78,7 @@ TEST_F(Diagnostics, TellOurLacksFromTheStudentsSlips) {
   };
   for (const char* ours :
        {"'unsupported/cublas_v2.h' file not found", "'mpi.h' file not found",
-        "unknown type name 'cudaGraph_t'", "use of undeclared identifier 'thrust'",
-        "use of undeclared identifier 'wbImportChar'"}) {
+        "unknown type name 'cudaGraph_t'", "use of undeclared identifier 'wbImportChar'"}) {
     EXPECT_EQ(kind_of(ours), Kind::unsupported) << ours;
   }
   for (const char* theirs :

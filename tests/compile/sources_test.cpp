@@ -72,9 +72,9 @@ TEST(Sources, ResolveIncludesAsWindowsWould) {
 }
 
 TEST(Sources, NeverReachAToolkitsHeadersForTheVirtualGpu) {
-  const std::string include = "#include <thrust/sort.h>\n";
-  EXPECT_THAT(first_staged({.files = {{"a.cu", include + "thrust::sort"}}}),
-              HasSubstr("<unsupported/thrust/sort.h>"));
+  const std::string include = "#include <cudnn.h>\n";
+  EXPECT_THAT(first_staged({.files = {{"a.cu", include + "cudnnCreate"}}}),
+              HasSubstr("<unsupported/cudnn.h>"));
   EXPECT_THAT(first_staged({.files = {{"a.cu", include}}}), HasSubstr("idle_library"));
   EXPECT_THAT(first_staged({.target = Target::gpu, .files = {{"a.cu", include}}}),
               HasSubstr(include));

@@ -130,7 +130,7 @@ TEST_F(Building, PlacesErrorsAtTheStudentsLines) {
 TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
   hide_nvcc();
   for (const auto& [source, name] : std::map<std::string, std::string>{
-           {"#include <thrust/device_vector.h>\nthrust::device_vector<int> v;", "Thrust"},
+           {"#include <cudnn.h>\ncudnnHandle_t handle;", "cuDNN"},
            {"cudaGraph_t graph;", "CUDA graphs"},
            {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }",
             "dynamic parallelism"}}) {
@@ -138,7 +138,7 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
     EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
     EXPECT_THAT(lack.message, HasSubstr(name));
   }
-  EXPECT_TRUE(backend::build(one_file("#include <thrust/sort.h>\nint main() {}")).program);
+  EXPECT_TRUE(backend::build(one_file("#include <cudnn.h>\nint main() {}")).program);
 }
 
 TEST_F(Building, LeavesUngradedWhatOnlyNvccAccepts) {

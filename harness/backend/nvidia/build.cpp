@@ -8,6 +8,7 @@
 #include "backend/recipes.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "compile/cccl.h"
 #include "compile/staged_build.h"
 #include "source/libraries.h"
 
@@ -29,13 +30,6 @@ bool mentions_removed_property(const Sources& sources) {
                  "computeMode", "maxTexture1DLinear", "singleToDoublePrecisionPerfRatio",
                  "cooperativeMultiDeviceLaunch"},
       [&](const char* member) { return sources.mentions(member); });
-}
-
-/// libwb includes Thrust for its users when a course defines WB_USE_CUDA.
-bool relies_on_leaked_thrust(const Sources& sources) {
-  return sources.mentions("thrust") &&
-         std::ranges::none_of(sources.headers(),
-                              [](const auto& header) { return header.starts_with("thrust/"); });
 }
 
 class GpuBuild {
@@ -98,11 +92,7 @@ class GpuBuild {
       if (mentions_removed_property(sources_)) flags += {"-DWARPGRADE_REMOVED_PROPERTIES"};
     }
     if (language == Language::cpp) return flags + Arguments{"-x", "c++"};
-    if (relies_on_leaked_thrust(sources_)) {
-      for (const char* name : {"host_vector", "device_vector", "copy", "generate", "sort"}) {
-        flags += {"-include", fmt::format("thrust/{}.h", name)};
-      }
-    }
+    flags += compile::cccl_flags(sources_);
     if (relocatable_) flags += {"-rdc=true"};
     // clang always allows both of these, and the back ends must agree.
     return flags +

@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "compile/cccl.h"
 #include "compile/staged_build.h"
 #include "sandbox/sandbox.h"
 #include "vgpu/compiler/ir/instrument.h"
@@ -96,15 +97,18 @@ class CpuBuild {
   Arguments front_end(Language language, Pass pass) const {
     Arguments flags =
         clang_command() + compile::standard_library_flags() + compile::lenient_flags(language);
-    flags += {"-isystem", compile::header_folder("cuda"), "-isystem",
-              compile::header_folder("compat/cpu")};
+    flags += {"-isystem", compile::header_folder("cuda"),
+              "-isystem", compile::header_folder("cccl"),
+              "-isystem", compile::header_folder("compat/cpu")};
     flags += staged_.header_flags();
     flags += {"-fdebug-compilation-dir=."};
     if (language == Language::c) return flags + host_code_flags() + Arguments{"-x", "c"};
     // nvcc lets a function end without returning its value, where clang would trap.
     flags += {"-std=" + staged_.sources().standard(staged_.workarounds()), "-fno-strict-return"};
     if (language == Language::cpp) return flags + host_code_flags() + Arguments{"-x", "c++"};
-    flags += {kNoToolkit, "-fuse-cuid=none", "-x", "cuda"};
+    // libcu++ declares variadic device functions, for its type traits.
+    flags +=
+        {kNoToolkit, "-fuse-cuid=none", "-Xclang", "-fcuda-allow-variadic-functions", "-x", "cuda"};
     if (pass == Pass::device) {
       return flags + Arguments{"--cuda-device-only", "-S", "-emit-llvm"} + vgpu::front_end_flags();
     }
@@ -115,11 +119,14 @@ class CpuBuild {
   }
 
   /// Few combinations, since each takes seconds to make and megabytes to keep.
-  static Arguments headers_to_precompile(const Unit& unit) {
+  Arguments headers_to_precompile(const Unit& unit) const {
     Arguments headers{"cuda_runtime.h"};
     for (const char* header : {"wb.h", "gputk.h", "bits/stdc++.h"}) {
       if (unit.leading_headers.contains(header)) headers.emplace_back(header);
     }
+    // CCCL refuses C++14, which is tried only for a program that has failed as C++17.
+    if (!staged_.workarounds().cpp14)
+      headers += compile::cccl_headers_to_precompile(staged_.sources(), unit);
     if (headers.size() == 1 && unit.leading_headers.contains("iostream")) {
       headers.emplace_back("iostream");
     }
@@ -177,7 +184,7 @@ class CpuBuild {
                         bool precompile_again) const {
     Arguments command = front_end(unit.language, pass);
     std::vector<fs::path> readable = compile::folders_of(*compile::find_clang());
-    readable.push_back(compile::header_folder("cuda"));
+    for (const char* name : {"cuda", "cccl"}) readable.push_back(compile::header_folder(name));
     CacheEntry precompiled;
     if (unit.language == Language::cuda && staged_.workarounds().microsoft_c) {
       command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
@@ -186,6 +193,7 @@ class CpuBuild {
       readable.push_back(precompiled->path());
       command += {"-include-pch", precompiled->path() / kPrecompiledName};
     }
+    if (unit.language == Language::cuda) command += compile::cccl_flags(staged_.sources());
     command += staged_.request_flags();
     Progress progress;
     staged_.run(progress, command + output + Arguments{staged_.source_of(unit)}, readable);

@@ -1,0 +1,2 @@
+/* Another name for NVTX. */
+#include "nvtx3/nvToolsExt.h"
