@@ -7,15 +7,23 @@
 /// Copies `bytes`, which is 4, 8 or 16, of which the last `zeros` are not read but set to zero.
 __WG_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t bytes,
                                          size_t zeros = 0) {
-#define __WG_COPY(size)                                                                   \
-  if (bytes == size) {                                                                    \
-    asm volatile("cp.async.ca.shared.global [%0], [%1], " #size ", %2;"                   \
-                 :                                                                        \
-                 : "l"(__cvta_generic_to_shared(to)), "l"(from), "r"((int)(size - zeros)) \
-                 : "memory");                                                             \
-    return;                                                                               \
+  const size_t shared = __cvta_generic_to_shared(to);
+#define __WG_COPY(size)                                                 \
+  if (bytes == size && zeros == 0) {                                    \
+    asm volatile("cp.async.ca.shared.global [%0], [%1], " #size ";"     \
+                 :                                                      \
+                 : "l"(shared), "l"(from)                               \
+                 : "memory");                                           \
+  } else if (bytes == size) {                                           \
+    asm volatile("cp.async.ca.shared.global [%0], [%1], " #size ", %2;" \
+                 :                                                      \
+                 : "l"(shared), "l"(from), "r"((int)(size - zeros))     \
+                 : "memory");                                           \
   }
-  __WG_COPY(4) __WG_COPY(8) __WG_COPY(16) __trap();
+  __WG_COPY(4);
+  __WG_COPY(8);
+  __WG_COPY(16);
+  if (bytes != 4 && bytes != 8 && bytes != 16) __trap();
 #undef __WG_COPY
 }
 

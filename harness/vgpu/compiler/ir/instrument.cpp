@@ -8,7 +8,9 @@
 //   which the optimiser cannot see through but removes when it is overwritten.
 // - An index into a local array is checked, and the address of a local that its function returns is
 //   replaced. The optimiser would delete either fault; it does remove checks that must pass.
-// - Functions from system headers lose their lines, and so take those of the student's call.
+// - Functions from system headers lose their lines, and so take those of the student's call. A
+//   library's kernel keeps its own, or the functors inlined into it would lose theirs.
+// - A pragma names the library wherever one is entered.
 
 #include "vgpu/compiler/ir/instrument.h"
 
@@ -19,6 +21,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "vgpu/compiler/ir/library_calls.h"
 #include "vgpu/compiler/ir/text.h"
 #include "vgpu/compiler/ir/types.h"
 
@@ -80,10 +83,16 @@ struct CopyEnd {
   std::string_view pointer;  ///< empty if the operand has an unknown form
 };
 
+enum class Author { student, library, library_kernel };
+
 class FunctionRewriter {
  public:
-  FunctionRewriter(const Types& types, const NameSet& constants, bool keeps_lines, std::string& out)
-      : types_(types), constants_(constants), keeps_lines_(keeps_lines), out_(out) {}
+  FunctionRewriter(const Types& types, const NameSet& constants, Author author, std::string& out)
+      : types_(types),
+        constants_(constants),
+        author_(author),
+        keeps_lines_(author != Author::library),
+        out_(out) {}
 
   /// `lines` run from the define to just before the closing brace.
   void rewrite(Lines lines) {
@@ -99,6 +108,9 @@ class FunctionRewriter {
     out_ += keeps_lines_ || !has_source_ ? std::string(header)
                                          : fmt::format("{} {{", before(header, " !dbg !"));
     out_ += '\n';
+    // Thrust runs CUB's kernels, and only some of them show that in their names.
+    if (author_ == Author::library_kernel)
+      add_pragma(contains(header, "6thrust") ? "wg.library.thrust" : "wg.library.thrust-or-cub");
     for (size_t index = 1; index < lines.size(); ++index)
       rewrite_line(Line(lines[index]), lines.subspan(index + 1));
   }
@@ -112,6 +124,7 @@ class FunctionRewriter {
     const bool is_call = line.opcode == "call" && has_source_;
     if (is_call && line.operands.starts_with("void @llvm.memcpy.p0.p0.") && expand_copy(line))
       return;
+    if (is_call && is_students()) note_library_call(line);
     copy_line(line, false);
     if (line.opcode == "alloca") {
       locals_.insert(line.result);
@@ -119,9 +132,14 @@ class FunctionRewriter {
       own_.insert(line.result);
     } else if (line.opcode == "getelementptr") {
       follow_offset(line);
-    } else if (is_call && keeps_lines_ && line.operands.starts_with("void @llvm.lifetime.start")) {
+    } else if (is_call && is_students() && line.operands.starts_with("void @llvm.lifetime.start")) {
       mark_unset(last_word(split_operands(after(line.operands, "(")).back()));
     }
+  }
+
+  void note_library_call(const Line& call) {
+    const std::string_view library = library_of_symbol(before(after(call.operands, "@"), "("));
+    if (!library.empty()) add_pragma(fmt::format("wg.library.{}", library));
   }
 
   void follow_offset(const Line& line) {
@@ -273,7 +291,7 @@ class FunctionRewriter {
                : add_value(fmt::format("trunc i16 {} to i8", value));
   }
 
-  bool is_students() const { return keeps_lines_ && has_source_; }
+  bool is_students() const { return author_ == Author::student && has_source_; }
 
   bool is_local(std::string_view pointer) const {
     return locals_.contains(pointer) || constants_.contains(pointer);
@@ -313,6 +331,7 @@ class FunctionRewriter {
 
   const Types& types_;
   const NameSet& constants_;
+  Author author_;
   bool keeps_lines_;
   std::string& out_;
   bool has_source_ = false;
@@ -342,8 +361,26 @@ NameSet system_functions(Lines lines) {
   return functions;
 }
 
+/// Before LLVM 20, only metadata says which functions are kernels.
+NameSet annotated_kernels(Lines lines) {
+  NameSet kernels;
+  for (const std::string_view line : lines) {
+    if (line.starts_with('!') && contains(line, ", !\"kernel\", "))
+      kernels.insert(before(after(line, "@"), ","));
+  }
+  return kernels;
+}
+
+Author author_of(std::string_view header, const NameSet& system, const NameSet& kernels) {
+  if (!system.contains(before(after(header, " !dbg "), " "))) return Author::student;
+  const bool is_kernel =
+      contains(header, " ptx_kernel ") || kernels.contains(before(after(header, "@"), "("));
+  return is_kernel ? Author::library_kernel : Author::library;
+}
+
 std::string rewrite_module(Lines lines) {
   const NameSet system = system_functions(lines);
+  const NameSet kernels = annotated_kernels(lines);
   const Types types(lines);
   NameSet constants;
   std::string out;
@@ -352,8 +389,8 @@ std::string rewrite_module(Lines lines) {
       constants.insert(before(*line, " "));
     if (line->starts_with("define ")) {
       const auto end = std::find(line, lines.end(), "}");
-      const bool keeps_lines = !system.contains(before(after(*line, " !dbg "), " "));
-      FunctionRewriter(types, constants, keeps_lines, out).rewrite({line, end});
+      FunctionRewriter(types, constants, author_of(*line, system, kernels), out)
+          .rewrite({line, end});
       line = end;
       if (line == lines.end()) break;
     }

@@ -6,6 +6,7 @@ namespace warpgrade::vgpu {
 
 void Checks::begin_launch(const Launch& launch) {
   races_.begin_launch();
+  copies_.begin_launch();
   unset_.begin_launch();
   footprint_.begin_launch();
   profiler_.begin_launch(launch);
@@ -15,6 +16,7 @@ void Checks::on_block_start(const Context& context) {
   races_.on_block_start(context);
   unset_.on_block_start(context);
   barriers_.on_block_start(context);
+  copies_.on_block_start(context);
   profiler_.on_block_start(context);
 }
 
@@ -56,6 +58,7 @@ void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask
     barriers_.on_access(context, access);
     profiler_.on_access(access);
   }
+  if (space == Space::shared) copies_.on_shared_access(context, access);
   if (space == Space::global) footprint_.on_global_access(context, access);
   unset_.on_access(context, access);
 }
@@ -87,6 +90,10 @@ void Checks::on_partial_meeting(const Context&, std::span<Path* const>) {}
 void Checks::on_printed(const Context&, const PrintedValue&) {}
 
 void Checks::on_fence(const Context&, Mask, FenceScope scope) { races_.order().on_fence(scope); }
+
+void Checks::on_copy_step(const Context& context, CopyStep step, int lane, uint32_t pending) {
+  copies_.on_step(context, step, lane, pending);
+}
 
 void Checks::on_stop(const Context& context, const Stop& stop) {
   report_stop(reporter_, context, stop);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vgpu/device/check/async_copies.h"
 #include "vgpu/device/check/barriers.h"
 #include "vgpu/device/check/footprint.h"
 #include "vgpu/device/check/profiler.h"
@@ -38,6 +39,7 @@ class Checks final : public Observer {
   void on_lanes_outside_mask(const Context&, const Instruction&, Mask lanes) override;
   void on_lanes_missing(const Context&, const Path& path, Mask missing) override;
   void on_fence(const Context&, Mask lanes, FenceScope) override;
+  void on_copy_step(const Context&, CopyStep, int lane, uint32_t pending) override;
   void on_printed(const Context&, const PrintedValue&) override;
   void on_stop(const Context&, const Stop&) override;
 
@@ -46,6 +48,7 @@ class Checks final : public Observer {
   RaceChecker races_{reporter_};
   UnsetTracker unset_{reporter_};
   BarrierChecker barriers_{reporter_};
+  AsyncCopyChecker copies_{reporter_, races_.order()};
   Footprint footprint_;
   Profiler profiler_;
 };

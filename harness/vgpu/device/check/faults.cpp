@@ -129,7 +129,7 @@ std::pair<Kind, Wording> word_stop(const Stop& stop) {
               {"the virtual GPU does not support " + stop.detail,
                "This is no fault of the program. Use --backend gpu on a machine with a GPU."}};
     default:
-      return {Kind::crash,
+      return {stop.kind,
               {"the kernel " + (stop.detail.empty() ? "executes a trap" : stop.detail),
                "Check the pointers and conditions on this line. A function that ends "
                "without returning its value can also cause this."}};

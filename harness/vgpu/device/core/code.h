@@ -92,6 +92,7 @@ struct Site {
   bool seeds_swap = false;        ///< the plain read before a compare-and-swap loop
   bool is_source_branch = false;  ///< not just a guard on one instruction
   bool acquires = false;          ///< a read with a fence built in after it
+  bool is_async = false;          ///< the store of an asynchronous copy
   Undefined undefined = Undefined::declaration;
   const ptx::Function* source = nullptr;  ///< with the index in its body, for explaining a fault
   uint32_t statement = 0;

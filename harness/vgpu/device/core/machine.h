@@ -141,6 +141,7 @@ struct Stop {
   SiteId site = 0;
   int lane = 0;
   std::string detail;
+  Kind kind = Kind::crash;  ///< of the finding that `detail` words
 };
 
 }  // namespace warpgrade::vgpu

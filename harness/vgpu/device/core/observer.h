@@ -49,6 +49,9 @@ struct PrintedValue {
 
 enum class FenceScope : uint8_t { block, device };
 
+/// How a thread waits for its asynchronous copies: in batches that it commits, or at an mbarrier.
+enum class CopyStep : uint8_t { commit, wait, hand_to_barrier, pass_barrier };
+
 /// For each lane, the lane that a shuffle read.
 using ShuffleSources = std::array<uint8_t, kWarpSize>;
 
@@ -84,6 +87,8 @@ class Observer {
   /// The `missing` lanes can never reach the collective at which `path` waits.
   virtual void on_lanes_missing(const Context&, const Path& path, Mask missing) = 0;
   virtual void on_fence(const Context&, Mask lanes, FenceScope) = 0;
+  /// A wait leaves the newest `pending` batches alone.
+  virtual void on_copy_step(const Context&, CopyStep, int lane, uint32_t pending) = 0;
   virtual void on_printed(const Context&, const PrintedValue&) = 0;
 
   virtual void on_stop(const Context&, const Stop&) = 0;

@@ -16,7 +16,8 @@ struct OpcodeTables {
     for (const auto add :
          {add_integer_opcodes, add_bit_opcodes, add_comparison_opcodes, add_conversion_opcodes,
           add_move_opcodes, add_access_opcodes, add_atomic_opcodes, add_warp_opcodes,
-          add_control_opcodes, add_undefined_opcodes}) {
+          add_control_opcodes, add_undefined_opcodes, add_async_copy_opcodes, add_tensor_opcodes,
+          add_library_opcodes}) {
       add(general);
     }
     add_floating_opcodes(floating);

@@ -21,7 +21,9 @@ class Decoding {
   Decoding(const ptx::Statement& statement, Site site, Draft& draft, Names& names, Code& code);
 
   std::string_view opcode() const { return opcode_; }
+  const std::string& text() const { return statement_.text; }
   Draft& draft() { return draft_; }
+  Code& code() { return code_; }
   std::optional<Binding> find(const std::string& name) { return names_.find(name); }
 
   bool take(std::string_view modifier);

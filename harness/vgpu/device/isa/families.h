@@ -20,6 +20,9 @@ void add_access_opcodes(OpcodeTable&);
 void add_atomic_opcodes(OpcodeTable&);
 void add_warp_opcodes(OpcodeTable&);
 void add_control_opcodes(OpcodeTable&);
+void add_async_copy_opcodes(OpcodeTable&);
+void add_tensor_opcodes(OpcodeTable&);
+void add_library_opcodes(OpcodeTable&);
 void add_undefined_opcodes(OpcodeTable&);
 
 /// These two share opcodes such as `add` with the integers, so each has a table of its own.

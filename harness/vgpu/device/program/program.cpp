@@ -43,7 +43,9 @@ class Program::FunctionSurroundings : public Surroundings {
   Place place_of(const ptx::Location& location) const override {
     const std::map<int, std::string>& files = program_.units_[origin_.unit].module.files;
     const auto file = files.find(location.file);
-    return file == files.end() ? Place{} : Place{file->second, location.line, location.column};
+    // A library's own kernel has lines in its headers. The line of the launch stands for those.
+    if (file == files.end() || file->second.starts_with('/')) return {};
+    return {file->second, location.line, location.column};
   }
 
  private:
