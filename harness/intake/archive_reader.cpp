@@ -57,7 +57,16 @@ ArchiveReader::ArchiveReader(const fs::path& file, std::string shown)
 std::optional<ArchiveEntry> ArchiveReader::next() {
   archive_entry* header = nullptr;
   const int status = archive_read_next_header(archive_.get(), &header);
-  if (status == ARCHIVE_EOF) return std::nullopt;
+  if (status == ARCHIVE_EOF) {
+    // libarchive takes the end of the file for the end of a tar, which has a mark of its own.
+    const bool is_tar =
+        (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    if (is_tar &&
+        archive_filter_bytes(archive_.get(), 0) == archive_read_header_position(archive_.get())) {
+      throw Refusal(fmt::format("{} is cut short: the end of the archive is missing", shown_));
+    }
+    return std::nullopt;
+  }
   if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
 
   const char* name = archive_entry_pathname(header);

@@ -6,8 +6,8 @@
 #include <functional>
 
 #include "base/text.h"
+#include "intake/documents.h"
 #include "intake/listed_sources.h"
-#include "intake/notebook.h"
 #include "intake/platform_names.h"
 #include "intake/source_set.h"
 #include "source/functions.h"
@@ -409,28 +409,6 @@ class Chooser {
   std::vector<size_t> units_;  ///< source files that no other includes
 };
 
-/// Whoever sent their code within a document did send it, so they never get the zero for no source.
-Submission choose_from_documents(const Gathered& gathered, const Wanted& wanted) {
-  Gathered opened{.files = gathered.files};
-  std::vector<std::string> names;
-  for (const source::SourceFile& document : gathered.documents) {
-    names.push_back(document.name);
-    std::ranges::move(notebook_sources(document), std::back_inserter(opened.files));
-  }
-  Submission submission = Chooser(opened, wanted).choose({});
-  if (submission.problem == Problem::no_source) {
-    return {.problem = Problem::refused,
-            .explanation = fmt::format("the only code is within {}: save it as a source file and "
-                                       "grade again",
-                                       list_names(names))};
-  }
-  if (!submission.program.empty()) {
-    submission.notes.push_back(
-        fmt::format("the source was taken from the cells of {}", folder_of(submission.program)));
-  }
-  return submission;
-}
-
 }  // namespace
 
 Submission choose_program(const Gathered& gathered, const Wanted& given,
@@ -444,8 +422,8 @@ Submission choose_program(const Gathered& gathered, const Wanted& given,
     if (!listed.files.empty() || listed.problem != Problem::none) return listed;
   }
   Submission submission = Chooser(gathered, wanted).choose(named);
-  if (submission.problem != Problem::no_source || gathered.documents.empty()) return submission;
-  return choose_from_documents(gathered, wanted);
+  if (submission.problem != Problem::no_source) return submission;
+  return choose_from_documents(gathered, given).value_or(submission);
 }
 
 std::string remove_shared_folder(Submission& submission) {

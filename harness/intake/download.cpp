@@ -72,8 +72,13 @@ uint64_t unpack_file(ArchiveReader& reader, const ArchiveEntry& entry, const fs:
       throw Refusal(past_unpacked_limit(name, limits));
     }
   } else if (role == Role::text || role == Role::document) {
-    const uint64_t most = role == Role::text ? kMostTextBytes : limits.source_bytes;
-    if (entry.size <= most) reader.save(place, most + 1);
+    const uint64_t most = role == Role::text ? kMostTextBytes : kMostDocumentBytes;
+    if (entry.size > most) {
+      // Its size shows that it was left out, and takes no room.
+      fs::resize_file(place, most + 1);
+      return 0;
+    }
+    reader.save(place, most + 1);
   } else if (!reader.save(place, limits.source_bytes)) {
     throw Refusal(past_source_limit(name, limits));
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "intake/code_listing.h"
+#include "intake/documents.h"
 
 namespace warpgrade::intake {
 namespace {
@@ -114,8 +116,9 @@ void Gatherer::add_file(const fs::path& file, const std::string& name) {
     add_source(file, name);
   } else if (role == Role::text && fs::file_size(file) <= kMostTextBytes) {
     keep(name, read_file(file));
-  } else if (role == Role::document && fs::file_size(file) <= limits_.source_bytes) {
-    keep_document(name, read_file(file));
+  } else if (role == Role::document) {
+    const bool fits = fs::file_size(file) <= kMostDocumentBytes - document_bytes_;
+    keep_document(name, fits ? std::optional(read_file(file)) : std::nullopt);
   } else {
     gathered_.others.push_back(name);
     if (fs::is_regular_file(file) && fs::file_size(file) <= limits_.source_bytes) {
@@ -162,8 +165,8 @@ void Gatherer::add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const
     keep(name, std::move(*bytes));
   } else if (role == Role::text && entry.size <= kMostTextBytes) {
     keep(name, reader.read(kMostTextBytes).value_or(""));
-  } else if (role == Role::document && entry.size <= limits_.source_bytes) {
-    keep_document(name, reader.read(limits_.source_bytes).value_or(""));
+  } else if (role == Role::document) {
+    keep_document(name, reader.read(kMostDocumentBytes - document_bytes_));
   } else if (entry.size <= kMostTextBytes) {
     keep_spare(name, reader.read(kMostTextBytes).value_or(""));
   } else {
@@ -181,13 +184,12 @@ void Gatherer::keep(const std::string& name, std::string bytes) {
 }
 
 /// Documents are only a last resort, so too many of them refuse nobody.
-void Gatherer::keep_document(const std::string& name, std::string bytes) {
+void Gatherer::keep_document(const std::string& name, std::optional<std::string> bytes) {
   gathered_.others.push_back(name);
-  const bool has_kernel =
-      bytes.find("__global__") != std::string::npos || bytes.find("__kernel") != std::string::npos;
-  if (!has_kernel || document_bytes_ > limits_.source_bytes) return;
-  document_bytes_ += bytes.size();
-  gathered_.documents.push_back({name, std::move(bytes)});
+  if (!bytes && is_paper(name)) gathered_.oversized.push_back(name);
+  if (!bytes || !(is_paper(name) || shows_code(*bytes))) return;
+  document_bytes_ += bytes->size();
+  gathered_.documents.push_back({name, std::move(*bytes)});
 }
 
 void Gatherer::keep_spare(const std::string& name, std::string bytes) {

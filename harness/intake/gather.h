@@ -13,6 +13,9 @@ namespace warpgrade::intake {
 /// A larger file without a source extension is data.
 inline constexpr uint64_t kMostTextBytes = 256 << 10;
 
+/// For all of one student's documents.
+inline constexpr uint64_t kMostDocumentBytes = 64 << 20;
+
 /// A file of no known kind, which is read only if a source file includes it.
 struct Spare {
   std::string name;
@@ -23,8 +26,9 @@ struct Spare {
 struct Gathered {
   /// An archive's name counts as a folder in these paths.
   std::vector<source::SourceFile> files;
-  std::vector<source::SourceFile> documents;  ///< only those with a kernel in them
+  std::vector<source::SourceFile> documents;  ///< reports, and others that show code
   std::vector<std::string> others;            ///< the names of everything else but debris
+  std::vector<std::string> oversized;         ///< reports that were too large to read
   std::vector<std::string> archives;
   std::vector<Spare> spares;
 };
@@ -51,7 +55,7 @@ class Gatherer {
   void add_entry(ArchiveReader& reader, const ArchiveEntry& entry, const std::string& name,
                  int depth);
   void keep(const std::string& name, std::string bytes);
-  void keep_document(const std::string& name, std::string bytes);
+  void keep_document(const std::string& name, std::optional<std::string> bytes);
   void keep_spare(const std::string& name, std::string bytes);
   void count_entry();
   void count_unpacked(uint64_t bytes, const std::string& name);

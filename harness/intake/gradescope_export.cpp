@@ -42,6 +42,10 @@ void add_attempts(const fs::path& folder, const YAML::Node& entry,
                                    ? folder.string() + student.name
                                    : student.email + '\n' + student.student_id;
     const std::string time = text_of(entry, "created_at");
+    student.hand_in = {.platform = "Gradescope",
+                       .group = folder.filename().string(),
+                       .time = time,
+                       .time_from = "the download"};
     const auto earlier = latest.find(person);
     if (earlier == latest.end() || earlier->second.time <= time) latest[person] = {time, student};
   }

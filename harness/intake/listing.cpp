@@ -7,18 +7,12 @@
 #include <set>
 
 #include "base/text.h"
+#include "intake/class_entry.h"
 #include "intake/gradescope_export.h"
 #include "intake/names.h"
 
 namespace warpgrade::intake {
 namespace {
-
-struct Child {
-  fs::path path;
-  std::string name;
-  bool is_folder = false;
-  std::optional<PlatformName> parsed;
-};
 
 /// Empty for a file, a link or a folder that cannot be read.
 std::vector<fs::path> contents_of(const fs::path& folder) {
@@ -38,9 +32,11 @@ bool leads_only_to(const fs::path& folder, const fs::path& target) {
 
 /// What an earlier `--out` wrote and nothing else, or only folders of that kind.
 bool holds_only_reports(const fs::path& folder) {
-  static const std::set<fs::path> written{".warpgrade", "feedback",     "gradebook.csv",
-                                          "grades.csv", "gradescope",   "index.html",
-                                          "junit.xml",  "results.json", "summary.md"};
+  static const std::set<fs::path> written{
+      ".warpgrade",   "adjustments.csv", "documents",      "earlier",
+      "feedback",     "feedback.zip",    "gradebook.csv",  "grades.csv",
+      "gradescope",   "history",         "index.html",     "junit.xml",
+      "regrades.csv", "results.json",    "similarity.csv", "summary.md"};
   const std::vector<fs::path> contents = contents_of(folder);
   const auto is_report = [](const fs::path& path) { return written.contains(path.filename()); };
   if (std::ranges::count(contents, folder / "results.json") > 0) {
@@ -49,8 +45,8 @@ bool holds_only_reports(const fs::path& folder) {
   return !contents.empty() && std::ranges::all_of(contents, holds_only_reports);
 }
 
-std::vector<Child> children_of(const fs::path& folder, const fs::path& excluded) {
-  std::vector<Child> children;
+std::vector<ClassEntry> children_of(const fs::path& folder, const fs::path& excluded) {
+  std::vector<ClassEntry> children;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = decode_name(entry.path().filename().string());
@@ -58,82 +54,61 @@ std::vector<Child> children_of(const fs::path& folder, const fs::path& excluded)
     children.push_back(
         {entry.path(), name, entry.is_directory(ignored), parse_platform_name(name)});
   }
-  std::ranges::sort(children, {}, &Child::name);
+  std::ranges::sort(children, {}, &ClassEntry::name);
   return children;
 }
 
-/// "lab_7_2025_a.cu" and "lab_7_2025_b.cu" only look like Canvas's names: its files never share an
-/// attachment id, and its downloads are never folders alone.
-void drop_false_canvas_names(std::vector<Child>& children) {
-  std::set<std::string> attachments;
-  bool repeated = false;
-  const auto from_canvas = [](const Child& child) {
-    return child.parsed && child.parsed->platform == Platform::canvas;
-  };
-  for (const Child& child : children) {
-    if (!from_canvas(child) || child.is_folder || child.parsed->version.empty()) continue;
-    const PlatformName& name = *child.parsed;
-    repeated |= !attachments.insert(name.person + name.number + '_' + name.version).second;
-  }
-  for (Child& child : children) {
-    if (from_canvas(child) && (repeated || attachments.empty()) && !child.parsed->version.empty()) {
-      child.parsed.reset();
-    }
-  }
+bool holds_code(const ClassEntry& entry) {
+  const Role role = role_of(entry.parsed->file);
+  return role == Role::source || role == Role::archive;
 }
 
-/// Titles and user names may both hold underscores, so the title is what all names share.
-void remove_blackboard_title(std::vector<Child>& children) {
-  std::vector<std::string*> people;
-  for (Child& child : children) {
-    if (child.parsed && child.parsed->platform == Platform::blackboard) {
-      people.push_back(&child.parsed->person);
-    }
-  }
-  if (people.empty()) return;
-  std::string shared = *people.front();
-  for (const std::string* person : people) {
-    shared.erase(std::ranges::mismatch(shared, *person).in1, shared.end());
-  }
-  for (std::string* person : people) person->erase(0, shared.rfind('_') + 1);
+/// Blackboard's download has every attempt, and one that only adds a report leaves the program
+/// standing. Canvas's has only the last, so "lab.cu" and "lab-1.cu" came together, and both stay.
+bool is_replaced(const ClassEntry& entry, const std::vector<const ClassEntry*>& all) {
+  return entry.parsed->platform == Platform::blackboard &&
+         std::ranges::any_of(all, [&](const ClassEntry* other) {
+           return entry.parsed->version < other->parsed->version &&
+                  (other->parsed->file == entry.parsed->file ||
+                   (holds_code(*other) && role_of(entry.parsed->file) != Role::document));
+         });
 }
 
-/// "lab-2.cu" replaces "lab.cu" and "lab-1.cu", but only where "lab.cu" is there to show that the
-/// numbers are Canvas's: "part-1.cu" and "part-2.cu" may be two halves of one program.
-bool is_replaced(const PlatformName& name, const std::vector<const Child*>& all) {
-  const auto was_sent = [&](const std::string& file) {
-    return std::ranges::any_of(all,
-                               [&](const Child* child) { return child->parsed->file == file; });
-  };
-  return std::ranges::any_of(all, [&](const Child* child) {
-    const PlatformName& other = *child->parsed;
-    if (name.version.empty() || !natural_less(name.version, other.version)) return false;
-    if (name.platform == Platform::blackboard || name.file == other.file) return true;
-    const std::string original = without_counter(other.file);
-    return name.file == original || (without_counter(name.file) == original && was_sent(original));
-  });
+/// "2026-03-01-10-00-00", with no zone.
+void note_blackboard_time(std::string stamp, model::HandIn& hand_in) {
+  stamp[stamp.rfind('-')] = ':';
+  stamp[stamp.rfind('-')] = ':';
+  stamp[stamp.rfind('-')] = ' ';
+  hand_in.time = std::max(hand_in.time, stamp);
+  hand_in.time_from = "the download";
 }
 
-Student platform_student(const std::vector<const Child*>& children) {
-  const PlatformName& first = *children.front()->parsed;
-  Student student{.id = first.person, .name = first.person, .student_id = first.number};
-  bool late = false;
-  for (const Child* child : children) {
-    const PlatformName& name = *child->parsed;
-    late |= name.late;
-    if (!child->is_folder && (name.file.empty() || is_debris(name.file))) continue;
-    if (is_replaced(name, children)) {
+Student platform_student(const std::vector<const ClassEntry*>& entries) {
+  const PlatformName& first = *entries.front()->parsed;
+  const std::string& full_name = entries.front()->full_name;
+  Student student{.id = first.person,
+                  .name = full_name.empty() ? first.person : full_name,
+                  .student_id = first.number};
+  student.hand_in.platform = name_of(first.platform);
+  for (const ClassEntry* entry : entries) {
+    const PlatformName& name = *entry->parsed;
+    student.hand_in.marked_late |= name.late;
+    if (name.platform == Platform::canvas && !name.version.empty())
+      student.hand_in.attachment = name.version;
+    if (!entry->is_folder && (name.file.empty() || is_debris(name.file))) continue;
+    if (is_replaced(*entry, entries)) {
       student.notes.push_back(fmt::format("{} was replaced by a later upload", name.file));
-    } else {
-      student.pieces.push_back({child->path, name.file});
+      continue;
     }
+    if (name.platform == Platform::blackboard) note_blackboard_time(name.version, student.hand_in);
+    const bool taken = std::ranges::count(student.pieces, name.file, &Piece::name) > 0;
+    student.pieces.push_back({entry->path, taken ? join_path(name.version, name.file) : name.file});
   }
-  if (late) student.notes.emplace_back("Canvas marks this submission as late");
   return student;
 }
 
 /// A lone PDF stands for a student who sent no source, but these are the instructor's own.
-bool is_course_file(const Child& child) {
+bool is_course_file(const ClassEntry& child) {
   static const std::set<std::string> extensions{".csv", ".tsv",  ".xls",  ".xlsx", ".ods", ".json",
                                                 ".yml", ".yaml", ".html", ".xml",  ".md",  ".sh"};
   static const std::set<std::string> stems{"readme", "license", "makefile", "cmakelists"};
@@ -144,15 +119,15 @@ bool is_course_file(const Child& child) {
 }
 
 /// "a/", "a.cu" and "a.cuh" are one student.
-void add_plain_students(const std::vector<Child>& children, Listing& listing) {
-  std::map<std::string, std::vector<const Child*>> by_stem;
-  for (const Child& child : children) {
+void add_plain_students(const std::vector<ClassEntry>& children, Listing& listing) {
+  std::map<std::string, std::vector<const ClassEntry*>> by_stem;
+  for (const ClassEntry& child : children) {
     if (child.parsed) continue;
     std::string_view stem = child.is_folder ? child.name : stem_of(child.name);
     if (!child.is_folder && role_of(stem) == Role::source) stem = stem_of(stem);
     by_stem[std::string(stem)].push_back(&child);
   }
-  const auto stands_for_student = [&](const Child* child) {
+  const auto stands_for_student = [&](const ClassEntry* child) {
     const Role role = role_of(child->name);
     if (child->is_folder) return !holds_only_reports(child->path);
     return role == Role::source || role == Role::archive ||
@@ -160,24 +135,24 @@ void add_plain_students(const std::vector<Child>& children, Listing& listing) {
   };
   for (const auto& [stem, own] : by_stem) {
     if (std::ranges::none_of(own, stands_for_student)) {
-      for (const Child* child : own) listing.skipped.push_back(child->name);
+      for (const ClassEntry* child : own) listing.skipped.push_back(child->name);
       continue;
     }
     Student& student = listing.students.emplace_back(Student{.id = stem});
-    for (const Child* child : own) {
+    for (const ClassEntry* child : own) {
       const bool whole = child->is_folder && own.size() == 1;
       student.pieces.push_back({child->path, whole ? "" : child->name});
     }
   }
 }
 
-void add_gradescope_students(const fs::path& folder, std::vector<Child>& children,
+void add_gradescope_students(const fs::path& folder, std::vector<ClassEntry>& children,
                              Listing& listing) {
   std::vector<fs::path> claimed{folder / kGradescopeMetadata};
   listing.platform = Platform::gradescope;
   listing.students = read_gradescope_export(folder, claimed);
   const std::set<fs::path> taken(claimed.begin(), claimed.end());
-  std::erase_if(children, [&](const Child& child) { return taken.contains(child.path); });
+  std::erase_if(children, [&](const ClassEntry& child) { return taken.contains(child.path); });
 }
 
 void make_ids_unique(std::vector<Student>& students) {
@@ -209,13 +184,13 @@ bool is_debris_in_class(std::string_view name) {
 
 Listing list_students(const fs::path& folder, const fs::path& excluded) {
   Listing listing;
-  std::vector<Child> children = children_of(folder, excluded);
+  std::vector<ClassEntry> children = children_of(folder, excluded);
   if (fs::exists(folder / kGradescopeMetadata)) add_gradescope_students(folder, children, listing);
-  drop_false_canvas_names(children);
-  remove_blackboard_title(children);
+  settle_canvas_names(children);
+  settle_blackboard_names(children);
 
-  std::map<std::pair<std::string, std::string>, std::vector<const Child*>> by_person;
-  for (const Child& child : children) {
+  std::map<std::pair<std::string, std::string>, std::vector<const ClassEntry*>> by_person;
+  for (const ClassEntry& child : children) {
     if (!child.parsed) continue;
     listing.platform = child.parsed->platform;
     by_person[{child.parsed->person, child.parsed->number}].push_back(&child);

@@ -37,6 +37,17 @@ bool is_debris_part(std::string_view part) {
                           "desktop.ini"});
 }
 
+/// What Canvas adds to a name in place of a counter, from its eighth upload on.
+constexpr std::string_view kUuidShape = "-00000000-0000-0000-0000-000000000000";
+
+bool ends_in_uuid(std::string_view stem) {
+  return stem.size() > kUuidShape.size() &&
+         std::ranges::equal(stem.substr(stem.size() - kUuidShape.size()), kUuidShape,
+                            [](unsigned char c, char shape) {
+                              return shape == '-' ? c == '-' : std::isxdigit(c) != 0;
+                            });
+}
+
 size_t whole_extension_size(std::string_view path) {
   return file_name(path).size() - stem_of(path).size();
 }
@@ -55,8 +66,13 @@ std::vector<std::string> folder_keys(std::string_view path) {
 
 std::string decode_name(std::string_view bytes) { return map_unicode(to_utf8(bytes), 0); }
 
+std::string plain_form(std::string_view text) {
+  return map_unicode(std::string(text), UTF8PROC_COMPAT);
+}
+
 std::vector<std::string> name_words(std::string_view name) {
-  std::string plain = map_unicode(to_utf8(name), UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
+  std::string plain =
+      map_unicode(to_utf8(name), UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK);
   std::ranges::replace_if(plain, [](unsigned char c) { return std::ispunct(c) != 0; }, ' ');
   const std::vector<std::string_view> words = split_words(plain);
   return {words.begin(), words.end()};
@@ -103,6 +119,8 @@ std::string_view stem_of(std::string_view path) {
 std::string without_counter(std::string_view name) {
   const std::string_view extension = name.substr(name.size() - whole_extension_size(name));
   std::string_view stem = name.substr(0, name.size() - extension.size());
+  if (ends_in_uuid(stem))
+    return fmt::format("{}{}", stem.substr(0, stem.size() - kUuidShape.size()), extension);
   const bool bracketed = stem.ends_with(')');
   if (bracketed) stem.remove_suffix(1);
   const size_t mark = stem.find_last_not_of("0123456789");
@@ -122,7 +140,9 @@ Role role_of(std::string_view path) {
   }
   if (is_one_of(extension, {".cl", ".ocl", ".clh"})) return Role::kernels;
   if (is_one_of(extension, {"", ".txt", ".cuda"})) return Role::text;
-  if (is_one_of(extension, {".ipynb", ".html", ".htm", ".rtf"})) return Role::document;
+  if (is_one_of(extension, {".ipynb", ".html", ".htm", ".rtf", ".pdf", ".docx", ".doc", ".odt"})) {
+    return Role::document;
+  }
   if (is_one_of(extension, {".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz",
                             ".txz", ".zst"})) {
     return Role::archive;

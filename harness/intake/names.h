@@ -11,6 +11,10 @@ namespace warpgrade::intake {
 /// One part of a path, in any encoding, as composed UTF-8 (macOS writes names decomposed).
 std::string decode_name(std::string_view bytes);
 
+/// Unicode's compatibility form, in which a no-break space is a space and a full-width digit a
+/// digit.
+std::string plain_form(std::string_view text);
+
 /// The words of a person's name, without case, accents or punctuation: for comparing names.
 std::vector<std::string> name_words(std::string_view name);
 
@@ -32,8 +36,9 @@ std::string extension_of(std::string_view path);
 /// The file name without its extension. ".tar.gz" counts as one.
 std::string_view stem_of(std::string_view path);
 
-/// "kernel-1.cu" and "kernel (2).cu" become "kernel.cu", as before a platform or browser renamed
-/// them, and "a-1.tar.gz" and "a.tar-1.gz" become "a.tar.gz". Other names stay as they are.
+/// "kernel-1.cu", "kernel-UUID.cu" and "kernel (2).cu" become "kernel.cu", as before a platform or
+/// browser renamed them, and "a-1.tar.gz" and "a.tar-1.gz" become "a.tar.gz". Other names stay as
+/// they are.
 std::string without_counter(std::string_view name);
 
 enum class Role {
@@ -41,7 +46,7 @@ enum class Role {
   header,    ///< included
   kernels,   ///< OpenCL, read by the program
   text,      ///< may turn out to be source under another name
-  document,  ///< a notebook or a typed answer, which may hold the program
+  document,  ///< a report, a notebook or a typed answer, which may hold the program
   archive,
   other,
 };

@@ -30,18 +30,25 @@ std::optional<PlatformName> parse_moodle(Fields fields) {
                       .file = rejoin(fields.subspan(mark + 2))};
 }
 
-/// TITLE_USER_attempt_YYYY-MM-DD-HH-MM-SS, then _FILE or ".txt".
+/// TITLE_USER_attempt_YYYY-MM-DD-HH-MM-SS, then _FILE or ".txt". Only the time is a sure mark: the
+/// word is translated, and a title may hold it too.
 std::optional<PlatformName> parse_blackboard(Fields fields) {
   constexpr size_t kStampLength = 19;
-  const size_t mark = std::ranges::find(fields, "attempt") - fields.begin();
-  if (mark < 2 || mark + 1 >= fields.size()) return std::nullopt;
-  const std::string_view stamp = fields[mark + 1].substr(0, kStampLength);
-  const std::vector<std::string_view> numbers = split(stamp, '-');
-  if (numbers.size() != 6 || !std::ranges::all_of(numbers, is_number)) return std::nullopt;
-  return PlatformName{.platform = Platform::blackboard,
-                      .person = rejoin(fields.first(mark)),
-                      .file = rejoin(fields.subspan(mark + 2)),
-                      .version = std::string(stamp)};
+  for (size_t at = 3; at < fields.size(); ++at) {
+    const std::string_view stamp = fields[at].substr(0, kStampLength);
+    const std::vector<std::string_view> numbers = split(stamp, '-');
+    if (numbers.size() != 6 || !std::ranges::all_of(numbers, is_number) ||
+        is_number(fields[at - 1]))
+      continue;
+    const std::string_view rest = fields[at].substr(stamp.size());
+    if (rest != (at + 1 == fields.size() ? ".txt" : "") && fields[at - 1] != "attempt") continue;
+    return PlatformName{.platform = Platform::blackboard,
+                        .person = rejoin(fields.first(at - 1)),
+                        .file = rejoin(fields.subspan(at + 1)),
+                        .version = std::string(stamp),
+                        .attempt_word = std::string(fields[at - 1])};
+  }
+  return std::nullopt;
 }
 
 /// NAME[_LATE]_USER or [LATE_]anon_CODE, then _ATTACHMENT_FILE, _text.html or _link.html.

@@ -19,6 +19,7 @@ struct PlatformName {
   std::string file;     ///< the student's own name for the file; empty for a folder or a receipt
   std::string version;  ///< Canvas's attachment id or Blackboard's time stamp: later is greater
   bool late = false;
+  std::string attempt_word;  ///< Blackboard's "attempt", in the course's language
 };
 
 std::optional<PlatformName> parse_platform_name(std::string_view name);

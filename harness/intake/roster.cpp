@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 #include "intake/choose.h"
+#include "intake/commit_time.h"
+#include "intake/documents.h"
 #include "intake/download.h"
 
 namespace warpgrade::intake {
@@ -116,26 +118,49 @@ std::vector<std::string> Roster::notes() const {
   return notes;
 }
 
-Submission Roster::read(const Student& student) const {
+Gatherer Roster::gather(const Student& student) const {
   Gatherer gatherer(limits_);
+  for (const Piece& piece : student.pieces) {
+    if (const auto refusal = refusal_within(piece.path)) throw Refusal(*refusal);
+    // Gradescope's list can name a folder that was never unpacked, which is no student's fault.
+    if (!fs::exists(fs::symlink_status(piece.path))) {
+      throw Refusal(fmt::format("{} is missing from the download",
+                                decode_name(piece.path.filename().string())));
+    }
+    gatherer.add(piece.path, piece.name);
+  }
+  return gatherer;
+}
+
+Submission Roster::read(const Student& student) const {
   Submission submission;
   try {
-    for (const Piece& piece : student.pieces) {
-      if (const auto refusal = refusal_within(piece.path)) throw Refusal(*refusal);
-      // Gradescope's list can name a folder that was never unpacked, which is no student's fault.
-      if (!fs::exists(fs::symlink_status(piece.path))) {
-        throw Refusal(fmt::format("{} is missing from the download",
-                                  decode_name(piece.path.filename().string())));
-      }
-      gatherer.add(piece.path, piece.name);
-    }
-    submission = choose_program(gatherer.gathered(), wanted_);
+    submission = choose_program(gather(student).gathered(), wanted_);
     remove_shared_folder(submission);
   } catch (const Refusal& refusal) {
     submission = {.problem = Problem::refused, .explanation = refusal.what()};
   }
   submission.notes.insert(submission.notes.end(), student.notes.begin(), student.notes.end());
   return submission;
+}
+
+Roster::Extras Roster::extras_of(const Student& student) const try {
+  const Gatherer gatherer = gather(student);
+  Extras extras;
+  for (const source::SourceFile& document : gatherer.gathered().documents) {
+    if (is_paper(document.name)) extras.papers.push_back(document);
+  }
+  for (const std::string& name : gatherer.gathered().oversized) extras.papers.push_back({name});
+  if (student.pieces.size() == 1 && fs::is_directory(student.pieces.front().path / ".git")) {
+    std::vector<std::string> names;
+    for (const source::SourceFile& file : choose_program(gatherer.gathered(), wanted_).files) {
+      names.push_back(file.name);
+    }
+    extras.commit_time = last_commit_time(student.pieces.front().path, names);
+  }
+  return extras;
+} catch (const Refusal&) {
+  return {};
 }
 
 }  // namespace warpgrade::intake

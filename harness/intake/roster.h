@@ -14,6 +14,7 @@
 namespace warpgrade::intake {
 
 class Download;
+class Gatherer;
 
 class Roster {
  public:
@@ -32,10 +33,19 @@ class Roster {
   /// May be called from many threads. Throws GraderFailure if the machine fails.
   Submission read(const Student& student) const;
 
+  struct Extras {
+    std::vector<source::SourceFile> papers;  ///< with no bytes, if too large to keep
+    std::string commit_time;                 ///< of the program, if it came in a git clone
+  };
+
+  /// What a student handed in that does not bear on running their program.
+  Extras extras_of(const Student& student) const;
+
  private:
   std::optional<Listing> class_within(const Listing& outer, bool packed, int depth);
   bool looks_like_class(const Listing& listing, bool packed) const;
   fs::path unpack(const fs::path& archive);
+  Gatherer gather(const Student& student) const;
   std::optional<std::string> refusal_within(const fs::path& path) const;
 
   Wanted wanted_;

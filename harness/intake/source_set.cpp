@@ -56,7 +56,9 @@ std::vector<size_t> SourceSet::resolve(size_t includer, const std::string& writt
   const auto exact = by_path_.find(path_from(folder_of(files_[includer].name)));
   if (exact != by_path_.end()) return {exact->second};
 
-  const auto alike = by_loose_name_.find(loose_name(written));
+  auto alike = by_loose_name_.find(loose_name(written));
+  // "lab-7.cuh" only seems to have a counter, and may have got one: "lab-7-1.cuh".
+  if (alike == by_loose_name_.end()) alike = by_loose_name_.find(to_lower(file_name(written)));
   if (alike == by_loose_name_.end()) return {};
   const auto choices_where = [&](const auto& fits) {
     std::vector<size_t> choices = alike->second;

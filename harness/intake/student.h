@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "model/course.h"
 
 namespace warpgrade::intake {
 
@@ -20,6 +21,7 @@ struct Student {
   std::string student_id;  ///< the platform's own number
   std::vector<Piece> pieces;
   std::vector<std::string> notes;
+  model::HandIn hand_in;  ///< as far as the names of files tell
 };
 
 }  // namespace warpgrade::intake

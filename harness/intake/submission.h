@@ -56,6 +56,8 @@ struct Submission {
   std::vector<std::string> notes;
   Problem problem = Problem::none;
   std::string explanation;  ///< of the problem, naming the files
+  /// If set, a failure to compile may not be the student's: they are ungraded for this reason.
+  std::string doubt;
 };
 
 /// Reads source files, folders and archives as one submission. Source files that are named here

@@ -77,48 +77,164 @@ TEST_F(Class, Canvas) {
                 {"two_student_102_902_k-1.cuh", ""},
                 {"threestudent_103_text.html", ""},
                 {"LATE_anon_x1Y2z_903_a.cu", program()}},
-               {"anon_x1Y2z: a.cu", "onestudent#101: lab7-1.cu", "threestudent#103: no source",
+               {"anon_x1Y2z: a.cu", "onestudent#101: ambiguous", "threestudent#103: no source",
                 "two_student#102: main_2_3_x.cu"});
 }
 
-TEST_F(Class, CanvasCountersAreToldFromTheStudentsOwnNumbers) {
-  const auto tarball = [](int number) { return packed({{"k.cu", program(number)}}, "x.tar.gz"); };
-  expect_class({{"a_1_10_lab.tar.gz", tarball(1)},
-                {"a_1_11_lab-1.tar.gz", tarball(2)},
-                {"a_1_12_lab.tar-2.gz", tarball(3)},
-                {"b_2_20_lab-7.cu", program(1)},
-                {"b_2_21_lab-7-1.cu", program(2)},
-                {"c_3_30_part-1.cu", program(1)},
-                {"c_3_31_part-2.cu", program(2)},
+TEST_F(Class, CanvasFilesThatCameTogetherAllCountWhateverItAddedToTheirNames) {
+  const std::string uuid = "-0f8fad5b-d9cb-469f-a165-70867728950e";
+  expect_class({{"a_1_10_lab.cu", "void f();\n" + program()},
+                {"a_1_11_lab-1.cu", "void f() {}"},
+                {"b_2_20_lab" + uuid + ".cu", "#include \"k.cuh\"\n" + program()},
+                {"b_2_21_k" + uuid + ".cuh", ""},
+                {"c_3_30_lab.cu", program(1)},
+                {"c_3_31_lab.cu", program(2)},
                 {"d_4_40_lab.cu~", program()}},
-               {"a#1: k.cu", "b#2: lab-7-1.cu", "c#3: ambiguous", "d#4: no source"});
+               {"a#1: lab.cu", "b#2: lab" + uuid + ".cu", "c#3: ambiguous", "d#4: no source"});
+  EXPECT_THAT(
+      names_in(read({{"a.cu", "#include \"k.cuh\"\n" + program()}, {"k" + uuid + ".cuh", ""}})),
+      ElementsAre("a.cu", "k.cuh"));
+  EXPECT_THAT(names_in(read({{"a.cu", "#include \"k-7.cuh\"\n" + program()}, {"k-7-1.cuh", ""}})),
+              ElementsAre("a.cu", "k-7.cuh"));
+}
+
+TEST_F(Class, CanvasGroupsEndingInANumberAreToldFromFilesStartingWithOne) {
+  expect_class({{"team_1_4101_90010_a.cu", program()},
+                {"team_2_4207_90055_a.cu", program()},
+                {"team_3_LATE_4300_90100_a.cu", program()},
+                {"one_4150_90020_7_a.cu", program()},
+                {"two_4151_90021_20251234_a.cu", program()}},
+               {"one#4150: 7_a.cu", "team_1#4101: a.cu", "team_2#4207: a.cu", "team_3#4300: a.cu",
+                "two#4151: 20251234_a.cu"});
+  expect_class({{"team_1_101_900_a.cu", program()}, {"pair_2_102_901_a.cu", program()}},
+               {"pair_2#102: a.cu", "team_1#101: a.cu"});
+  expect_class({{"one_101_900_2025_a.cu", program()}, {"two_12_901_2025_a.cu", program()}},
+               {"one#101: 2025_a.cu", "two#12: 2025_a.cu"});
 }
 
 TEST_F(Class, CodeWithinADocumentIsNeverAZero) {
   const std::string notebook = R"({"cells": [
       {"cell_type": "code", "source": "%%cuda\n__global__ void k() {}\nint main() {}"}]})";
-  expect_class(
-      {{"a/lab.ipynb", notebook},
-       {"b/onlinetext.html", "<pre>" + program() + "</pre>"},
-       {"c/onlinetext.html", "<p>I ran out of time</p>"},
-       {"d/lab.ipynb", notebook},
-       {"d/lab.cu", program()},
-       {"e/w.zip", packed({{"lab.ipynb", notebook}})},
-       {"f/lab.ipynb", notebook.substr(0, notebook.size() - 1)}},
-      {"a: cell1.cu", "b: refused", "c: no source", "d: lab.cu", "e: cell1.cu", "f: refused"});
+  const auto docx = [](const std::string& body) {
+    return packed({{"word/document.xml", "<d>" + body + "</d>"}});
+  };
+  expect_class({{"a/lab.ipynb", notebook},
+                {"b/onlinetext.html", "<p>__global__ void k() {}<br>int main() {}</p>"},
+                {"c/onlinetext.html", "<p>I ran out of time</p>"},
+                {"d/lab.ipynb", notebook},
+                {"d/lab.cu", program()},
+                {"e/w.zip", packed({{"lab.ipynb", notebook}})},
+                {"f/lab.ipynb", notebook.substr(0, notebook.size() - 1)},
+                {"g/screenshots.docx", docx("<p><blip/></p>")},
+                {"h/excerpt.docx", docx("<p>__global__ void k() {}</p>")},
+                {"i/words.docx", docx("<p>I ran out of time</p>")},
+                {"j/report.pdf", "%PDF stream endstream"}},
+               {"a: cell1.cu", "b: listing.cu", "c: no source", "d: lab.cu", "e: cell1.cu",
+                "f: refused", "g: refused", "h: refused", "i: no source", "j: refused"});
 }
 
-TEST_F(Class, NamesThatOnlyLookLikeCanvass) {
-  EXPECT_THAT(
-      summary(folder_with({{"lab_7_2025_a.cu", program()}, {"lab_7_2025_b.cu", program()}})),
-      ::testing::SizeIs(2));
+TEST_F(Class, AListingIsTakenFromAReportWithoutItsProseAndTypography) {
+  const Names paragraphs{"Отчёт",
+                         "int i = threadIdx.x;",
+                         "#include &lt;stdio.h&gt;",
+                         "Листинг 1 – ядро;",
+                         "__global__ void k(int a,",
+                         "\u00a0int b)",
+                         "{",
+                         "a = a – 1; // “минус” }",
+                         "}",
+                         "The host code (see below)",
+                         "int main() {",
+                         "puts(“}”);",
+                         "}",
+                         "Done;"};
+  std::string word = "<w:document xmlns:w='w'>";
+  std::string html;
+  for (const std::string& text : paragraphs) {
+    const size_t half = text.find(' ') + 1;
+    word += "<w:p><w:pPr><w:tab/></w:pPr><w:t>" + text.substr(0, half) +
+            "</w:t><w:del><w:delText>x</w:delText></w:del><w:t>" + text.substr(half) +
+            "</w:t></w:p>";
+    html += text + "<br />\n";
+  }
+  for (const Item& item : Items{{"a.docx", packed({{"word/document.xml", word + "</w:document>"}})},
+                                {"onlinetext.html", html}}) {
+    const Submission got = read({item});
+    ASSERT_EQ(got.files.size(), 1) << got.explanation;
+    EXPECT_EQ(got.files[0].bytes,
+              "#include <stdio.h>\n__global__ void k(int a,\n int b)\n{\na = a - 1; // \"минус\" "
+              "}\n}\nint main() {\nputs(\"}\");\n}\n");
+    EXPECT_THAT(got.notes, ElementsAre("the source was taken from the text of " + item.path));
+    EXPECT_THAT(got.doubt, HasSubstr("may have been misread"));
+  }
+}
+
+TEST_F(Class, NamesThatOnlyLookLikeAPlatforms) {
+  for (const Names& names : {Names{"lab_7_2025_a", "lab_7_2025_b"},
+                             {"lab_7_1001_main", "lab_7_1002_main"},
+                             {"lab_7_1001_a", "lab_7_1002_b"},
+                             {"a_7_2025_main", "b_7_2025_main"},
+                             {"lab_7_a_2025-03-01-10-00-00_k", "lab_7_b_2025-03-01-10-00-00_k"}}) {
+    EXPECT_THAT(
+        summary(zip_with({{names[0] + ".cu", program()}, {names[1] + ".cu", program()}})),
+        ElementsAre(names[0] + ": " + names[0] + ".cu", names[1] + ": " + names[1] + ".cu"));
+  }
 }
 
 TEST_F(Class, Blackboard) {
   expect_class({{"Lab_7_s_one_attempt_2025-03-01-10-00-00_a.cu", program(1)},
                 {"Lab_7_s_one_attempt_2025-03-02-10-00-00_b.cu", program(2)},
+                {"Lab_7_s_one_attempt_2025-03-03-10-00-00_r.pdf", ""},
                 {"Lab_7_two_attempt_2025-03-01-10-00-00.txt", "receipt"}},
                {"s_one: b.cu", "two: no source"});
+  const Items dutch{{"Last_attempt_student_1041_poging_2025-03-01-10-00-00.txt",
+                     "Naam: A (B) C (student_1041)\r\n"},
+                    {"Last_attempt_student_1041_poging_2025-03-01-10-00-00_a.cu", program()},
+                    {"Last_attempt_student_1042_poging_2025-03-01-11-00-00_a.cu", program()}};
+  expect_class(dutch, {"student_1041: a.cu", "student_1042: a.cu"});
+  const Student first = Roster(folder_with(dutch), wanted_).students().front();
+  EXPECT_EQ(first.name, "A (B) C");
+  EXPECT_EQ(first.hand_in.time, "2025-03-01 10:00:00");
+  expect_class({{"Lab_st_1041_attempt_2025-03-01-10-00-00_a.cu", program()},
+                {"Lab_st_1042_attempt_2025-03-01-10-00-00_a.cu", program()}},
+               {"st_1041: a.cu", "st_1042: a.cu"});
+}
+
+TEST_F(Class, AnArchiveCutAnywhereGradesNobodyOrEveryone) {
+  for (const char* name : {"x.tar", "x.zip", "x.tar.gz", "x.7z"}) {
+    const std::string whole =
+        packed({{"a/a.cu", program(1)}, {"b/b.cu", program(2)}, {"c/c.cu", program(3)}}, name);
+    const size_t step = name == std::string("x.tar") ? 256 : 23;
+    for (size_t size = step; size < whole.size(); size += step) {
+      try {
+        EXPECT_THAT(summary(folder_with({{name, whole.substr(0, size)}}) / name),
+                    ::testing::SizeIs(3))
+            << name << size;
+      } catch (const UsageError& error) {
+        EXPECT_THAT(error.what(), HasSubstr(name));
+      }
+    }
+    EXPECT_THAT(summary(folder_with({{name, whole}}) / name), ::testing::SizeIs(3));
+  }
+}
+
+TEST_F(Class, AClonesTimeIsThatOfTheLastCommitToItsProgram) {
+  const fs::path folder =
+      folder_with({{"a/lab7/a.cu", program()}, {"a/r.pdf", "%PDF"}, {"b/b.cu", program()}});
+  const std::string script =
+      "cd " + (folder / "a").string() +
+      " && git init -q && c() { git add $1 && GIT_COMMITTER_DATE=$2 git -c user.name=a "
+      "-c user.email=a@example.org commit -qm.; } && c lab7 2026-03-01T10:00:00+03:00 && c . "
+      "2026-04-01T10:00:00Z && "
+      "echo '[broken' >.git/config";
+  if (std::system("git --version >/dev/null") != 0)
+    GTEST_SKIP() << "git is not installed";   // NOLINT(bugprone-command-processor)
+  ASSERT_EQ(std::system(script.c_str()), 0);  // NOLINT(bugprone-command-processor)
+  const Roster roster(folder, wanted_);
+  const Roster::Extras extras = roster.extras_of(roster.students()[0]);
+  EXPECT_EQ(extras.commit_time, "2026-03-01T10:00:00+03:00");
+  EXPECT_EQ(extras.papers.at(0).bytes, "%PDF");
+  EXPECT_EQ(roster.extras_of(roster.students()[1]).commit_time, "");
 }
 
 TEST_F(Class, Gradescope) {

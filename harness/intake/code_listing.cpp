@@ -1,0 +1,119 @@
+#include "intake/code_listing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+#include "intake/names.h"
+#include "source/tokens.h"
+
+namespace warpgrade::intake {
+namespace {
+
+std::string without_typography(std::string_view typed) {
+  std::string text = plain_form(typed);
+  for (const auto& [fancy, plain] :
+       std::initializer_list<std::pair<std::string_view, std::string_view>>{{"\u201C", "\""},
+                                                                            {"\u201D", "\""},
+                                                                            {"\u201E", "\""},
+                                                                            {"\u00AB", "\""},
+                                                                            {"\u00BB", "\""},
+                                                                            {"\u2018", "'"},
+                                                                            {"\u2019", "'"},
+                                                                            {"\u2013", "-"},
+                                                                            {"\u2212", "-"},
+                                                                            {"\u2010", "-"},
+                                                                            {"\u2014", "--"},
+                                                                            {"\u200B", ""},
+                                                                            {"\u00AD", ""}}) {
+    for (size_t at = 0; (at = text.find(fancy, at)) != std::string::npos;)
+      text.replace(at, fancy.size(), plain);
+  }
+  return text;
+}
+
+/// The line without its comments and the contents of its literals.
+std::string bare_code(std::string_view line, bool& in_comment) {
+  std::string code;
+  char quote = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const std::string_view rest = line.substr(i);
+    if (in_comment ? rest.starts_with("*/") : quote == 0 && rest.starts_with("/*")) {
+      in_comment = !in_comment;
+      ++i;
+    } else if (in_comment) {
+      continue;
+    } else if (quote != 0) {
+      if (line[i] == quote) quote = 0;
+      if (line[i] == '\\') ++i;
+    } else if (rest.starts_with("//")) {
+      break;
+    } else {
+      if (line[i] == '"' || line[i] == '\'') quote = line[i];
+      code += line[i];
+    }
+  }
+  return std::string(trim(code));
+}
+
+/// Whether a line between definitions starts another.
+bool starts_code(std::string_view code, std::string_view next_line) {
+  if (code.empty() || code.starts_with('#')) return true;
+  if (std::ranges::any_of(code, [](unsigned char c) { return c >= 0x80; }) || code.ends_with('.') ||
+      code.ends_with(':')) {
+    return false;
+  }
+  const std::string_view word = code.substr(0, code.find_first_of(" \t<(*&"));
+  return word.starts_with("__") || code.ends_with(';') || code.ends_with('{') ||
+         code.ends_with('}') || trim(next_line).starts_with('{') ||
+         (code.ends_with(',') && code.find('(') != code.npos) ||
+         source::is_one_of(
+             word, {"bool",   "char",     "class",   "const",    "constexpr", "double",    "enum",
+                    "extern", "float",    "inline",  "int",      "long",      "namespace", "static",
+                    "struct", "template", "typedef", "unsigned", "using",     "void"});
+}
+
+}  // namespace
+
+bool shows_code(std::string_view text) {
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"__global__", "__kernel", "#include", "cudaMalloc",
+                                              "threadIdx"},
+      [&](std::string_view sign) { return text.find(sign) != std::string_view::npos; });
+}
+
+std::string listing_within(std::string_view text) {
+  const std::string plain = without_typography(text);
+  const std::vector<std::string_view> lines = split_lines(plain);
+  const auto is_directive = [](std::string_view line) { return trim(line).starts_with('#'); };
+  size_t first =
+      std::ranges::find_if(
+          lines, [](std::string_view line) { return trim(line).starts_with("#include"); }) -
+      lines.begin();
+  if (first == lines.size()) first = 0;
+  while (first > 0 && (is_directive(lines[first - 1]) || trim(lines[first - 1]).empty())) --first;
+
+  std::string listing;
+  size_t end = 0;
+  long depth = 0;
+  bool in_comment = false;
+  bool unfinished = false;
+  for (size_t i = first; i < lines.size(); ++i) {
+    bool comment_after = in_comment;
+    const std::string code = bare_code(lines[i], comment_after);
+    const bool within = depth > 0 || in_comment || unfinished;
+    if (!within && !starts_code(code, i + 1 < lines.size() ? lines[i + 1] : "")) continue;
+    if (listing.empty() && trim(lines[i]).empty()) continue;
+    listing.append(lines[i]) += '\n';
+    in_comment = comment_after;
+    if (code.empty()) continue;
+    const bool in_macro = code.starts_with('#') || (i > 0 && trim(lines[i - 1]).ends_with('\\'));
+    depth += std::ranges::count(code, '{') - std::ranges::count(code, '}');
+    unfinished = in_macro ? code.ends_with('\\') : !code.ends_with(';') && !code.ends_with('}');
+    if (code.find('}') != std::string::npos || depth > 0 || code.starts_with("#endif"))
+      end = listing.size();
+  }
+  return listing.substr(0, end);
+}
+
+}  // namespace warpgrade::intake
