@@ -64,7 +64,20 @@ std::vector<std::string> folder_keys(std::string_view path) {
 
 }  // namespace
 
-std::string decode_name(std::string_view bytes) { return map_unicode(to_utf8(bytes), 0); }
+std::string decode_name(std::string_view bytes) {
+  if (is_utf8(bytes)) return map_unicode(to_utf8(bytes), 0);
+  std::string escaped;
+  for (const unsigned char c : bytes)
+    escaped += c < 0x80 ? std::string(1, c) : fmt::format("%{:02X}", c);
+  return escaped;
+}
+
+bool has_escaped_bytes(std::string_view name) {
+  for (size_t at = 0; (at = name.find('%', at)) != std::string_view::npos; ++at) {
+    if (name.find_first_of("89ABCDEF", at) == at + 1) return true;
+  }
+  return false;
+}
 
 std::string plain_form(std::string_view text) {
   return map_unicode(std::string(text), UTF8PROC_COMPAT);

@@ -8,8 +8,10 @@
 
 namespace warpgrade::intake {
 
-/// One part of a path, in any encoding, as composed UTF-8 (macOS writes names decomposed).
+/// One part of a path as composed UTF-8 (macOS writes names decomposed). Nothing says what other
+/// encoding a name is in, so its bytes are then written as %E0, which keeps two names apart.
 std::string decode_name(std::string_view bytes);
+bool has_escaped_bytes(std::string_view name);
 
 /// Unicode's compatibility form, in which a no-break space is a space and a full-width digit a
 /// digit.

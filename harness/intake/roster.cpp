@@ -104,6 +104,11 @@ std::vector<std::string> Roster::notes() const {
   if (!listing_.skipped.empty()) {
     notes.push_back(fmt::format("skipped, as nobody's work: {}", list_names(listing_.skipped)));
   }
+  if (std::ranges::any_of(students(), has_escaped_bytes, &Student::id)) {
+    notes.emplace_back(
+        "some names are not in UTF-8, so their bytes are shown as %E0: unpack with the right code "
+        "page (unzip -O CP866) and grade the folder");
+  }
   std::set<fs::path> owned;
   for (const Student& student : students()) {
     for (const Piece& piece : student.pieces) owned.insert(piece.path);

@@ -31,7 +31,7 @@ TEST_F(Archives, DecodesNames) {
   const auto name_of_stored = [&](const std::string& stored) {
     return read({{"a.zip", packed({{stored, program()}})}}).program;
   };
-  EXPECT_EQ(name_of_stored("\x8b\xa0\xa1\xa0\\\xef\xa4\xe0\xae.cu"), "ядро.cu");
+  EXPECT_EQ(name_of_stored("\x8b\xa0\xa1\xa0\\\xef\xa4\xe0\xae.cu"), "%EF%A4%E0%AE.cu");
   EXPECT_EQ(name_of_stored("ядро.cu"), "ядро.cu");
   EXPECT_EQ(name_of_stored("мои\u0306.cu"), "мой.cu");
 }

@@ -66,8 +66,9 @@ TEST_F(Class, Moodle) {
        {"Student Two_13_assignsubmission_file_my_lab.cu", program()},
        {"Default group_assignsubmission_onlinetext/onlinetext.html", ""},
        {"\x91\xe2\xe3\xa4\xa5\xad\xe2 \x92\xe0\xa8_14_assignsubmission_file/a.cu", program()}},
-      {"Default group: no source", "Student One#11: lab7.cu", "Student Two_12#12: k.cu",
-       "Student Two_13#13: my_lab.cu", "Студент Три#14: a.cu"});
+      {"%91%E2%E3%A4%A5%AD%E2 %92%E0%A8#14: a.cu", "Default group: no source",
+       "Student One#11: lab7.cu", "Student Two_12#12: k.cu", "Student Two_13#13: my_lab.cu"});
+  EXPECT_THAT(notes_, ElementsAre(HasSubstr("not in UTF-8")));
 }
 
 TEST_F(Class, Canvas) {
