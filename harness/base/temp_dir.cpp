@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,10 +51,19 @@ int open_real_folder(const fs::path& path) {
   return ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
+/// Programs are built and run there, which some machines' /tmp forbids.
+fs::path temporary_parent() {
+  fs::path parent = fs::absolute(fs::temp_directory_path());
+  struct statvfs disk{};
+  if (::statvfs(parent.c_str(), &disk) != 0 || (disk.f_flag & ST_NOEXEC) == 0) return parent;
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/warpgrade-tmp" : "/var/tmp";
+}
+
 class ProcessFolder {
  public:
   ProcessFolder() {
-    const fs::path parent = fs::absolute(fs::temp_directory_path());
+    const fs::path parent = temporary_parent();
     // On a shared disk, another machine's locks may not show.
     std::array<char, 64> host{};
     ::gethostname(host.data(), host.size() - 1);

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "batch/progress.h"
 #include "batch/shards.h"
+#include "batch/shorten.h"
 #include "lab/lab.h"
 
 namespace warpgrade::batch {
@@ -55,6 +56,7 @@ ClassRun run_class(const run::Judge& judge, const intake::Roster& roster, run::E
   parallel_for(students.size(), jobs, [&](size_t index) {
     const run::EvidenceStore::Found found = evidence_of(*students[index], judge, roster, store);
     result.submissions[index] = judge.score(found.evidence, rerun_prefix);
+    shorten_sources(result.submissions[index]);
     identify(result.submissions[index], *students[index]);
     if (found.reused) ++reused;
     progress.advance(found.reused);

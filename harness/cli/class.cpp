@@ -41,7 +41,8 @@ void check_class_options(const GradeArguments& arguments) {
 
 void require_sandbox(const GradeArguments& arguments) {
   if (arguments.no_sandbox) return;
-  if (sandbox::default_mechanism() != sandbox::Mechanism::none) return;
+  // Under `user`, what one program leaves in /tmp the next can read.
+  if (sandbox::default_mechanism() < sandbox::Mechanism::user) return;
   throw UsageError(
       "no sandbox works here, so the students' programs could read and change your files. "
       "grade doctor says what is missing; --no-sandbox runs them all the same");

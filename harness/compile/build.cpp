@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "compile/diagnostics.h"
 #include "compile/staged_build.h"
+#include "sandbox/interrupted.h"
 #include "source/libraries.h"
 #include "source/mend.h"
 
@@ -96,6 +97,8 @@ class Builder {
     if (other == nullptr) return false;
     try {
       return persist(*other).product != nullptr;
+    } catch (const sandbox::Interrupted&) {
+      throw;
     } catch (const GraderFailure&) {
       return false;  // a compiler that does not work has no opinion
     }
@@ -153,7 +156,7 @@ Program program_in(const CacheEntry& folder, const Request& request, const Recip
 }  // namespace
 
 Build build(const Request& request, const Recipe& recipe) {
-  const BuildCache cache = BuildCache::standard();
+  const BuildCache cache = BuildCache::named("builds");
   const std::string key = key_of(request);
   // Everyone in a class needs the lab's generator at the same moment.
   const BuildCache::Lock lock = request.target == Target::trusted ? cache.lock(key) : nullptr;

@@ -232,7 +232,7 @@ std::optional<std::string> tool_fault_in(std::string_view log, const Sources& so
     for (const char* sign :
          {"No space left on device", "Disk quota exceeded", "Input/output error",
           "PLEASE submit a bug report", "failed due to signal", "died due to signal",
-          "Segmentation fault", "terminated with signal", "Killed signal", "nvcc fatal",
+          "Segmentation fault", "terminated with signal", "signal terminated program", "nvcc fatal",
           "cannot execute", "error while loading shared libraries", "precompiled header",
           "PCH file"}) {
       if (source::contains(line, sign) && !quotes_source) return std::string(line);

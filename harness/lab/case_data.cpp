@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <map>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/installation.h"
 #include "base/text.h"
 #include "formats/data_file.h"
 #include "lab/lab_program.h"
 #include "lab/spelling.h"
+#include "store/folder_cache.h"
 
 namespace warpgrade::lab {
 namespace {
@@ -51,41 +53,51 @@ std::optional<double> reference_time_in(std::string_view printed) {
   return std::nullopt;
 }
 
-/// Nothing if the cache has no such entry, or a cleaner has taken some of its files.
-std::optional<CaseData> read_cache_entry(const Lab& lab, const fs::path& entry) {
-  fs::path missing;
-  CaseData data = collect_files(lab, entry / "input", entry / "expected", missing);
-  if (!missing.empty() || !fs::exists(entry / kReferenceTime)) return std::nullopt;
-  data.reference_seconds = to_number(read_file(entry / kReferenceTime));
-  return data;
+store::Folder generated_folder(const Lab& lab, const Case& test, uint64_t seed,
+                               const std::string& key) {
+  constexpr int kShareOfCache = 8;  // one case for a real GPU can be larger than all builds
+  const store::FolderCache cache = store::FolderCache::named("cases", kShareOfCache);
+  if (store::Folder found = cache.find(key)) return found;
+  const store::FolderCache::Lock lock = cache.lock(key);
+  if (store::Folder found = cache.find(key)) return found;
+  store::Folder draft = store::FolderCache::draft();
+  const CaseData data =
+      generate_case(lab, test, seed, draft->path() / "input", draft->path() / "expected");
+  write_file(draft->path() / kReferenceTime,
+             data.reference_seconds ? fmt::to_string(*data.reference_seconds) : "");
+  cache.publish(*draft, key);
+  return draft;
 }
 
-/// An entry appears whole or not at all, so readers need no lock and a killed run spoils nothing.
-void write_cache_entry(const Lab& lab, const Case& test, uint64_t seed, const fs::path& entry) {
-  const TempDir scratch(entry.parent_path());
-  const fs::path draft = scratch.path() / "case";
-  const CaseData data = generate_case(lab, test, seed, draft / "input", draft / "expected");
-  write_file(draft / kReferenceTime,
-             data.reference_seconds ? fmt::to_string(*data.reference_seconds) : "");
-  std::error_code error;
-  if (test.secret) fs::permissions(draft, fs::perms::owner_all, error);
-  if (!error) fs::remove_all(entry, error);
-  if (!error) fs::rename(draft, entry, error);
-  if (error)
-    throw GraderFailure(fmt::format("cannot write {}: {}", entry.string(), error.message()));
+/// This process's copy, which lasts as long as it does.
+store::Folder own_copy(const Lab& lab, const Case& test, uint64_t seed) {
+  Hasher hasher;
+  hasher.add(program_fingerprint(lab.generator)).add(std::to_string(seed));
+  for (const auto& [name, value] : test.params) hasher.add(name).add(value);
+  const std::string key = hasher.hex();
+  static std::mutex mutex;
+  static std::map<std::string, store::Folder> copies;
+  std::unique_lock lock(mutex);
+  if (const auto found = copies.find(key); found != copies.end()) return found->second;
+  lock.unlock();
+  const store::Folder made = generated_folder(lab, test, seed, key);
+  lock.lock();
+  return copies.emplace(key, made).first->second;
 }
 
 CaseData cached_case(const Lab& lab, const Case& test, uint64_t seed) {
-  Hasher key;
-  key.add(program_fingerprint(lab.generator)).add(std::to_string(seed));
-  for (const auto& [name, value] : test.params) key.add(name).add(value);
-  const fs::path entry = cache_dir() / "cases" / key.hex();
-  if (auto data = read_cache_entry(lab, entry)) return *data;
-
-  const FileLock lock(entry.string() + ".lock");
-  if (!read_cache_entry(lab, entry)) write_cache_entry(lab, test, seed, entry);
-  if (auto data = read_cache_entry(lab, entry)) return *data;
-  throw GraderFailure(fmt::format("{} vanished from the cache", entry.string()));
+  const store::Folder folder = own_copy(lab, test, seed);
+  // The folder is opened a crack for a program that reads a large input where it lies.
+  make_private_folder(folder->path() / "expected");
+  fs::path missing;
+  CaseData data =
+      collect_files(lab, folder->path() / "input", folder->path() / "expected", missing);
+  if (!missing.empty()) {
+    throw UsageError(fmt::format("on the case '{}', {} did not write {}", test.name,
+                                 lab.generator.string(), missing.filename().string()));
+  }
+  data.reference_seconds = to_number(read_file(folder->path() / kReferenceTime));
+  return data;
 }
 
 void require_generator(const Lab& lab, const Case& test) {

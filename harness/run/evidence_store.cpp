@@ -1,21 +1,40 @@
 #include "run/evidence_store.h"
 
+#include <chrono>
+
 #include "base/error.h"
+#include "store/sealed.h"
 
 namespace warpgrade::run {
 namespace {
+
+constexpr int kMostObservations = 3;
 
 fs::path evidence_file(const fs::path& folder, const std::string& key) {
   return folder / (key + ".json");
 }
 
 std::optional<model::Evidence> load_evidence(const fs::path& file) {
+  const std::optional<std::string> text = store::read_sealed(file);
+  return text ? model::parse_evidence(*text) : std::nullopt;
+}
+
+/// Grading on every save leaves much evidence that nobody will ask for again.
+void forget_old_evidence(const fs::path& folder) {
+  const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(14);
   std::error_code ignored;
-  if (!fs::is_regular_file(file, ignored)) return std::nullopt;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.last_write_time(ignored) < oldest) fs::remove(entry.path(), ignored);
+  }
+}
+
+/// Stored evidence only saves time, so trouble with it is no reason to fail.
+void save_evidence(const fs::path& file, const std::string& json) {
   try {
-    return model::parse_evidence(read_file(file));
+    make_private_folder(file.parent_path());
+    store::write_sealed(file, json);
   } catch (const GraderFailure&) {
-    return std::nullopt;
+    return;
   }
 }
 
@@ -52,9 +71,13 @@ EvidenceStore::Found EvidenceStore::find_or_observe(
     }
   }
   model::Evidence evidence = observe();
+  for (int attempt = 1; attempt < kMostObservations && !evidence.failure.empty(); ++attempt) {
+    evidence = observe();
+  }
   if (model::is_worth_storing(evidence)) {
     const std::string json = model::to_json(evidence);
-    for (const fs::path& folder : folders_) write_file(evidence_file(folder, key), json);
+    for (const fs::path& folder : folders_) save_evidence(evidence_file(folder, key), json);
+    if (key.starts_with("00")) forget_old_evidence(folders_.front());
   }
   return {std::move(evidence), false};
 }

@@ -16,7 +16,8 @@ namespace warpgrade::run {
 /// so any number of processes may share a store, and any of them may be killed.
 class EvidenceStore {
  public:
-  /// Evidence is saved in every folder, and found in any. Without `reuse`, none is looked for.
+  /// Evidence is saved in every folder, and found in any; the first is the cache, which forgets it
+  /// in time. Without `reuse`, none is looked for.
   EvidenceStore(std::vector<fs::path> folders, bool reuse);
 
   struct Found {
@@ -25,8 +26,8 @@ class EvidenceStore {
   };
 
   /// The stored evidence, or else what `observe` gives. Threads with the same key take turns, so
-  /// identical submissions run once. Throws GraderFailure if evidence cannot be saved: a full disk
-  /// may have failed the student's program too, so what it showed cannot be trusted.
+  /// identical submissions run once. After a failure of ours, such as a process that somebody
+  /// killed, it observes again, twice at most. A failure is never stored.
   Found find_or_observe(const std::string& key, const std::function<model::Evidence()>& observe);
 
  private:

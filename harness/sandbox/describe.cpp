@@ -28,6 +28,8 @@ std::string signal_in_words(int signal) {
       return "crashed on a trap (SIGTRAP)";
     case SIGABRT:
       return "aborted (SIGABRT)";
+    case SIGSYS:
+      return "tried to kill or stop itself (SIGSYS)";
     default:
       return fmt::format("was ended by signal {}", signal);
   }

@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
+#include <csignal>
 #include <mutex>
 
 #include "base/error.h"
@@ -57,6 +58,12 @@ class FilterBuilder {
     }
   }
 
+  /// The program ends with SIGSYS.
+  void forbid(const char* name, Conditions conditions) {
+    check(seccomp_rule_add_array(context_.get(), SCMP_ACT_TRAP, seccomp_syscall_resolve_name(name),
+                                 conditions.size(), conditions.begin()));
+  }
+
   std::string compile() const {
     const Descriptor file(::memfd_create("filter", MFD_CLOEXEC));
     check(seccomp_export_bpf(context_.get(), file.get()));
@@ -94,6 +101,15 @@ void refuse_evasion(FilterBuilder& filter) {
   filter.refuse({"setpgid"}, kPretend);
   filter.refuse({"prctl"}, kPretend, {is(0, PR_SET_DUMPABLE)});
   filter.refuse({"fallocate"}, EOPNOTSUPP);
+}
+
+/// These signals are taken to come from outside, and cost the student nothing.
+void forbid_killing_itself(FilterBuilder& filter) {
+  const scmp_arg_cmp itself{0, SCMP_CMP_EQ, kOwnPidPlaceholder, 0};
+  for (const int signal : {SIGKILL, SIGSTOP}) {
+    filter.forbid("kill", {itself, is(1, signal)});
+    filter.forbid("tgkill", {itself, is(2, signal)});
+  }
 }
 
 /// What the kernel allows on any process, file or terminal of the same user.
@@ -162,7 +178,8 @@ std::string build_filter(Mechanism mechanism, bool gpu) {
   refuse_kernel_facilities(filter);
   refuse_evasion(filter);
   refuse_meddling(filter);
-  if (mechanism == Mechanism::landlock) {
+  forbid_killing_itself(filter);
+  if (mechanism != Mechanism::bubblewrap) {
     refuse_signals_to_others(filter);
     refuse_connections(filter, gpu);
     refuse_unguarded_file_access(filter);
@@ -172,7 +189,7 @@ std::string build_filter(Mechanism mechanism, bool gpu) {
   }
   // These hold memory that no process shows, and without a namespace they outlive the program.
   // NVIDIA's tools may need them.
-  if (mechanism == Mechanism::landlock || !gpu) {
+  if (mechanism != Mechanism::bubblewrap || !gpu) {
     filter.refuse({"shmget", "shmat", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl", "semget",
                    "semop", "semtimedop", "semctl", "mq_open", "mq_unlink"},
                   ENOSYS);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "sandbox/descriptor.h"
+#include "sandbox/other_user.h"
 #include "sandbox/plan.h"
 
 namespace warpgrade::sandbox {
@@ -115,7 +116,8 @@ void WritableFolders::hand_back() const {
   uint64_t entries_left = 20'000;
   const auto repair = [&](int folder, const char* name, const struct stat& status, bool) {
     if (status.st_ctime >= start_time_) {
-      if (root && status.st_uid == kUnprivilegedId) {
+      if (root &&
+          (status.st_uid == kUnprivilegedId || status.st_uid - kFirstSpareUser < kSpareUsers)) {
         [[maybe_unused]] const int ignored =
             ::fchownat(folder, name, 0, ::getegid(), AT_SYMLINK_NOFOLLOW);
       }

@@ -7,6 +7,7 @@
 #include "base/installation.h"
 #include "sandbox/environment.h"
 #include "sandbox/filter.h"
+#include "sandbox/other_user.h"
 #include "sandbox/view.h"
 
 namespace warpgrade::sandbox {
@@ -134,6 +135,10 @@ Launcher launcher_for(const Command& command, Mechanism mechanism, const fs::pat
   if (mechanism == Mechanism::none) return launcher;
 
   plan.filter = system_call_filter(mechanism, command.gpu);
+  if (mechanism == Mechanism::user) {
+    plan.settings.user = prepare_other_user(command, plan.program, scratch);
+    return launcher;
+  }
   const View view = view_for(command, plan.program);
   if (mechanism == Mechanism::bubblewrap) {
     launcher.arguments = BubblewrapLine(view, scratch).words();

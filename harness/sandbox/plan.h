@@ -31,6 +31,7 @@ struct Plan {
     Limits limits;
     bool uniform = false;  ///< the same stack, addresses and so on, whoever started us
     bool landlock = false;
+    unsigned user = 0;  ///< whom the program must run as, if not zero
     bool channel = false;
     bool link = false;
   } settings;

@@ -6,13 +6,15 @@
 
 #include "base/error.h"
 #include "sandbox/environment.h"
+#include "sandbox/interrupted.h"
 #include "sandbox/session.h"
 
 namespace warpgrade::sandbox {
 namespace {
 
 /// Best first.
-constexpr std::array kMechanisms{Mechanism::bubblewrap, Mechanism::landlock, Mechanism::none};
+constexpr std::array kMechanisms{Mechanism::bubblewrap, Mechanism::landlock, Mechanism::user,
+                                 Mechanism::none};
 
 std::vector<fs::path> folders_written_by(const Command& command) {
   std::vector<fs::path> folders = command.writable;
@@ -33,8 +35,9 @@ Outcome run_confined(const Command& command, Mechanism mechanism, const fs::path
   return outcome;
 }
 
-/// Only the mechanism's own failure is an answer. A full disk must not lead to a weaker one.
-std::string try_mechanism(Mechanism mechanism) {
+/// Only the mechanism's own failure is an answer. A full disk or a kill must not lead to a weaker
+/// one.
+std::string try_mechanism(Mechanism mechanism, int tries_left = 3) {
   if (!find_program(supervisor_path().string())) {
     throw GraderFailure(
         fmt::format("the installation is incomplete: {} is missing", supervisor_path().string()));
@@ -45,6 +48,8 @@ std::string try_mechanism(Mechanism mechanism) {
     const Outcome outcome = run_session(command, launcher_for(command, mechanism, scratch.path()),
                                         WritableFolders({}, command.limits));
     return outcome.succeeded() ? "" : "a trial program " + describe_end(outcome, command.limits);
+  } catch (const Interrupted& failure) {
+    return tries_left > 1 ? try_mechanism(mechanism, tries_left - 1) : failure.what();
   } catch (const GraderFailure& failure) {
     return failure.what();
   }
@@ -57,14 +62,15 @@ Mechanism forced_mechanism(const std::string& name) {
     if (reason.empty()) return mechanism;
     throw UsageError(fmt::format("WARPGRADE_SANDBOX: {} does not work here: {}", name, reason));
   }
-  throw UsageError(
-      fmt::format("WARPGRADE_SANDBOX is '{}'; it must be bubblewrap, landlock or none", name));
+  throw UsageError(fmt::format(
+      "WARPGRADE_SANDBOX is '{}'; it must be bubblewrap, landlock, user or none", name));
 }
 
 }  // namespace
 
 std::string_view name_of(Mechanism mechanism) {
   if (mechanism == Mechanism::bubblewrap) return "bubblewrap";
+  if (mechanism == Mechanism::user) return "user";
   return mechanism == Mechanism::landlock ? "landlock" : "none";
 }
 
@@ -81,7 +87,8 @@ Mechanism default_mechanism() {
   const std::string forced = variable("WARPGRADE_SANDBOX");
   if (!forced.empty()) return forced_mechanism(forced);
   for (const Mechanism mechanism : kMechanisms) {
-    if (why_unavailable(mechanism).empty()) return mechanism;
+    // That one protects only what its caller has closed to other users.
+    if (mechanism != Mechanism::user && why_unavailable(mechanism).empty()) return mechanism;
   }
   return Mechanism::none;
 }

@@ -14,16 +14,16 @@
 
 namespace warpgrade::sandbox {
 
-enum class Mechanism { bubblewrap, landlock, none };
+enum class Mechanism { bubblewrap, landlock, user, none };
 
-/// "bubblewrap", "landlock" or "none", as results and $WARPGRADE_SANDBOX spell them.
+/// "bubblewrap", "landlock", "user" or "none", as results and $WARPGRADE_SANDBOX spell them.
 std::string_view name_of(Mechanism mechanism);
 
 /// Empty if the mechanism works on this machine, else the reason. Tried once, then remembered.
 std::string why_unavailable(Mechanism mechanism);
 
-/// The one that $WARPGRADE_SANDBOX names, else the first that works. Throws UsageError if the
-/// variable names one that is unknown or does not work here.
+/// The one that $WARPGRADE_SANDBOX names, else the first that works; `user` only by name. Throws
+/// UsageError if the variable names one that is unknown or does not work here.
 Mechanism default_mechanism();
 
 /// Keeps a file or folder from every later program, even where it lies inside a readable folder.
@@ -81,8 +81,8 @@ struct Outcome {
 };
 
 /// Returns once the program and all that it started are gone; they also end if this process is
-/// killed. Throws GraderFailure for whatever is not the program's doing: it cannot be started, or
-/// the machine ran out of disk or memory.
+/// killed. Throws GraderFailure for whatever is not the program's doing: it cannot be started,
+/// the machine ran out of disk or memory, or somebody killed it (see interrupted.h).
 Outcome run(const Command& command);
 
 /// For tools that never touch a student's code (sbatch, a lab's generator). No confinement, our own

@@ -18,6 +18,7 @@
 #include "base/error.h"
 #include "sandbox/descriptor.h"
 #include "sandbox/environment.h"
+#include "sandbox/interrupted.h"
 
 namespace warpgrade::sandbox {
 namespace {
@@ -111,7 +112,8 @@ class Inheritance {
 
 class Session {
  public:
-  Session(const Command& command, const Launcher& launcher) : limits_(command.limits) {
+  Session(const Command& command, const Launcher& launcher)
+      : limits_(command.limits), name_(fs::path(launcher.plan.program).filename()) {
     Inheritance inheritance;
     if (!command.pass_through) {
       inheritance.give(sealed_file(command.input), STDIN_FILENO);
@@ -133,6 +135,10 @@ class Session {
 
   ~Session() {
     ::shutdown(control_.get(), SHUT_RDWR);
+    // A supervisor that lives sees the end of file, and clears up.
+    siginfo_t state{};
+    while (::waitid(P_PID, supervisor_, &state, WEXITED | WNOWAIT) < 0 && errno == EINTR) continue;
+    if (!reported_) ::kill(-supervisor_, SIGKILL);
     while (::waitpid(supervisor_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
 
@@ -142,7 +148,7 @@ class Session {
   Outcome finish(const WritableFolders& folders) {
     const Clock::time_point start = Clock::now();
     Clock::time_point next_check = start + kFolderCheckPeriod;
-    while (!report_is_ready()) {
+    while (!report_is_ready() && !launcher_has_ended()) {
       collect();
       if (stopped_for_ || Clock::now() < next_check) continue;
       if (const std::optional<End> limit = folders.passed_limit()) stop(*limit);
@@ -156,6 +162,11 @@ class Session {
     if (!outcome_.hit_limit()) outcome_.end = folders.passed_limit().value_or(outcome_.end);
     if (outcome_.end == End::exited) outcome_.exit_code = WEXITSTATUS(report.status);
     if (outcome_.end == End::signalled) outcome_.signal = WTERMSIG(report.status);
+    // No fault in a program leads to these.
+    for (const int signal : {SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT}) {
+      if (outcome_.signal != signal) continue;
+      throw Interrupted(fmt::format("{} was killed from outside (signal {})", name_, signal));
+    }
     outcome_.cpu_seconds = report.cpu_seconds;
     outcome_.peak_memory_bytes = report.peak_memory_bytes;
     return std::move(outcome_);
@@ -170,6 +181,14 @@ class Session {
                                   {channel_.get(), POLLIN}}};
     ::poll(events.data(), events.size(), kFolderCheckPeriod.count());
     return events[0].revents != 0;
+  }
+
+  /// Bubblewrap that is killed as it starts leaves a child, which holds our socket and waits for it
+  /// for ever. The launcher stays a zombie, so that its id still names its process group.
+  bool launcher_has_ended() const {
+    siginfo_t state{};
+    return ::waitid(P_PID, supervisor_, &state, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           state.si_pid != 0;
   }
 
   /// False if no pipe had anything.
@@ -202,24 +221,27 @@ class Session {
     ::shutdown(control_.get(), SHUT_WR);
   }
 
-  Report receive_report() const {
+  Report receive_report() {
     Report report;
-    if (::recv(control_.get(), &report, sizeof report, MSG_WAITALL) != sizeof report) {
+    if (::recv(control_.get(), &report, sizeof report, MSG_DONTWAIT) != sizeof report) {
       // Bubblewrap explains itself on the standard error that was meant for the program.
       const std::string& text = outcome_.errors.empty() ? outcome_.output : outcome_.errors;
-      throw GraderFailure(text.starts_with("bwrap: ") ? text.substr(0, text.find('\n'))
-                                                      : "the sandbox's supervisor was killed");
+      if (text.starts_with("bwrap: ")) throw GraderFailure(text.substr(0, text.find('\n')));
+      throw Interrupted("the sandbox's supervisor was killed");
     }
+    reported_ = true;
     if (report.failure[0] != '\0') throw GraderFailure(report.failure.data());
     return report;
   }
 
   Limits limits_;
+  std::string name_;
   Descriptor output_;
   Descriptor errors_;
   Descriptor channel_;
   Descriptor control_;
   pid_t supervisor_ = 0;
+  bool reported_ = false;
   std::optional<End> stopped_for_;
   Outcome outcome_;
 };

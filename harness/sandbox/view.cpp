@@ -87,13 +87,8 @@ void grant(View& view, const fs::path& path, Access access) {
 
 class HiddenPaths {
  public:
-  HiddenPaths() {
-    std::error_code ignored;
-    for (const fs::path& path : {share_dir(), cache_dir(), fs::path(variable("HOME")),
-                                 fs::current_path(ignored), fs::temp_directory_path(ignored)}) {
-      add(path);
-    }
-    for (const char* name : {"labs", "datasets", "expected"}) add(share_dir() / name);
+  HiddenPaths(std::initializer_list<fs::path> paths) {
+    for (const fs::path& path : paths) add(path);
   }
 
   void add(const fs::path& path) {
@@ -117,7 +112,20 @@ class HiddenPaths {
 };
 
 HiddenPaths& hidden_paths() {
-  static HiddenPaths paths;
+  std::error_code ignored;
+  static HiddenPaths paths{share_dir(),
+                           share_dir() / "labs",
+                           share_dir() / "datasets",
+                           share_dir() / "expected",
+                           cache_dir(),
+                           variable("HOME"),
+                           fs::current_path(ignored),
+                           fs::temp_directory_path(ignored)};
+  return paths;
+}
+
+HiddenPaths& named_paths() {
+  static HiddenPaths paths{};
   return paths;
 }
 
@@ -187,7 +195,15 @@ void add_unless_hidden(const View& view, const fs::path& path, std::vector<std::
 
 }  // namespace
 
-void hide(const fs::path& path) { hidden_paths().add(path); }
+void hide(const fs::path& path) {
+  hidden_paths().add(path);
+  named_paths().add(path);
+}
+
+std::vector<fs::path> paths_hidden_by_name() {
+  const std::set<fs::path> paths = named_paths().all();
+  return {paths.begin(), paths.end()};
+}
 
 const std::vector<fs::path>& inherited_library_folders() {
   static const std::vector<fs::path> folders = [] {

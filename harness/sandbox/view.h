@@ -25,6 +25,9 @@ using View = std::map<fs::path, Access>;
 
 View view_for(const Command& command, const fs::path& program);
 
+/// Those given to hide().
+std::vector<fs::path> paths_hidden_by_name();
+
 /// The entries of our LD_LIBRARY_PATH that every View holds. On clusters and in GPU containers the
 /// compiler and the driver are found through them.
 const std::vector<fs::path>& inherited_library_folders();

@@ -3,8 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "batch/class_seed.h"
 #include "batch/join.h"
+#include "batch/shorten.h"
 #include "report/sample_class.h"
 
 namespace warpgrade::batch {
@@ -101,6 +103,19 @@ TEST(Join, RefusesWhatWouldLoseOrMixScores) {
                  r.submissions.pop_back();
                }),
                UsageError);
+}
+
+TEST(Shorten, LargeSourcesKeepTheirFindingsLines) {
+  std::string table;
+  for (int line = 1; line <= 90'000; ++line) table += "int cell" + std::to_string(line) + ";\n";
+  model::Submission one{.sources = {{"a.h", table},
+                                    {"main.cu", "int main() {}"},
+                                    {"b.h", std::string(4 << 20, 'x')}}};
+  one.findings.emplace_back().place = {"a.h", 80'000};
+  shorten_sources(one);
+  EXPECT_LT(one.sources[0].text.size() + one.sources[2].text.size(), 400'000);
+  EXPECT_EQ(split_lines(one.sources[0].text).at(79'999), "int cell80000;");
+  EXPECT_EQ(one.sources[1].text, "int main() {}");
 }
 
 TEST(ClassSeed, IsPrivateAndOutlastsDamage) {

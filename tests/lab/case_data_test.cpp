@@ -48,11 +48,6 @@ TEST_F(Cases, AreGeneratedOnceHoweverManyAsk) {
   EXPECT_TRUE(data.reference_seconds.has_value());
   EXPECT_EQ(data_sizes(lab, data).input_bytes, 24U);
   EXPECT_EQ(data_sizes(lab, data).outputs, 1U);
-
-  const std::string before = read_file(data.expected[0]);
-  fs::remove(data.expected[0]);
-  EXPECT_EQ(read_file(first(lab).expected[0]), before);
-  EXPECT_EQ(read_file(log), "ran ran ");
 }
 
 TEST_F(Cases, TheRandomSourceIsSplitMix64) {

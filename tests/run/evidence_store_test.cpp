@@ -44,16 +44,22 @@ TEST_F(Store, WithoutReuseItRunsAgain) {
   EXPECT_FALSE(find(fresh).reused);
 }
 
-TEST_F(Store, AFailureOfOursIsNeverStored) {
-  find(store_, {.failure = "the compiler is missing"});
-  EXPECT_TRUE(find(store_).evidence.built);
-  EXPECT_EQ(runs_, 2);
+TEST_F(Store, AFailureOfOursIsTriedAgainAndNeverStored) {
+  EXPECT_FALSE(find(store_, {.failure = "the compiler is missing"}).evidence.failure.empty());
+  EXPECT_EQ(runs_, 3);
+  const auto killed_once = [&] { return model::Evidence{.failure = ++runs_ == 4 ? "killed" : ""}; };
+  EXPECT_EQ(store_.find_or_observe("key", killed_once).evidence.failure, "");
+  EXPECT_EQ(runs_, 5);
 }
 
-TEST_F(Store, AFullDiskIsAFailureOfOurs) {
-  fs::create_symlink("/dev/full", folder_.path() / "key.json");
-  EvidenceStore full({folder_.path()}, true);
-  EXPECT_THROW(find(full), GraderFailure);
+TEST_F(Store, IsPrivateAndBelievesNoChange) {
+  find(store_);
+  fs::remove_all(folder_.path() / "b");
+  const fs::path file = folder_.path() / "a/key.json";
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms(0600));
+  std::string text = read_file(file);
+  write_file(file, text.replace(text.find("true"), 4, "false"));
+  EXPECT_TRUE(find(store_).evidence.built);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 
 #include "sandbox/descriptor.h"
 #include "sandbox/fixture.h"
+#include "sandbox/interrupted.h"
+#include "support/processes.h"
 
 namespace warpgrade::sandbox {
 namespace {
@@ -25,6 +27,13 @@ int processes_mentioning(const std::string& word) {
     count += line.find(word) != std::string::npos;
   }
   return count;
+}
+
+pid_t descendant_named(const std::string& name) {
+  for (const test::Process& process : test::descendants_of(::getpid())) {
+    if (process.name == name) return process.id;
+  }
+  return 0;
 }
 
 template <class Condition>
@@ -64,6 +73,59 @@ TEST_P(Running, TellsASignalFromAnExitStatusThatLooksLikeOne) {
   EXPECT_EQ(aborted.end, End::signalled);
   EXPECT_EQ(aborted.signal, SIGABRT);
   EXPECT_EQ(run(shell("exit 134")).end, End::exited);
+}
+
+TEST_P(Running, AKillFromOutsideIsNoVerdict) {
+  for (const int signal : {SIGKILL, SIGTERM, SIGSTOP}) {
+    Command sleeper = command({"sleep", "100"});
+    sleeper.limits.idle_seconds = signal == SIGSTOP ? 1 : 100;
+    auto running = std::async(std::launch::async, run, sleeper);
+    pid_t victim = 0;
+    ASSERT_TRUE(eventually([&] { return (victim = descendant_named("sleep")) != 0; }));
+    ::kill(victim, signal);
+    EXPECT_THROW(running.get(), GraderFailure) << signal;
+  }
+  if (GetParam() != Mechanism::none) {
+    EXPECT_EQ(run(shell("kill -KILL $$")).signal, SIGSYS);
+  }
+}
+
+TEST(Bubblewrap, KilledAsItStartsHangsNothing) {
+  const TempDir folder;
+  write_file(folder.path() / "bwrap",
+             "#!/bin/sh\n/bin/sh -c '/bin/sleep 1000; :' \"$0\" &\nkill -KILL $$\n");
+  fs::permissions(folder.path() / "bwrap", fs::perms::owner_all);
+  const std::string path = std::getenv("PATH");
+  ::setenv("PATH", folder.path().c_str(), 1);
+  EXPECT_THROW(run({.arguments = {"/bin/true"},
+                    .folder = folder.path(),
+                    .mechanism = Mechanism::bubblewrap}),
+               Interrupted);
+  ::setenv("PATH", path.c_str(), 1);
+  EXPECT_TRUE(eventually([&] { return processes_mentioning(folder.path()) == 0; }));
+}
+
+TEST(OtherUser, ReachesOnlyWhatItIsGiven) {
+  if (const std::string reason = why_unavailable(Mechanism::user); !reason.empty()) {
+    GTEST_SKIP() << reason;
+  }
+  const TempDir work;
+  const TempDir given;
+  const TempDir course;
+  for (const TempDir* folder : {&given, &course}) write_file(folder->path() / "file", "text\n");
+  hide(course.path());
+  const Command script{
+      .arguments = {"/bin/sh", "-c",
+                    R"(cat $1/file $2/file >copy; echo >$1/file; [ $(id -u) != 0 ])", "sh",
+                    given.path(), course.path()},
+      .folder = work.path(),
+      .readable = {given.path()},
+      .mechanism = Mechanism::user};
+  EXPECT_TRUE(run(script).succeeded());
+  EXPECT_EQ(read_file(work.path() / "copy"), "text\n");
+  EXPECT_EQ(read_file(given.path() / "file"), "text\n");
+  fs::permissions(course.path(), fs::perms(0755));
+  EXPECT_THAT([&] { run(script); }, ThrowsMessage<GraderFailure>(HasSubstr("could read")));
 }
 
 TEST_P(Running, AProgramThatCannotStartIsOurFailure) {

@@ -49,6 +49,7 @@ uint64_t read_memory(int folder, const std::string& task) {
 
 Activity activity_of(char letter) {
   if (letter == 'R') return Activity::runnable;
+  if (letter == 'T') return Activity::stopped;
   return letter == 'D' ? Activity::waiting_for_disk : Activity::asleep;
 }
 

@@ -7,7 +7,7 @@
 namespace warpgrade::sandbox {
 
 /// In rising order: the busiest thread speaks for all.
-enum class Activity { asleep, waiting_for_disk, runnable };
+enum class Activity { asleep, stopped, waiting_for_disk, runnable };
 
 /// One look at every process of a session.
 struct Census {

@@ -116,10 +116,17 @@ void drop_root() {
           "cannot drop root");
 }
 
-void look_at_files_as_nobody() {
+void become_user(unsigned user) {
+  ::setgroups(0, nullptr);
+  checked(::setresgid(user, user, user), "cannot change group");
+  checked(::setresuid(user, user, user), "cannot change user");
+  keep_only_capabilities(0);
+}
+
+void look_at_files_as(unsigned user) {
   if (!may_change_user() || ::prctl(PR_SET_SECUREBITS, SECBIT_NO_SETUID_FIXUP) != 0) return;
-  ::setfsgid(kUnprivilegedId);
-  ::setfsuid(kUnprivilegedId);
+  ::setfsgid(user);
+  ::setfsuid(user);
 }
 
 void install_filter(const std::string& filter) {

@@ -76,6 +76,7 @@ void become_program(const Plan& plan) {
       restrict_files_with_landlock(plan);
       drop_root();
     }
+    if (plan.settings.user != 0) become_user(plan.settings.user);
   }
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);  // after drop_root, which would clear it
   if (!plan.filter.empty()) install_filter(plan.filter);
@@ -101,7 +102,8 @@ Launched launch(const Plan& plan) {
   }
   Launched launched{pid, open_at(AT_FDCWD, ("/proc/" + std::to_string(pid)).c_str())};
   complain.close();
-  if (plan.settings.landlock) look_at_files_as_nobody();
+  if (plan.settings.landlock) look_at_files_as(kUnprivilegedId);
+  if (plan.settings.user != 0) look_at_files_as(plan.settings.user);
   const std::string complaint = read_all(complaints);
   if (complaint.empty()) return launched;
   ::waitpid(pid, nullptr, 0);

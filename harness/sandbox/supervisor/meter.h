@@ -21,6 +21,7 @@ class Meter {
     seconds = std::min(seconds, 10 * kSecondsBetweenLooks);
     elapsed_seconds_ += seconds;
     if (census.activity == Activity::asleep) idle_seconds_ += seconds;
+    if (census.activity == Activity::stopped) stopped_seconds_ += seconds;
     // A slow disk is the machine's fault, but a program can also put itself in that state.
     if (census.activity == Activity::waiting_for_disk) idle_seconds_ += seconds / 10;
     peak_memory_bytes_ = std::max(peak_memory_bytes_, census.memory_bytes);
@@ -34,8 +35,10 @@ class Meter {
     return std::nullopt;
   }
 
-  /// The program has long been ready to run, but got too little of the machine to reach a limit.
+  /// The program has long been ready to run, but was stopped or got too little of the machine to
+  /// reach a limit.
   bool starved() const {
+    if (over(stopped_seconds_, limits_.idle_seconds)) return true;
     return limits_.cpu_seconds > 0 &&
            elapsed_seconds_ - idle_seconds_ > 60 + 100 * limits_.cpu_seconds;
   }
@@ -55,6 +58,7 @@ class Meter {
   Limits limits_;
   double elapsed_seconds_ = 0;
   double idle_seconds_ = 0;
+  double stopped_seconds_ = 0;
   double seconds_over_memory_ = 0;
   uint64_t peak_memory_bytes_ = 0;
 };
