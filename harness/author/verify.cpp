@@ -69,7 +69,7 @@ model::Submission grade_paths(const run::Judge& judge, const std::vector<fs::pat
 
 Check grade_and_check(const run::Judge& judge, const lab::Solution& solution) {
   const std::string_view backend = lab::name_of(solution.backend);
-  if (solution.backend != lab::Backend::any && backend != run::name_of(judge.options().backend)) {
+  if (solution.backend != lab::Backend::any && backend != lab::name_of(judge.options().backend)) {
     return {Outcome::skipped, "solutions/" + solution.name,
             fmt::format("only with --backend {}", backend)};
   }

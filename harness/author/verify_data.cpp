@@ -103,6 +103,7 @@ Check check_committed_data(const lab::Lab& lab) {
 
 Check check_zero_answer(const lab::Lab& lab) {
   const std::string subject = "all-zero answer";
+  if (lab.outputs.empty()) return {Check::Outcome::skipped, subject, "the program checks itself"};
   std::vector<std::string> passed;
   size_t tried = 0;
   for (const lab::Case& test : lab.cases) {

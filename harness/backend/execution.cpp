@@ -3,19 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <csignal>
-#include <cstdlib>
 #include <utility>
 
-#include "backend/nvidia/speed/gpus.h"
 #include "base/text.h"
 
 namespace warpgrade::backend {
 namespace {
-
-/// Far below what any machine interprets, so that the budget ends a kernel and the clock does not.
-constexpr double kSlowestInstructionsPerSecond = 2e6;
 
 constexpr size_t kOutputHeadBytes = 1500;
 constexpr size_t kOutputTailBytes = 2500;
@@ -72,53 +66,13 @@ Finding ending_finding(const Execution& execution, bool answer_right) {
 
 /// These kinds are the judge's to give. From the program's process they could only be forged.
 bool is_judges_kind(const Finding& finding) {
-  return finding.kind == Kind::compile_error || finding.kind == Kind::wrong_answer ||
-         finding.kind == Kind::no_output;
+  return row_of(finding.kind).effect == Effect::about_answer;
 }
 
 }  // namespace
 
-sandbox::Command command_for(const Launch& launch, const lab::Limits& limits,
-                             const fs::path& folder) {
-  sandbox::Command command{.arguments = {launch.program.executable},
-                           .environment = launch.environment,
-                           .folder = folder,
-                           .readable = launch.program.read_only,
-                           .channel = true,
-                           .gpu = launch.gpu,
-                           .toolchains = launch.target != compile::Target::cpu};
-  command.readable.insert(command.readable.end(), launch.readable.begin(), launch.readable.end());
-  for (const std::string& setting : launch.program.environment) {
-    const size_t equals = setting.find('=');
-    command.environment.emplace(setting.substr(0, equals), setting.substr(equals + 1));
-  }
-  if (!launch.sandbox) command.mechanism = sandbox::Mechanism::none;
-
-  command.limits.cpu_seconds = limits.seconds;
-  command.limits.idle_seconds = limits.seconds;
-  command.limits.memory_bytes = limits.memory_bytes;
-  command.limits.output_bytes = limits.output_bytes;
-  if (launch.target == compile::Target::cpu) {
-    if (const char* vectors = std::getenv("WARPGRADE_VECTOR")) {
-      command.environment["WARPGRADE_VECTOR"] = vectors;
-    }
-    command.environment["WARPGRADE_BUDGET"] = std::to_string(limits.instructions);
-    command.environment["WARPGRADE_HOST_SECONDS"] =
-        std::to_string(std::lround(std::ceil(limits.seconds)));
-    command.limits.cpu_seconds += std::ceil(limits.instructions / kSlowestInstructionsPerSecond);
-  }
-  return command;
-}
-
-Execution execute(sandbox::Command command) {
-  std::optional<speed::GpuLease> lease;
-  if (command.gpu && !command.environment.contains("CUDA_VISIBLE_DEVICES") &&
-      !compile::find_gpus().empty()) {
-    lease.emplace(speed::GpuLease::shared(compile::find_gpus()));
-    command.environment["CUDA_VISIBLE_DEVICES"] = lease->gpu().uuid;
-  }
+Execution run_command(const sandbox::Command& command) {
   Execution execution{.outcome = sandbox::run(command), .limits = command.limits};
-  lease.reset();
   execution.transcript = channel::read_transcript(std::exchange(execution.outcome.channel, {}));
   return execution;
 }
@@ -142,12 +96,6 @@ std::vector<Finding> findings_of(const Execution& execution, bool answer_right) 
     findings.push_back(ending_finding(execution, answer_right));
   }
   return findings;
-}
-
-std::optional<Profile> profile_of(const Execution& execution, const Launch& launch) {
-  if (launch.target != compile::Target::cpu) return std::nullopt;
-  if (execution.outcome.end != sandbox::End::exited) return execution.transcript.profile;
-  return execution.transcript.profile.value_or(Profile{});
 }
 
 std::string output_of(const Execution& execution) {

@@ -30,7 +30,7 @@ Report check_with_compute_sanitizer(const sandbox::Command& command, SourceFiles
                                     const Runner& run = sandbox::run);
 
 /// Runs `command` on Oclgrind's simulated device, which is thousands of times slower than a real
-/// one. A program whose kernels did nothing gets `no-kernel`.
+/// one.
 Report check_with_oclgrind(const sandbox::Command& command, SourceFiles sources,
                            const Runner& run = sandbox::run);
 

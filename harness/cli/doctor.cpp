@@ -40,7 +40,7 @@ Row sandbox_row(sandbox::Mechanism mechanism) {
 
 std::string doctors_conclusion(bool can_grade) {
   if (!can_grade) return "This machine cannot grade yet: see the first line.";
-  std::string text = run::best_backend() == run::Backend::gpu
+  std::string text = backend::best_word() == lab::Backend::gpu
                          ? "grade will use the GPU, and can award speed points."
                          : "grade will use the virtual GPU. Only speed points and the largest "
                            "cases need a real one.";
@@ -67,7 +67,7 @@ int run_doctor(const NoArguments& /*arguments*/) {
                     {{"installed in"}, {share_dir().string()}},
                     {{"cache"}, {cache_dir().string()}}});
   const bool can_grade =
-      !compile::missing_for(compile::Target::cpu) || run::best_backend() == run::Backend::gpu;
+      !compile::missing_for(compile::Target::cpu) || backend::best_word() == lab::Backend::gpu;
   print(page.gap().flow(doctors_conclusion(can_grade), 0).end_line().text());
   return can_grade ? kExitPassed : kExitUngraded;
 }

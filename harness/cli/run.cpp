@@ -75,9 +75,10 @@ int run_program(const RunArguments& arguments) {
   check_result_options(arguments);
   const run::FreeRun run = free_run_of(arguments);
   const run::Options options = judge_options(arguments);
-  const model::Result heading{.backend = std::string(run::name_of(options.backend)),
-                              .device = run::require_backend(options.backend),
-                              .grader = std::string(version())};
+  const model::Result heading{
+      .backend = std::string(lab::name_of(options.backend)),
+      .device = backend::choose(lab::Language::cuda, options.backend).device(),
+      .grader = std::string(version())};
   const std::vector<std::string>& words = arguments.files;
   const auto read = [&] { return intake::read_submission({words.begin(), words.end()}, {}); };
   const auto check = [&](const intake::Submission& submission) {

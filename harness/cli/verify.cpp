@@ -63,7 +63,7 @@ int verify_one(const fs::path& folder, const VerifyArguments& arguments) {
   }
   report::terminal::Page page = output_page();
   page.put(lab.name, Ink::bold)
-      .put(fmt::format(" ({} back end)", run::name_of(options.backend)), Ink::dim);
+      .put(fmt::format(" ({} back end)", lab::name_of(options.backend)), Ink::dim);
   print(page.end_line().table(rows).gap().text());
   const auto any = [&](CheckOutcome outcome) {
     return std::ranges::count(checks, outcome, &author::Check::outcome) > 0;

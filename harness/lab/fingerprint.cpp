@@ -33,6 +33,8 @@ void hash_case(Hasher& hasher, const Case& test) {
                          limits.output_bytes));
   for (const auto& [name, value] : test.params) hasher.add("param").add(name).add(value);
   for (const auto& [name, value] : test.set) hasher.add("set").add(name).add(value);
+  for (const std::string& pattern : test.must_print) hasher.add("print").add(pattern);
+  for (const std::string& pattern : test.must_not_print) hasher.add("not").add(pattern);
   for (const std::string& argument : test.args) hasher.add("argument").add(argument);
 }
 

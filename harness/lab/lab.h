@@ -27,7 +27,8 @@ enum class RunMode {
   wb,     ///< inputs as wb.h arguments; the one output is what the first wbSolution call hands in
   files,  ///< inputs and outputs are files of the working folder, under their declared names
   stdio,  ///< the first input and output are the standard streams; any others are as in `files`
-  function,  ///< a supplied driver has main() and calls the student's function; I/O as in `files`
+  function,    ///< a supplied driver has main() and calls the student's function; I/O as in `files`
+  self_check,  ///< no outputs: the program checks itself, and says so by its status and its words
 };
 
 enum class Backend { any, cpu, gpu };
@@ -81,7 +82,10 @@ struct Case {
   bool secret = false;
   Backend backend = Backend::any;
   std::vector<std::string> args;  ///< after any that the run mode adds
-  Limits limits;                  ///< the lab's, with the case's own on top
+  /// For RunMode::self_check: patterns that some line of the output must match, and that none may.
+  std::vector<std::string> must_print;
+  std::vector<std::string> must_not_print;
+  Limits limits;  ///< the lab's, with the case's own on top
 };
 
 /// What a lab sets for one kind of finding. Whatever is unset keeps the grader's default.
@@ -158,7 +162,8 @@ struct Lab {
   std::vector<Case> cases;
 
   std::map<Kind, FindingPolicy> findings;
-  Condition kernel_work;  ///< a run that does not meet it gets `no-kernel`
+  bool needs_kernels = true;  ///< whether an answer that the host made gets `no-kernel`
+  Condition kernel_work;      ///< a run that does not meet it gets `no-kernel` too
   std::vector<Rule> rules;
   std::vector<SpeedTest> speed;
   std::vector<Solution> solutions;

@@ -39,6 +39,12 @@ Values parameter_values(const Case& test) {
   return values;
 }
 
+bool is_launch_figure(std::string_view name) {
+  const auto named = [&](const auto& field) { return field.name == name; };
+  return name == "shared_bytes" || std::ranges::any_of(kLaunchFields, named) ||
+         std::ranges::any_of(kCounterFields, named);
+}
+
 Values run_values(const Case& test, const model::DataSizes& sizes, const Profile& profile) {
   KernelProfile total;
   for (const KernelProfile& kernel : profile.kernels) {

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "formats/data_file.h"
 #include "lab/case_data.h"
+#include "lab/pattern.h"
 #include "lab/spec_sections.h"
 #include "lab/vocabulary.h"
 
@@ -113,7 +115,25 @@ uint64_t seed_from_name(std::string_view name) {
   return seed;
 }
 
+/// A case's patterns are added to the lab's.
+void read_patterns(const SpecNode& parent, const Lab& lab, Case& test) {
+  for (const auto& [key, patterns] :
+       {std::pair("must_print", &test.must_print), {"must_not_print", &test.must_not_print}}) {
+    for (const SpecNode& node : parent.items(key)) {
+      if (lab.run != RunMode::self_check)
+        node.fail(fmt::format("'{}' goes with 'run: self-check'", key));
+      patterns->push_back(node.text());
+      try {
+        const Pattern valid(patterns->back());
+      } catch (const UsageError& error) {
+        node.fail(error.what());
+      }
+    }
+  }
+}
+
 void check_case_has_data(const SpecNode& node, const Case& test, const Lab& lab) {
+  if (lab.inputs.empty() && lab.outputs.empty()) return;
   const std::string folder = (lab.datasets / test.name).string();
   if (test.secret && is_committed(lab, test)) {
     node.fail(fmt::format("a secret case is generated from the secret seed; remove {}", folder));
@@ -167,6 +187,8 @@ Case read_case(const SpecNode& node, const SpecNode& root, const Lab& lab, Uniqu
   if (const auto secret = node.find("secret")) test.secret = secret->flag();
   test.backend = node.choice_or("backend", kBackendWords, Backend::any);
   test.args = node.texts("args");
+  read_patterns(root, lab, test);
+  read_patterns(node, lab, test);
   test.limits = read_limits(node, lab.limits);
   return test;
 }
@@ -189,8 +211,20 @@ void read_running(const SpecNode& root, Lab& lab) {
     lab.generator = existing_path(*source, lab.folder);
   }
   lab.inputs = read_inputs(root);
-  lab.outputs = read_outputs(root.at("outputs"), lab);
   lab.limits = read_limits(root, {});
+  if (lab.run != RunMode::self_check) {
+    lab.outputs = read_outputs(root.at("outputs"), lab);
+  } else if (const auto outputs = root.find("outputs")) {
+    outputs->fail(
+        "a program that checks itself has no 'outputs'; to compare them, use 'run: files'");
+  } else if (!root.find("cases")) {
+    Case& only = lab.cases.emplace_back(Case{.name = "check", .points = 100, .limits = lab.limits});
+    read_params(root, only);
+    read_settings(root, only);
+    read_patterns(root, lab, only);
+    check_case_has_data(root, only, lab);
+    return;
+  }
 
   UniqueNames names;
   for (const SpecNode& node : root.at("cases").items()) {

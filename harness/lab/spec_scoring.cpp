@@ -68,14 +68,7 @@ void read_findings(const SpecNode& section, Lab& lab) {
 
 Condition read_kernel_work(const SpecNode& root, const Lab& lab) {
   const std::optional<SpecNode> node = root.find("kernel_work");
-  if (!node) {
-    // A few numbers read from a file often reach a kernel as its arguments, not through memory.
-    const bool in_memory = lab.run == RunMode::wb || lab.run == RunMode::function;
-    return Condition(in_memory && !lab.inputs.empty()
-                         ? "input_bytes_read > 0 and result_bytes_returned > 0"
-                         : "launches > 0");
-  }
-  if (node->text() == "none") return {};
+  if (!node || node->text() == "none") return {};
   auto condition = read_expression<Condition>(*node);
   for (const Case& test : lab.cases) {
     check_names(*node, condition.names(), run_values(test, {}, {}), test);
@@ -163,6 +156,7 @@ void read_solutions(const SpecNode& root, Lab& lab) {
 
 void read_scoring(const SpecNode& root, Lab& lab) {
   if (const auto findings = root.find("findings")) read_findings(*findings, lab);
+  lab.needs_kernels = root.text_or("kernel_work") != "none";
   lab.kernel_work = read_kernel_work(root, lab);
   UniqueNames rules;
   for (const SpecNode& node : root.items("rules")) lab.rules.push_back(read_rule(node, lab, rules));

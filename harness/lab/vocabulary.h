@@ -13,16 +13,18 @@ constexpr auto word_list(Word... words) {
   return std::array<std::string_view, sizeof...(Word)>{words...};
 }
 
-inline constexpr auto kLabKeys = word_list(
-    "version", "title", "aliases", "language", "run", "hand_in", "function", "generator", "params",
-    "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "rules", "speed",
-    "solutions", "sources", "include", "defines", "libraries", "set", "from_starter");
+inline constexpr auto kLabKeys =
+    word_list("version", "title", "aliases", "language", "run", "hand_in", "function", "generator",
+              "params", "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "rules",
+              "speed", "solutions", "sources", "include", "defines", "libraries", "set",
+              "from_starter", "must_print", "must_not_print");
 inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");
 inline constexpr auto kLimitKeys = word_list("instructions", "time", "memory", "output");
-inline constexpr auto kCaseKeys = word_list("name", "about", "hint", "points", "params", "seed",
-                                            "secret", "backend", "args", "limits", "set");
+inline constexpr auto kCaseKeys =
+    word_list("name", "about", "hint", "points", "params", "seed", "secret", "backend", "args",
+              "limits", "set", "must_print", "must_not_print");
 inline constexpr auto kFindingKeys = word_list("severity", "cost");
 inline constexpr auto kRuleKeys = word_list("name", "about", "hint", "points", "cases", "require");
 inline constexpr auto kSpeedKeys = word_list(
@@ -32,7 +34,7 @@ inline constexpr auto kSolutionKeys = word_list("file", "finding", "misses", "ba
 
 // Each in the order of its enum.
 inline constexpr auto kLanguageWords = word_list("cuda", "opencl");
-inline constexpr auto kRunWords = word_list("wb", "files", "stdio", "function");
+inline constexpr auto kRunWords = word_list("wb", "files", "stdio", "function", "self-check");
 inline constexpr auto kBackendWords = word_list("any", "cpu", "gpu");
 inline constexpr auto kTypeWords = word_list("int8", "uint8", "int32", "uint32", "int64", "uint64",
                                              "float32", "float64", "text", "image");

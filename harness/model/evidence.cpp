@@ -22,6 +22,29 @@ void decode_pieces(const Json& list, std::vector<Piece>& pieces) {
   for (const Json& piece : list) pieces.push_back(decode<Piece>(piece));
 }
 
+/// A result shows no single launches, but rules are judged on them.
+Json encode_with_launches(const Profile& profile) {
+  Json json = encode(profile);
+  Json& launches = json["launches"] = Json::array();
+  for (const LaunchProfile& launch : profile.launches) {
+    launches.push_back({{"figures", encode(Profile{{launch.figures}}).at("kernels")},
+                        {"times", launch.times},
+                        {"feeds_answer", launch.feeds_answer}});
+  }
+  return json;
+}
+
+Profile decode_with_launches(const Json& json) {
+  auto profile = decode<Profile>(json);
+  for (const Json& launch : json.at("launches")) {
+    profile.launches.push_back(
+        {.figures = decode<Profile>(Json{{"kernels", launch.at("figures")}}).kernels.at(0),
+         .times = launch.at("times"),
+         .feeds_answer = launch.at("feeds_answer")});
+  }
+  return profile;
+}
+
 Json encode_case(const CaseEvidence& test) {
   const DataSizes& sizes = test.sizes;
   Json json{{"name", test.name},
@@ -30,8 +53,10 @@ Json encode_case(const CaseEvidence& test) {
             {"output", test.output},
             {"timers", encode_pieces(test.timers)},
             {"sizes", {sizes.inputs, sizes.input_bytes, sizes.outputs, sizes.output_bytes}},
-            {"cut_short", test.cut_short}};
-  if (test.profile) json["profile"] = encode(*test.profile);
+            {"cut_short", test.cut_short},
+            {"host_work", test.host_work},
+            {"input", test.input}};
+  if (test.profile) json["profile"] = encode_with_launches(*test.profile);
   if (test.picture) json["picture"] = encode(*test.picture);
   return json;
 }
@@ -42,10 +67,12 @@ CaseEvidence decode_case(const Json& json) {
                     .output_right = json.at("output_right"),
                     .output = json.at("output"),
                     .sizes = {sizes.at(0), sizes.at(1), sizes.at(2), sizes.at(3)},
-                    .cut_short = json.at("cut_short")};
+                    .cut_short = json.at("cut_short"),
+                    .host_work = json.at("host_work"),
+                    .input = json.at("input")};
   decode_pieces(json.at("findings"), test.findings);
   decode_pieces(json.at("timers"), test.timers);
-  if (json.contains("profile")) test.profile = decode<Profile>(json["profile"]);
+  if (json.contains("profile")) test.profile = decode_with_launches(json["profile"]);
   if (json.contains("picture")) test.picture = decode<Picture>(json["picture"]);
   return test;
 }

@@ -30,6 +30,13 @@ struct CaseEvidence {
   std::optional<Picture> picture;
   DataSizes sizes;         ///< set with the profile, for the lab's formulas
   bool cut_short = false;  ///< timed out on a part of its limits: see schedule.h
+  /// Why kernels are thought not to have made a right answer; empty if they did.
+  std::string host_work;
+  std::string input;  ///< of a public case that went wrong: itself if short, else its path
+
+  // These only guide the search for `host_work`, and are not stored.
+  bool is_kernels_bytes = false;
+  double cpu_seconds = 0;
 };
 
 struct Evidence {

@@ -7,61 +7,10 @@
 #include "formats/data_file.h"
 #include "lab/checker.h"
 #include "run/picture.h"
+#include "run/self_check.h"
 
 namespace warpgrade::run {
 namespace {
-
-/// One output as the program gave it.
-struct Given {
-  std::optional<Finding> missing;
-  std::optional<formats::Array> array;  ///< from wbSolution, or parsed from `text`
-  std::string text;
-  std::string origin;  ///< the file's name or "standard output"; empty for wbSolution
-  Place place;         ///< of the wbSolution call
-};
-
-Given nothing_given(Kind kind, std::string message, std::string hint) {
-  return {.missing = Finding{.kind = kind, .message = std::move(message), .hint = std::move(hint)}};
-}
-
-Given given_to_wb(const channel::Transcript& transcript, const lab::Output& output) {
-  if (!transcript.answer) {
-    return nothing_given(Kind::no_output, "the program never handed in an answer",
-                         "Copy the result to the host and pass it to wbSolution. What a program "
-                         "prints is not graded.");
-  }
-  const channel::Answer& answer = *transcript.answer;
-  if (output.type == lab::DataType::text) return {.text = answer.bytes, .place = answer.place};
-  return {.array = formats::Array(answer.type, answer.shape, answer.bytes), .place = answer.place};
-}
-
-Given given_in_file(const fs::path& folder, const std::string& name, uint64_t max_bytes) {
-  sandbox::OutputFile file = sandbox::read_output_file(folder, name, max_bytes);
-  switch (file.status) {
-    case sandbox::OutputFile::Status::read:
-      return {.text = std::move(file.contents), .origin = name};
-    case sandbox::OutputFile::Status::too_large:
-      return nothing_given(Kind::output_limit,
-                           fmt::format("{} is larger than {} bytes", name, with_commas(max_bytes)),
-                           "Write only the answer, and look for an endless loop that writes.");
-    case sandbox::OutputFile::Status::not_regular:
-      return nothing_given(Kind::no_output, fmt::format("{} is not an ordinary file", name),
-                           "Write the answer itself: links, pipes and folders are not read.");
-    default:
-      return nothing_given(Kind::no_output, fmt::format("the program did not write {}", name),
-                           fmt::format("Write the answer to {} in the current folder, even when "
-                                       "it is empty.",
-                                       name));
-  }
-}
-
-Given given_on_stdout(const std::string& printed, const Expected& expected) {
-  if (trim(printed).empty() && (expected.array || !trim(expected.text).empty())) {
-    return nothing_given(Kind::no_output, "the program printed nothing",
-                         "Print the answer on standard output.");
-  }
-  return {.text = printed, .origin = "standard output"};
-}
 
 /// Parses a file of numbers. Returns what is wrong with it, if anything.
 std::optional<std::string> parse_given(const lab::Output& output, Given& given) {
@@ -75,11 +24,6 @@ std::optional<std::string> parse_given(const lab::Output& output, Given& given) 
   } catch (const formats::DataError& error) {
     return error.what();
   }
-}
-
-compare::Tolerance tolerance_of(const lab::Output& output, const Expected& expected) {
-  if (output.compare == lab::Compare::image) return {.absolute = output.levels / 255};
-  return {output.absolute, output.relative, expected.bounds ? &*expected.bounds : nullptr};
 }
 
 std::optional<compare::Difference> ask_checker(const lab::Output& output, const PreparedCase& test,
@@ -98,6 +42,23 @@ std::optional<compare::Difference> ask_checker(const lab::Output& output, const 
   return compare::Difference{.message = verdict.message.empty()
                                             ? "the lab's checker refused the answer"
                                             : verdict.message};
+}
+
+Finding wrong_answer(const compare::Difference& difference, const Given& given) {
+  return {.kind = Kind::wrong_answer,
+          .place = given.place,
+          .message = given.origin.empty() ? difference.message
+                                          : fmt::format("{}: {}", given.origin, difference.message),
+          .hint = difference.hint.empty()
+                      ? "Work the smallest failing case out by hand, and compare it with yours."
+                      : difference.hint};
+}
+
+}  // namespace
+
+compare::Tolerance tolerance_of(const lab::Output& output, const Expected& expected) {
+  if (output.compare == lab::Compare::image) return {.absolute = output.levels / 255};
+  return {output.absolute, output.relative, expected.bounds ? &*expected.bounds : nullptr};
 }
 
 std::optional<compare::Difference> difference_of(const lab::Output& output,
@@ -121,32 +82,14 @@ std::optional<compare::Difference> difference_of(const lab::Output& output,
   return compare::compare_arrays(*expected.array, *given.array, tolerance_of(output, expected));
 }
 
-Finding wrong_answer(const compare::Difference& difference, const Given& given) {
-  return {.kind = Kind::wrong_answer,
-          .place = given.place,
-          .message = given.origin.empty() ? difference.message
-                                          : fmt::format("{}: {}", given.origin, difference.message),
-          .hint = difference.hint.empty()
-                      ? "Work the smallest failing case out by hand, and compare it with yours."
-                      : difference.hint};
-}
-
-}  // namespace
-
 Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Execution& execution, const fs::path& folder) {
+  if (lab.run == lab::RunMode::self_check) return {failure_of_self_check(test.spec, execution)};
   Judgement judgement;
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];
     const Expected& expected = test.expected[i];
-    Given given;
-    if (i == 0 && lab.run == lab::RunMode::wb) {
-      given = given_to_wb(execution.transcript, output);
-    } else if (i == 0 && lab.run == lab::RunMode::stdio) {
-      given = given_on_stdout(execution.outcome.output, expected);
-    } else {
-      given = given_in_file(folder, output.file, test.spec.limits.output_bytes);
-    }
+    Given given = collect_output(lab, test, i, execution, folder);
     if (given.missing) {
       if (!judgement.finding) judgement.finding = std::move(given.missing);
       continue;

@@ -4,7 +4,7 @@
 
 #include "backend/execution.h"
 #include "model/result.h"
-#include "run/prepared_case.h"
+#include "run/modes.h"
 
 namespace warpgrade::run {
 
@@ -16,5 +16,12 @@ struct Judgement {
 /// Collects each of the lab's outputs from a run that took place in `folder`, and compares it.
 Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Execution& execution, const fs::path& folder);
+
+compare::Tolerance tolerance_of(const lab::Output& output, const Expected& expected);
+
+/// How one output differs from what is expected, if it does. Parses `given` where it holds numbers.
+std::optional<compare::Difference> difference_of(const lab::Output& output,
+                                                 const PreparedCase& test, const Expected& expected,
+                                                 Given& given);
 
 }  // namespace warpgrade::run

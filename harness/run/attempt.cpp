@@ -1,48 +1,14 @@
 #include "run/attempt.h"
 
-#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "run/answer.h"
-#include "wb/invocation.h"
+#include "run/modes.h"
 
 namespace warpgrade::run {
 namespace {
-
-/// A larger input is linked, read-only, and not copied for every run.
-constexpr uintmax_t kLargestCopiedInput = 32 << 20;
-
-void stage_input(const fs::path& input, sandbox::Command& command) {
-  const fs::path staged = command.folder / input.filename();
-  try {
-    if (fs::file_size(input) > kLargestCopiedInput) {
-      command.readable.push_back(fs::canonical(input));
-      fs::create_symlink(command.readable.back(), staged);
-    } else {
-      fs::copy_file(input, staged, fs::copy_options::overwrite_existing);
-      // Programs open inputs with "r+" or std::fstream, and the lab's copy may be read-only.
-      fs::permissions(staged, fs::perms::owner_write, fs::perm_options::add);
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw GraderFailure(
-        fmt::format("cannot prepare {}: {}", staged.string(), error.code().message()));
-  }
-}
-
-void add_wb_arguments(const lab::Lab& lab, const PreparedCase& test, sandbox::Command& command) {
-  std::vector<std::string> names;
-  names.reserve(test.data.inputs.size());
-  for (const fs::path& input : test.data.inputs) names.push_back(input.filename());
-  const lab::Output& answer = lab.outputs.front();
-  const wb::Invocation invocation =
-      wb::graded_invocation(names, answer.file, element_type(answer.type));
-  command.arguments.insert(command.arguments.end(), invocation.arguments.begin(),
-                           invocation.arguments.end());
-  command.environment.insert(invocation.environment.begin(), invocation.environment.end());
-}
 
 /// A timer that runs in a loop is reported once, with its total.
 std::vector<model::Timer> timers_of(const channel::Transcript& transcript) {
@@ -61,29 +27,22 @@ std::vector<model::Timer> timers_of(const channel::Transcript& transcript) {
 
 }  // namespace
 
-sandbox::Command stage_case(const lab::Lab& lab, const PreparedCase& test,
-                            const backend::Launch& launch, const lab::Limits& limits,
-                            const fs::path& folder) {
-  sandbox::Command command = backend::command_for(launch, limits, folder);
-  for (const source::SourceFile& file : launch.program.run_files)
+backend::Job stage_case(const lab::Lab& lab, const PreparedCase& test,
+                        const backend::Launch& launch, const lab::Limits& limits,
+                        const fs::path& folder) {
+  backend::Job job = backend::job_for(launch, limits, folder);
+  for (const source::SourceFile& file : launch.program.run_files) {
     write_file(folder / file.name, file.bytes);
-  for (size_t i = 0; i < test.data.inputs.size(); ++i) {
-    if (i == 0 && lab.run == lab::RunMode::stdio) {
-      command.input = read_file(test.data.inputs[i]);
-    } else {
-      stage_input(test.data.inputs[i], command);
-    }
   }
-  if (lab.run == lab::RunMode::wb) add_wb_arguments(lab, test, command);
-  command.arguments.insert(command.arguments.end(), test.spec.args.begin(), test.spec.args.end());
-  return command;
+  stage_inputs(lab, test, job.command);
+  return job;
 }
 
 Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backend::Launch& launch,
                      const lab::Limits& limits) {
   const TempDir folder;
   backend::Execution execution =
-      backend::execute(stage_case(lab, test, launch, limits, folder.path()));
+      launch.backend->execute(stage_case(lab, test, launch, limits, folder.path()));
   Judgement judgement = judge_answers(lab, test, execution, folder.path());
 
   if (!test.spec.secret)
@@ -91,6 +50,8 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
                   execution.outcome.wall_seconds, execution.outcome.peak_memory_bytes >> 20,
                   sandbox::describe_end(execution.outcome, execution.limits));
 
+  // A self-checking program's status is its verdict, and no crash.
+  if (lab.run == lab::RunMode::self_check) execution.outcome.exit_code = 0;
   model::CaseEvidence evidence{.name = test.spec.name,
                                .output_right = !judgement.finding,
                                .findings = backend::findings_of(execution, !judgement.finding),
@@ -98,7 +59,12 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
                                .timers = timers_of(execution.transcript),
                                .picture = std::move(judgement.picture)};
   if (judgement.finding) evidence.findings.push_back(std::move(*judgement.finding));
-  evidence.profile = backend::profile_of(execution, launch);
+  evidence.profile = execution.transcript.profile;
+  evidence.cpu_seconds = execution.outcome.cpu_seconds;
+  const std::optional<channel::Answer>& answer = execution.transcript.answer;
+  evidence.is_kernels_bytes =
+      lab.run == lab::RunMode::wb && answer && evidence.profile && !answer->bytes.empty() &&
+      evidence.profile->transfers.answer_bytes_from_kernels >= answer->bytes.size();
   return {std::move(execution), std::move(evidence)};
 }
 

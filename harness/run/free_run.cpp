@@ -34,15 +34,16 @@ std::vector<fs::path> paths_named_in(const std::vector<std::string>& arguments) 
   return paths;
 }
 
-sandbox::Command free_command(const backend::Launch& launch, const FreeRun& run) {
-  sandbox::Command command = backend::command_for(launch, run.limits, fs::current_path());
+backend::Job free_job(const backend::Launch& launch, const FreeRun& run) {
+  backend::Job job = backend::job_for(launch, run.limits, fs::current_path());
+  sandbox::Command& command = job.command;
   command.arguments.insert(command.arguments.end(), run.arguments.begin(), run.arguments.end());
   const std::vector<fs::path> named = paths_named_in(run.arguments);
   command.readable.insert(command.readable.end(), named.begin(), named.end());
   // The folder is the user's own and may be huge, and a person may be slow to type.
   command.limits.disk_bytes = command.limits.files = 0;
   if (::isatty(STDIN_FILENO) != 0) command.limits.idle_seconds = 0;
-  return command;
+  return job;
 }
 
 /// Reads piped or redirected input, and puts it back for the run that follows.
@@ -62,12 +63,11 @@ std::string copy_of_standard_input() {
   return text;
 }
 
-model::CaseEvidence evidence_of(const backend::Execution& execution,
-                                const backend::Launch& launch) {
+model::CaseEvidence evidence_of(const backend::Execution& execution) {
   return {.name = kFreeRunTest,
           .output_right = true,
           .findings = backend::findings_of(execution, false),
-          .profile = backend::profile_of(execution, launch)};
+          .profile = execution.transcript.profile};
 }
 
 /// Checks a program that is about to run on a real GPU. That run comes last, so that its output
@@ -75,23 +75,21 @@ model::CaseEvidence evidence_of(const backend::Execution& execution,
 model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run,
                                      model::Evidence& evidence) {
   const std::string input = copy_of_standard_input();
-  const auto quiet_command = [&](const backend::Launch& launch) {
-    sandbox::Command command = free_command(launch, run);
-    command.input = input;
-    return command;
+  const auto quiet_job = [&](const backend::Launch& launch) {
+    backend::Job job = free_job(launch, run);
+    job.command.input = input;
+    return job;
   };
   model::CaseEvidence checked;
-  if (programs.virtual_twin) {
-    checked = evidence_of(backend::execute(quiet_command(*programs.virtual_twin)),
-                          *programs.virtual_twin);
+  if (programs.twin) {
+    checked = evidence_of(programs.twin->backend->execute(quiet_job(*programs.twin)));
     if (has_error(checked, Kind::timeout)) {
       evidence.notes.emplace_back("The virtual GPU checked only the start of the run.");
     }
-    if (!virtual_gpu_gave_up(checked)) return checked;
-    evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
-    evidence.findings_from = outside_checker_for(*programs.main);
+    if (!twin_gave_up(checked)) return checked;
+    note_twin_gave_up(programs, evidence);
   }
-  const auto [found, gap] = check_with_outside_tool(programs, quiet_command(*programs.main));
+  const auto [found, gap] = check_with_outside_tool(programs, quiet_job(*programs.main));
   note_gap(evidence, gap);
   checked.findings.insert(checked.findings.end(), found.begin(), found.end());
   return checked;
@@ -99,17 +97,22 @@ model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& ru
 
 std::optional<int> observe_freely(const intake::Submission& submission, const FreeRun& run,
                                   const Options& options, model::Evidence& evidence) {
-  const Programs programs = build_programs(
-      {.files = submission.files, .defines = run.defines, .include_dirs = run.include_dirs},
-      lab::Language::cuda, options, evidence);
+  const Programs programs =
+      build_programs({.files = submission.files,
+                      .project = submission.project,
+                      .settings = run.settings,
+                      .defines = run.defines,
+                      .include_dirs = run.include_dirs},
+                     backend::choose(lab::Language::cuda, options.backend), options);
+  programs.describe_in(evidence);
   if (!programs.main) return std::nullopt;
   std::optional<model::CaseEvidence> checked;
-  if (options.backend == Backend::gpu) checked = check_beforehand(programs, run, evidence);
+  if (!programs.main_is_inspected()) checked = check_beforehand(programs, run, evidence);
 
-  sandbox::Command command = free_command(*programs.main, run);
-  command.pass_through = true;
-  const backend::Execution execution = backend::execute(std::move(command));
-  model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution, *programs.main));
+  backend::Job job = free_job(*programs.main, run);
+  job.command.pass_through = true;
+  const backend::Execution execution = programs.main->backend->execute(std::move(job));
+  model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
   if (checked) adopt_findings(seen, std::move(*checked));
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
   return execution.outcome.exit_code;
@@ -130,16 +133,8 @@ model::Submission run_freely(const intake::Submission& submission, const FreeRun
   } catch (const GraderFailure& error) {
     evidence.failure = error.what();
   }
-  // With no answer to be right about, any error costs the point.
-  lab::Lab lab{.cases = {{.name = kFreeRunTest}}};
-  for (size_t kind = 0; kind < kKindNames.size(); ++kind) {
-    lab.findings[static_cast<Kind>(kind)].cost = 1;
-  }
-  model::Submission scored =
-      score::score_evidence(lab, {.entries = {{&lab.cases.front()}}}, evidence);
+  model::Submission scored = score::score_free_run(kFreeRunTest, evidence);
   scored.exit_status = exit_status;
-  scored.tests.front().output_right = false;
-  scored.tests.front().note.clear();
   return scored;
 }
 

@@ -14,6 +14,7 @@ struct FreeRun {
   lab::Limits limits;
   std::vector<std::string> defines;
   std::vector<fs::path> include_dirs;
+  source::Settings settings;
 };
 
 /// Builds the program and runs it in the current folder, on this process's standard streams. It may

@@ -9,7 +9,6 @@
 #include "base/hash.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "compile/toolchain.h"
 #include "run/build_id.h"
 #include "run/declarations.h"
 #include "run/observer.h"
@@ -17,15 +16,6 @@
 
 namespace warpgrade::run {
 namespace {
-
-std::string require_device(const lab::Lab& lab, Backend backend) {
-  if (lab.language == lab::Language::cuda) return require_backend(backend);
-  if (const auto missing = compile::missing_for(compile::Target::opencl)) {
-    throw UsageError(fmt::format("cannot run {}: {}", lab.name, *missing));
-  }
-  if (backend == Backend::gpu && compile::find_gpus().empty()) require_backend(backend);
-  return "OpenCL driver";
-}
 
 /// What makes two gradings of a lab ask the same of their submissions.
 Hasher& add_task(Hasher& hasher, const lab::Lab& lab, const Options& options) {
@@ -36,18 +26,11 @@ Hasher& add_task(Hasher& hasher, const lab::Lab& lab, const Options& options) {
 }
 
 /// All of a key but the submission.
-std::string setting_key(const lab::Lab& lab, const Options& options, const lab::Plan& plan) {
+std::string setting_key(const lab::Lab& lab, const Options& options,
+                        const backend::Backend& backend, const lab::Plan& plan) {
   Hasher hasher;
   add_task(hasher, lab, options).add(version()).add(build_id());
-  hasher.add(compile::toolchain_identity(target_for(lab.language, options.backend)));
-  if (plan.measures_counters) hasher.add(compile::toolchain_identity(compile::Target::cpu));
-  if (options.backend == Backend::gpu) {
-    hasher.add(compile::find_gpus().front().name).add(plan.measures_speed ? "timed" : "");
-    if (const auto& tool = compile::find_compute_sanitizer()) hasher.add(tool->identity);
-  }
-  if (lab.language == lab::Language::opencl && compile::find_oclgrind()) {
-    hasher.add(compile::find_oclgrind()->identity);
-  }
+  backend.add_identity(hasher.add(plan.measures_speed ? "timed" : ""));
   return hasher.add(options.sandbox ? sandbox::name_of(sandbox::default_mechanism()) : "").hex();
 }
 
@@ -63,11 +46,8 @@ void remove_old_evidence(const fs::path& folder) {
 }  // namespace
 
 intake::Wanted wanted_by(const lab::Lab& lab) {
-  intake::Wanted wanted{.lab_names = lab.aliases};
-  if (lab.run == lab::RunMode::function) wanted.entry = lab.function;
+  intake::Wanted wanted{.assignment = lab.assignment, .lab_names = lab.aliases};
   wanted.lab_names.insert(wanted.lab_names.begin(), lab.name);
-  for (const fs::path& file : lab.supplied) wanted.supplied_names.push_back(file.filename());
-  for (const fs::path& file : lab.starter) wanted.starters.push_back(read_file(file));
   return wanted;
 }
 
@@ -75,15 +55,15 @@ struct Judge::State {
   State(const lab::Lab& given_lab, Options given_options)
       : lab(given_lab),
         options(std::move(given_options)),
-        device(require_device(lab, options.backend)),
-        plan(make_plan(lab, options)),
+        backend(backend::choose(lab.language, options.backend)),
+        plan(make_plan(lab, options, backend)),
         wanted(wanted_by(lab)),
-        key(setting_key(lab, options, plan)),
-        observer(lab, options, plan) {}
+        key(setting_key(lab, options, backend, plan)),
+        observer(lab, options, backend, plan) {}
 
   lab::Lab lab;
   Options options;
-  std::string device;
+  const backend::Backend& backend;
   lab::Plan plan;
   intake::Wanted wanted;
   std::string key;
@@ -103,7 +83,7 @@ const intake::Wanted& Judge::wanted() const { return state_->wanted; }
 
 std::string Judge::key(const intake::Submission& submission) const {
   Hasher hasher;
-  hasher.add(state_->key).add(submission.explanation);
+  hasher.add(state_->key).add(submission.explanation).add(source::fingerprint(submission.project));
   hasher.add(fmt::format("{} {}", static_cast<int>(submission.problem), submission.notes.size()));
   for (const std::string& note : submission.notes) hasher.add(note);
   for (const source::SourceFile& file : submission.files) hasher.add(file.name).add(file.bytes);
@@ -125,7 +105,7 @@ model::Evidence Judge::observe(const intake::Submission& submission) const {
     evidence.failure = explanation;
   } else {
     try {
-      state_->observer.observe(submission.files, evidence);
+      state_->observer.observe(submission, evidence);
       locate_declarations(evidence);
     } catch (const UsageError&) {
       throw;
@@ -172,7 +152,7 @@ model::Result Judge::empty_result() const {
           .title = lab.title,
           .lab_digest = digest.hex(),
           .backend = std::string(name_of(state_->options.backend)),
-          .device = state_->device,
+          .device = state_->backend.device(),
           .grader = std::string(version())};
 }
 

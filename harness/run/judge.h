@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/build.h"
+#include "backend/backend.h"
 #include "intake/submission.h"
 #include "lab/case_data.h"
 #include "model/evidence.h"
@@ -17,15 +17,21 @@
 
 namespace warpgrade::run {
 
-enum class Backend { cpu, gpu };
+/// Builds a submission with a speed entry's `set`.
+using BuildWith = std::function<compile::Build(const source::Settings& settings)>;
 
 /// Times a program, built for the GPU, whose tests all gave the right answer with no error.
 /// Returns a measurement for each of the lab's speed entries, by name: `passed` with `seconds` and
-/// `baseline_seconds`, `failed` with a note (a wrong timed answer), or `skipped` with a flag.
-using SpeedMeter = std::function<std::vector<model::Speed>(const compile::Program& program)>;
+/// `baseline_seconds`, `failed` with a note (a wrong timed answer), `ungraded` if the runs
+/// could not be trusted, or `skipped` if this machine could not begin them.
+using SpeedMeter = std::function<std::vector<model::Speed>(const BuildWith& build)>;
+
+using Backend = lab::Backend;
+using lab::name_of;
+inline Backend best_backend() { return backend::best_word(); }
 
 struct Options {
-  Backend backend = Backend::cpu;
+  lab::Backend backend = lab::Backend::cpu;  ///< never `any`
   bool use_cache = true;
   bool sandbox = true;
   int jobs = 1;                                ///< cases of one submission that run at once
@@ -33,15 +39,6 @@ struct Options {
   std::optional<lab::SecretSeed> secret_seed;  ///< without it, secret cases are skipped
   SpeedMeter speed_meter;                      ///< without it, speed is not measured
 };
-
-/// The GPU where there is one and nvcc to build for it, else the virtual GPU.
-Backend best_backend();
-
-/// "virtual GPU", or the card's name. Throws UsageError, with the remedy, if this machine cannot
-/// run CUDA on that back end.
-std::string require_backend(Backend backend);
-
-std::string_view name_of(Backend backend);
 
 /// What intake should look for in a submission to this lab.
 intake::Wanted wanted_by(const lab::Lab& lab);

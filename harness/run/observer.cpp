@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <numeric>
 #include <utility>
 
 #include "base/parallel.h"
@@ -29,133 +28,120 @@ void keep_few_pictures(std::vector<model::CaseEvidence>& cases, const lab::Lab& 
   }
 }
 
-/// Oclgrind takes seconds over a million operations. Going by size, and not by time, checks the
-/// same cases on every machine.
-bool is_small_enough_to_simulate(const PreparedCase& test) {
-  constexpr uintmax_t kMostInputBytes = 8192;
-  uintmax_t bytes = 0;
-  for (const fs::path& input : test.data.inputs) bytes += fs::file_size(input);
-  return bytes <= kMostInputBytes;
+/// A submission has built if it has under any of the cases' settings.
+void note_build(const Programs& programs, model::Evidence& evidence) {
+  if (evidence.built || (!programs.main && !evidence.build_findings.empty())) return;
+  programs.describe_in(evidence);
 }
 
 }  // namespace
 
-Observer::Observer(const lab::Lab& lab, const Options& options, const lab::Plan& plan)
-    : lab_(lab), options_(options), measures_speed_(plan.measures_speed) {
+Observer::Observer(const lab::Lab& lab, const Options& options, const backend::Backend& backend,
+                   const lab::Plan& plan)
+    : lab_(lab), options_(options), backend_(backend), measures_speed_(plan.measures_speed) {
   for (const lab::Plan::Entry& entry : plan.entries) {
-    if (entry.skipped_because.empty()) slots_.emplace_back(new Slot)->test = entry.test;
+    if (entry.skipped_because.empty()) cases_.emplace_back(lab, *entry.test, options.secret_seed);
   }
-  for (const fs::path& file : lab.supplied) supplied_.push_back({file.filename(), read_file(file)});
 }
 
-const Observer::LoadedCase& Observer::load(size_t index) const {
-  Slot& slot = *slots_[index];
-  const std::lock_guard lock(slot.mutex);
-  if (!slot.loaded) {
-    const lab::Case& test = *slot.test;
-    LoadedCase loaded{prepare_case(lab_, test, lab::case_data(lab_, test, options_.secret_seed))};
-    // Only the virtual GPU's counters are set against sizes, and the other cases can be huge.
-    if (test.backend != lab::Backend::gpu) {
-      loaded.sizes = lab::data_sizes(lab_, loaded.prepared.data);
-    }
-    slot.loaded = std::move(loaded);
-  }
-  return *slot.loaded;
+const Programs& Observer::build(const intake::Submission& submission,
+                                const source::Settings& settings, Builds& builds) const {
+  if (const auto built = builds.find(settings); built != builds.end()) return built->second;
+  return builds[settings] = build_programs({.files = submission.files,
+                                            .supplied = lab_.assignment.supplied,
+                                            .project = submission.project,
+                                            .settings = settings},
+                                           backend_, options_);
 }
 
-std::vector<model::CaseEvidence> Observer::run_on(const backend::Launch& launch,
-                                                  const Indices& indices) const {
+std::vector<model::CaseEvidence> Observer::run_on(std::optional<backend::Launch> Programs::* launch,
+                                                  const Cases& cases) const {
   std::vector<lab::Limits> limits;
-  for (const size_t index : indices) limits.push_back(slots_[index]->test->limits);
+  for (const RanCase& ran : cases) limits.push_back(ran.test->spec().limits);
   return run_cases(limits, options_.jobs, [&](size_t turn, const lab::Limits& allowed) {
-    const LoadedCase& loaded = load(indices[turn]);
-    model::CaseEvidence evidence = attempt_case(lab_, loaded.prepared, launch, allowed).evidence;
-    evidence.sizes = loaded.sizes;
-    return evidence;
+    const LoadedCase& test = *cases[turn].test;
+    model::CaseEvidence seen =
+        attempt_case(lab_, test.prepared(), *(cases[turn].programs->*launch), allowed).evidence;
+    seen.sizes = test.sizes();
+    if (!seen.output_right && !test.spec().secret) seen.input = test.describe_input();
+    return seen;
   });
 }
 
-/// For a program that ran on a real device. Cases that need one are too large to check.
-void Observer::add_findings(const Programs& programs, model::Evidence& evidence) const {
-  Indices unchecked;
-  for (size_t index = 0; index < slots_.size(); ++index) {
-    if (slots_[index]->test->backend != lab::Backend::gpu) unchecked.push_back(index);
+/// For programs that ran on a real device. Cases that need one are too large to check.
+void Observer::add_findings(const Cases& cases, model::Evidence& evidence) const {
+  Cases twinned;
+  Cases unchecked;
+  for (const RanCase& ran : cases) {
+    if (ran.programs->main_is_inspected() || ran.test->spec().backend == lab::Backend::gpu)
+      continue;
+    (ran.programs->twin ? twinned : unchecked).push_back(ran);
   }
-  if (programs.virtual_twin) {
-    const Indices checked = std::exchange(unchecked, {});
-    std::vector<model::CaseEvidence> twins = run_on(*programs.virtual_twin, checked);
-    for (size_t turn = 0; turn < checked.size(); ++turn) {
-      if (virtual_gpu_gave_up(twins[turn])) unchecked.push_back(checked[turn]);
-      adopt_findings(evidence.cases[checked[turn]], std::move(twins[turn]));
-    }
-    if (unchecked.empty()) return;
-    evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
-    evidence.findings_from = outside_checker_for(*programs.main);
+  std::vector<model::CaseEvidence> twins = run_on(&Programs::twin, twinned);
+  if (std::ranges::any_of(twins, twin_gave_up)) note_twin_gave_up(*twinned[0].programs, evidence);
+  for (size_t turn = 0; turn < twinned.size(); ++turn) {
+    if (twin_gave_up(twins[turn])) unchecked.push_back(twinned[turn]);
+    adopt_findings(*twinned[turn].seen, std::move(twins[turn]));
   }
-  if (evidence.findings_from != "none") add_outside_findings(programs, unchecked, evidence);
+  if (!unchecked.empty()) add_outside_findings(std::move(unchecked), evidence);
 }
 
-void Observer::add_outside_findings(const Programs& programs, Indices indices,
-                                    model::Evidence& evidence) const {
-  std::erase_if(indices, [&](size_t index) {
-    return has_error(evidence.cases[index], Kind::timeout) ||
-           (programs.main->target == compile::Target::opencl &&
-            !is_small_enough_to_simulate(load(index).prepared));
+void Observer::add_outside_findings(Cases cases, model::Evidence& evidence) const {
+  std::erase_if(cases, [&](const RanCase& ran) {
+    return has_error(*ran.seen, Kind::timeout) ||
+           !backend_.outside_tool_takes(ran.test->input_file_bytes());
   });
-  std::vector<backend::Report> reports(indices.size());
-  parallel_for(indices.size(), options_.jobs, [&](size_t turn) {
-    const PreparedCase& prepared = load(indices[turn]).prepared;
+  std::vector<backend::Report> reports(cases.size());
+  parallel_for(cases.size(), options_.jobs, [&](size_t turn) {
+    const Programs& programs = *cases[turn].programs;
+    const PreparedCase& prepared = cases[turn].test->prepared();
     const TempDir folder;
     reports[turn] = check_with_outside_tool(
         programs, stage_case(lab_, prepared, *programs.main, prepared.spec.limits, folder.path()));
   });
-
-  // Kernels that were idle in every checked case are taken to be idle in the larger ones too.
-  const auto is_idle = [](const backend::Report& report) {
-    return !report.findings.empty() && report.findings.front().kind == Kind::no_kernel;
-  };
-  if (!reports.empty() && std::ranges::all_of(reports, is_idle)) {
-    for (model::CaseEvidence& test : evidence.cases) {
-      if (test.output_right) test.findings.push_back(reports.front().findings.front());
-    }
-    return;
-  }
   std::string gap;
-  for (size_t turn = 0; turn < indices.size(); ++turn) {
-    if (is_idle(reports[turn])) continue;
-    model::CaseEvidence& test = evidence.cases[indices[turn]];
-    const std::vector<Finding>& found = reports[turn].findings;
-    test.findings.insert(test.findings.begin(), found.begin(), found.end());
+  for (size_t turn = 0; turn < cases.size(); ++turn) {
+    std::vector<Finding>& findings = cases[turn].seen->findings;
+    findings.insert(findings.begin(), reports[turn].findings.begin(), reports[turn].findings.end());
     if (gap.empty()) gap = reports[turn].gap;
   }
   note_gap(evidence, gap);
 }
 
-void Observer::observe(const std::vector<source::SourceFile>& files,
-                       model::Evidence& evidence) const {
+void Observer::observe(const intake::Submission& submission, model::Evidence& evidence) const {
   // The compiler leaves a core idle for part of its time, which is enough to read the cases.
   auto loading = std::async(options_.jobs > 1 ? std::launch::async : std::launch::deferred, [this] {
-    for (size_t index = slots_.size(); index-- > 0;) load(index);
+    for (size_t index = cases_.size(); index-- > 0;) cases_[index].prepared();
   });
-  const Programs programs =
-      build_programs({.files = files, .supplied = supplied_}, lab_.language, options_, evidence);
-  std::vector<model::CaseEvidence> cases;
-  if (programs.main) {
-    loading.get();
-    Indices all(slots_.size());
-    std::iota(all.begin(), all.end(), 0);
-    cases = run_on(*programs.main, all);
+  Builds builds;
+  std::vector<model::CaseEvidence> seen(cases_.size());
+  Cases runnable;
+  for (size_t index = 0; index < cases_.size(); ++index) {
+    const lab::Case& test = cases_[index].spec();
+    const Programs& programs = build(submission, test.set, builds);
+    note_build(programs, evidence);
+    seen[index] = {.name = test.name, .findings = programs.findings};
+    if (programs.main) runnable.push_back({&cases_[index], &programs, &seen[index]});
   }
-  if (std::ranges::none_of(cases, &model::CaseEvidence::output_right)) {
-    require_control_to_pass(target_for(lab_.language, options_.backend), options_);
+  if (evidence.built) loading.get();
+  std::vector<model::CaseEvidence> results = run_on(&Programs::main, runnable);
+  for (size_t turn = 0; turn < runnable.size(); ++turn)
+    *runnable[turn].seen = std::move(results[turn]);
+  if (std::ranges::none_of(seen, &model::CaseEvidence::output_right)) {
+    require_control_to_pass(backend_, options_.sandbox);
   }
-  if (!programs.main) return;
+  if (!evidence.built) return;
 
-  evidence.cases = std::move(cases);
-  if (programs.main->target != compile::Target::cpu) add_findings(programs, evidence);
-  keep_few_pictures(evidence.cases, lab_);
+  add_findings(runnable, evidence);
+  trace_answers(lab_, runnable, options_.jobs);
+  keep_few_pictures(seen, lab_);
+  evidence.cases = std::move(seen);
   if (measures_speed_ && std::ranges::all_of(evidence.cases, &model::CaseEvidence::output_right)) {
-    evidence.speed = options_.speed_meter(programs.main->program);
+    evidence.speed = options_.speed_meter([&](const source::Settings& settings) {
+      const Programs& programs = build(submission, settings, builds);
+      return compile::Build{programs.main ? std::optional(programs.main->program) : std::nullopt,
+                            programs.findings};
+    });
   }
 }
 

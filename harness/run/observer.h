@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
+#include <deque>
 #include <vector>
 
 #include "run/plan.h"
-#include "run/prepared_case.h"
-#include "run/programs.h"
+#include "run/trials.h"
 
 namespace warpgrade::run {
 
@@ -14,35 +12,28 @@ namespace warpgrade::run {
 /// The lab and the options must outlive it.
 class Observer {
  public:
-  Observer(const lab::Lab& lab, const Options& options, const lab::Plan& plan);
+  Observer(const lab::Lab& lab, const Options& options, const backend::Backend& backend,
+           const lab::Plan& plan);
 
   /// Adds to `evidence` as it goes, so that a failure keeps what came before it.
-  void observe(const std::vector<source::SourceFile>& files, model::Evidence& evidence) const;
+  void observe(const intake::Submission& submission, model::Evidence& evidence) const;
 
  private:
-  struct LoadedCase {
-    PreparedCase prepared;
-    model::DataSizes sizes;
-  };
-  struct Slot {
-    const lab::Case* test = nullptr;
-    std::mutex mutex;
-    std::optional<LoadedCase> loaded;
-  };
-  using Indices = std::vector<size_t>;
+  using Cases = std::vector<RanCase>;
+  using Builds = std::map<source::Settings, Programs>;
 
-  const LoadedCase& load(size_t index) const;
-  std::vector<model::CaseEvidence> run_on(const backend::Launch& launch,
-                                          const Indices& indices) const;
-  void add_findings(const Programs& programs, model::Evidence& evidence) const;
-  void add_outside_findings(const Programs& programs, Indices indices,
-                            model::Evidence& evidence) const;
+  const Programs& build(const intake::Submission& submission, const source::Settings& settings,
+                        Builds& builds) const;
+  std::vector<model::CaseEvidence> run_on(std::optional<backend::Launch> Programs::* launch,
+                                          const Cases& cases) const;
+  void add_findings(const Cases& cases, model::Evidence& evidence) const;
+  void add_outside_findings(Cases cases, model::Evidence& evidence) const;
 
   const lab::Lab& lab_;
   const Options& options_;
+  const backend::Backend& backend_;
   bool measures_speed_;
-  std::vector<std::unique_ptr<Slot>> slots_;  ///< one for each case that runs
-  std::vector<source::SourceFile> supplied_;
+  std::deque<LoadedCase> cases_;  ///< those that run
 };
 
 }  // namespace warpgrade::run

@@ -5,17 +5,13 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "run/programs.h"
 
 namespace warpgrade::run {
 namespace {
 
 std::string reason_to_skip(const lab::Case& test, const Options& options) {
-  if (test.backend == lab::Backend::gpu && options.backend != Backend::gpu) {
-    return "needs a real GPU";
-  }
-  if (test.backend == lab::Backend::cpu && options.backend != Backend::cpu) {
-    return "runs only with --backend cpu";
+  if (test.backend != lab::Backend::any && test.backend != options.backend) {
+    return test.backend == lab::Backend::gpu ? "needs a real GPU" : "runs only with --backend cpu";
   }
   if (test.secret && !options.secret_seed) return "needs the instructor's secret seed";
   return {};
@@ -23,15 +19,14 @@ std::string reason_to_skip(const lab::Case& test, const Options& options) {
 
 }  // namespace
 
-lab::Plan make_plan(const lab::Lab& lab, const Options& options) {
+lab::Plan make_plan(const lab::Lab& lab, const Options& options, const backend::Backend& backend) {
   for (const std::string& name : options.cases) {
     const std::string reason = reason_to_skip(lab.case_named(name), options);
     if (!reason.empty()) throw UsageError(fmt::format("case '{}' {}", name, reason));
   }
   lab::Plan plan{.whole_lab = options.cases.empty()};
-  plan.measures_counters = lab.language == lab::Language::cuda &&
-                           (options.backend == Backend::cpu || can_use_virtual_gpu());
-  plan.measures_speed = plan.whole_lab && options.backend == Backend::gpu && options.speed_meter;
+  plan.measures_counters = backend.inspector() != nullptr;
+  plan.measures_speed = plan.whole_lab && backend.can_time() && options.speed_meter;
   for (const lab::Case& test : lab.cases) {
     if (plan.whole_lab || std::ranges::count(options.cases, test.name) > 0) {
       plan.entries.push_back({&test, reason_to_skip(test, options)});

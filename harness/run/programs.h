@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "backend/execution.h"
-#include "backend/outside_checkers.h"
+#include "backend/backend.h"
 #include "model/evidence.h"
 #include "run/judge.h"
 
@@ -15,30 +14,38 @@ namespace warpgrade::run {
 struct Programs {
   /// Gives the outputs. Missing if the submission did not build.
   std::optional<backend::Launch> main;
-  /// The same source on the virtual GPU, for the findings of a program that runs on a real one.
-  std::optional<backend::Launch> virtual_twin;
+  /// The same source on the back end's inspector, where that is another back end.
+  std::optional<backend::Launch> twin;
   /// For placing an outside tool's findings.
   std::vector<source::SourceFile> sources;
+
+  std::vector<Finding> findings;  ///< of the main build
+  std::string note;               ///< why there is no twin, where there should be one
+  bool sandbox = true;
+
+  /// Fills in the evidence of the build.
+  void describe_in(model::Evidence& evidence) const;
+
+  /// Whether the main program's own runs find its faults.
+  bool main_is_inspected() const { return main->backend->inspector() == main->backend; }
 };
 
-bool can_use_virtual_gpu();
-compile::Target target_for(lab::Language language, Backend backend);
+/// `request` holds the files.
+Programs build_programs(compile::Request request, const backend::Backend& backend,
+                        const Options& options);
 
-/// `request` holds the files. Fills in the evidence of the build.
-Programs build_programs(compile::Request request, lab::Language language, const Options& options,
-                        model::Evidence& evidence);
+/// Whether the twin met something that its back end lacks, so that its findings are incomplete.
+bool twin_gave_up(const model::CaseEvidence& twin);
 
-/// Whether the virtual GPU met something that it lacks, so that its findings are incomplete.
-bool virtual_gpu_gave_up(const model::CaseEvidence& on_virtual_gpu);
+/// Adds what the twin showed to the main program's run, whose answer and limits decide.
+void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence twin);
 
-/// Adds what the virtual GPU found to a run on a real GPU, whose answer and limits decide.
-void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence on_virtual_gpu);
+/// Says in the evidence that findings come from the back end's outside tool, since the twin gave
+/// up.
+void note_twin_gave_up(const Programs& programs, model::Evidence& evidence);
 
-/// "compute-sanitizer" or "oclgrind" if that can check this program here, else "none".
-std::string outside_checker_for(const backend::Launch& launch);
-
-/// What that tool finds when it runs `command`, which starts the main program.
-backend::Report check_with_outside_tool(const Programs& programs, const sandbox::Command& command);
+/// What that tool finds in `job`, which starts the main program. Nothing if there is no such tool.
+backend::Report check_with_outside_tool(const Programs& programs, const backend::Job& job);
 
 /// Says in the evidence that its tool's check was incomplete, unless `gap` is empty.
 void note_gap(model::Evidence& evidence, const std::string& gap);

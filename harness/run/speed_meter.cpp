@@ -18,6 +18,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "compile/tools.h"
+#include "run/answer.h"
 #include "run/attempt.h"
 
 namespace warpgrade::run {
@@ -74,6 +75,16 @@ class CardRunner : public speed::Runner {
     return run;
   }
 
+  bool is_right_without_kernels() const {
+    const backend::Backend& backend = *submission_.backend;
+    if (backend.ways_to_spoil(submission_.program) == 0) return false;
+    const TempDir folder;
+    const PreparedCase& test = present_->prepared;
+    backend::Job job = stage_case(lab_, test, submission_, test_.test.limits, folder.path());
+    job.spoiling = 1;
+    return !judge_answers(lab_, test, backend.execute(std::move(job)), folder.path()).finding;
+  }
+
   bool card_is_busy() override { return speed::is_busy(gpu_); }
 
   std::optional<double> reference_seconds() const {
@@ -93,9 +104,8 @@ class CardRunner : public speed::Runner {
 };
 
 /// `source` is a file, or a folder of them.
-compile::Program build_for_timing(const fs::path& source, const std::vector<fs::path>& supplied,
-                                  bool sandbox) {
-  compile::Request request{.target = compile::Target::gpu, .sandbox = sandbox};
+compile::Program build_for_timing(const fs::path& source, compile::Request request) {
+  request.target = compile::Target::gpu;
   if (fs::is_directory(source)) {
     for (const fs::path& file : fs::recursive_directory_iterator(source)) {
       if (!fs::is_regular_file(file)) continue;
@@ -104,8 +114,6 @@ compile::Program build_for_timing(const fs::path& source, const std::vector<fs::
   } else {
     request.files.push_back({source.filename(), read_file(source)});
   }
-  for (const fs::path& file : supplied)
-    request.supplied.push_back({file.filename(), read_file(file)});
   compile::Build build = backend::build(request);
   if (build.program) return std::move(*build.program);
   throw GraderFailure(fmt::format("{} does not compile: {}", source.filename().string(),
@@ -117,21 +125,32 @@ class CardMeter {
   CardMeter(lab::Lab lab, bool sandbox, SpeedProgress progress)
       : lab_(std::move(lab)), sandbox_(sandbox), progress_(std::move(progress)) {}
 
-  /// A failure here leaves the test's points unmeasured, and the rest of the grading as it is.
-  std::vector<model::Speed> measure_all(const compile::Program& program) {
+  /// A failure before the program runs leaves the test's points unmeasured. After that the program
+  /// may have caused it, so they wait for the instructor.
+  std::vector<model::Speed> measure_all(const BuildWith& build) {
     std::vector<model::Speed> entries;
     for (const lab::SpeedTest& test : lab_.speed) {
+      const compile::Build built = build(test.test.set);
+      if (!built.program) {
+        const Finding& error = built.findings.front();
+        const bool ours = error.kind == Kind::unsupported;
+        entries.push_back(speed::assess(
+            test, {ours ? speed::Ending::unavailable : speed::Ending::failed, error.message}, {}));
+        continue;
+      }
+      bool started = false;
       try {
-        entries.push_back(measure(test, program));
+        entries.push_back(measure(test, *built.program, started));
       } catch (const GraderFailure& failure) {
         entries.push_back(speed::assess(test, {speed::Ending::unavailable, failure.what()}, {}));
+        if (!started) entries.back().verdict = model::Verdict::skipped;
       }
     }
     return entries;
   }
 
  private:
-  model::Speed measure(const lab::SpeedTest& test, const compile::Program& program) {
+  model::Speed measure(const lab::SpeedTest& test, const compile::Program& program, bool& started) {
     const std::optional<fs::path> cupti =
         speed::find_cupti(compile::prefix_of(*compile::find_nvcc()));
     if (!cupti) {
@@ -142,11 +161,15 @@ class CardMeter {
     progress_(fmt::format("preparing to time {}", test.name));
     const bool needs_limits = test.bytes > 0 || test.flops > 0;
     const compile::Program gauge =
-        needs_limits ? build_for_timing(share_dir() / "speed/card_limits.cu", {}, sandbox_)
+        needs_limits ? build_for_timing(share_dir() / "speed/card_limits.cu", {.sandbox = sandbox_})
                      : compile::Program{};
     const bool compared = !test.baseline.empty();
     const compile::Program baseline =
-        compared ? build_for_timing(test.baseline, lab_.supplied, sandbox_) : compile::Program{};
+        compared ? build_for_timing(test.baseline, {.supplied = lab_.assignment.supplied,
+                                                    .project = lab_.assignment.project,
+                                                    .settings = test.test.set,
+                                                    .sandbox = sandbox_})
+                 : compile::Program{};
 
     progress_(fmt::format("waiting for a GPU to time {}", test.name));
     const auto lease = speed::GpuLease::exclusive(compile::find_gpus());
@@ -157,17 +180,20 @@ class CardMeter {
 
     CardRunner runner(lab_, test, gpu, probed(launch_on(gpu, program), *cupti),
                       probed(launch_on(gpu, baseline), *cupti), progress_);
-    model::Speed entry = speed::assess(
-        test, compared ? speed::time_against_baseline(runner) : speed::time_once(runner), limits);
+    started = true;
+    speed::Measurement measured =
+        compared ? speed::time_against_baseline(runner) : speed::time_once(runner);
+    measured.right_without_kernels =
+        speed::host_is_suspect(test, measured) && runner.is_right_without_kernels();
+    model::Speed entry = speed::assess(test, measured, limits);
     entry.card = gpu.name;
     entry.cpu_seconds = runner.reference_seconds();
     return entry;
   }
 
   backend::Launch launch_on(const speed::Gpu& gpu, const compile::Program& program) const {
-    return {.program = program,
-            .target = compile::Target::gpu,
-            .gpu = true,
+    return {.backend = &backend::nvidia_gpu(),
+            .program = program,
             .sandbox = sandbox_,
             .environment = {{"CUDA_VISIBLE_DEVICES", gpu.uuid}}};
   }
@@ -187,7 +213,7 @@ class CardMeter {
 
     const TempDir folder;
     const backend::Execution execution =
-        backend::execute(backend::command_for(launch_on(gpu, gauge), {}, folder.path()));
+        backend::nvidia_gpu().execute(backend::job_for(launch_on(gpu, gauge), {}, folder.path()));
     speed::CardLimits limits;
     std::istringstream printed(execution.outcome.output);
     if (!(printed >> limits.copy_bytes_per_second >> limits.read_bytes_per_second >>
@@ -211,7 +237,7 @@ class CardMeter {
 SpeedMeter make_speed_meter(const lab::Lab& lab, bool sandbox, SpeedProgress progress) {
   if (!progress) progress = [](const std::string&) {};
   return [meter = std::make_shared<CardMeter>(lab, sandbox, std::move(progress))](
-             const compile::Program& program) { return meter->measure_all(program); };
+             const BuildWith& build) { return meter->measure_all(build); };
 }
 
 }  // namespace warpgrade::run

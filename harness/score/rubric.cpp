@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lab/measures.h"
+#include "score/rules.h"
 
 namespace warpgrade::score {
 namespace {
@@ -47,9 +47,9 @@ RuleOutcome judge_rule(const lab::Lab& lab, const lab::Rule& rule,
     if (!seen.profile && test->verdict == Verdict::failed) {
       return {Verdict::failed, fmt::format("needs a run of '{}' that ends normally", test->name)};
     }
-    if (!seen.profile) return {Verdict::skipped, "the virtual GPU could not count this program"};
+    if (!seen.profile) return {Verdict::ungraded, "the virtual GPU could not count this program"};
     const lab::ConditionOutcome outcome =
-        rule.require.check(lab::run_values(lab.case_named(test->name), seen.sizes, *seen.profile));
+        check_on_launches(rule.require, lab.case_named(test->name), seen);
     if (outcome.met) continue;
     if (test->secret) return {Verdict::failed, "not met in a secret test", true};
     return {Verdict::failed, fmt::format("in '{}', {}", test->name, outcome.explanation), true};
@@ -68,10 +68,13 @@ model::Speed judge_speed(const lab::SpeedTest& spec, const lab::Plan& plan,
   } else if (std::ranges::count(submission.tests, Verdict::failed, &model::Test::verdict) > 0) {
     settle(speed, Verdict::failed, spec.points, "only a program that passes every test is timed");
   } else if (measured == evidence.speed.end()) {
-    settle(speed, Verdict::skipped, spec.points, "could not be timed");
+    settle(speed, Verdict::ungraded, spec.points, "it could not be timed");
   } else {
     speed = *measured;
-    settle(speed, measured->verdict, spec.points, measured->note);
+    const bool waits = speed.verdict == Verdict::ungraded;
+    // With no points at stake there is nothing to decide.
+    settle(speed, waits && spec.points == 0 ? Verdict::skipped : speed.verdict, spec.points,
+           waits ? speed.flag : speed.note);
   }
   if (speed.verdict == Verdict::passed && speed.seconds && speed.baseline_seconds) {
     const double share = *speed.baseline_seconds / *speed.seconds;

@@ -11,4 +11,7 @@ model::Submission score_evidence(const lab::Lab& lab, const lab::Plan& plan,
                                  const model::Evidence& evidence,
                                  const std::string& rerun_prefix = {});
 
+/// A run with no lab: one test of one point, which any error takes.
+model::Submission score_free_run(const std::string& name, const model::Evidence& evidence);
+
 }  // namespace warpgrade::score

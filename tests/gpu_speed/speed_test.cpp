@@ -68,8 +68,7 @@ TEST_F(GpuSpeed, EveryLabsBaselineCompiles) {
     for (const lab::SpeedTest& test : lab.speed) {
       if (test.baseline.empty()) continue;
       compile::Request request{compile::Target::gpu, {{"baseline.cu", read_file(test.baseline)}}};
-      for (const fs::path& file : lab.supplied)
-        request.supplied.push_back({file.filename(), read_file(file)});
+      request.supplied = lab.assignment.supplied;
       const compile::Build build = backend::build(request);
       EXPECT_TRUE(build.program) << test.baseline << '\n' << build.log;
     }
@@ -130,10 +129,8 @@ TEST_F(GpuSpeed, WorkMovedToTheHostEarnsNothing) {
   expect_refused(time_with("#define HOST_COUNTS\n#define TOKEN_KERNEL\n"), "moved to the host");
 }
 
-TEST_F(GpuSpeed, HostWorkBesideAPlausibleKernelIsFlagged) {
-  const Json speed = time_with("#define HOST_COUNTS\n");
-  EXPECT_EQ(speed["score"], 0) << speed;
-  EXPECT_THAT(speed.value("flag", ""), HasSubstr("the host computed"));
+TEST_F(GpuSpeed, HostWorkBesideAPlausibleKernelEarnsNothing) {
+  expect_refused(time_with("#define HOST_COUNTS\n"), "with no kernel run");
 }
 
 TEST_F(GpuSpeed, AHungKernelCostsOnlyItsOwnTest) {

@@ -53,8 +53,9 @@ TEST(Schema, HasTheParsersWords) {
 }
 
 TEST(Schema, TheFixtureAndTheManualCoverEveryKey) {
-  const std::string fixture =
-      read_file(kVersionOne / "lab.yaml") + read_file(kVersionOne / "../project/lab.yaml");
+  const std::string fixture = read_file(kVersionOne / "lab.yaml") +
+                              read_file(kVersionOne / "../project/lab.yaml") +
+                              read_file(kVersionOne / "../self-check/lab.yaml");
   const std::string manual = read_file(kSourceDir / "docs/reference/lab-spec.md");
   const auto documented = [&](std::string_view word) {
     return manual.find("`" + std::string(word) + "`") != std::string::npos;

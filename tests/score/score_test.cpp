@@ -32,7 +32,14 @@ class Score : public ::testing::Test {
     evidence.cases[index].findings = std::move(findings);
   }
 
-  model::Submission score() const { return score_evidence(lab, make_plan(lab, options), evidence); }
+  model::Submission score() const {
+    lab::Plan plan{.measures_speed = timed};
+    for (const lab::Case& test : lab.cases) {
+      const bool skipped = test.backend == lab::Backend::gpu || (test.secret && !has_seed);
+      plan.entries.push_back({&test, skipped ? "cannot run here" : ""});
+    }
+    return score_evidence(lab, plan, evidence);
+  }
 
   std::vector<Kind> kinds() const {
     std::vector<Kind> all;
@@ -41,7 +48,8 @@ class Score : public ::testing::Test {
   }
 
   lab::Lab lab;
-  Options options;
+  bool has_seed = false;
+  bool timed = false;
   model::Evidence evidence;
 };
 
@@ -84,10 +92,64 @@ TEST_F(Score, HostWorkEarnsNothing) {
   EXPECT_THAT(score().findings[0].tests, ElementsAre("first", "second"));
 }
 
-TEST_F(Score, AWrongAnswerGetsItsCasesHint) {
-  lab.cases[1].hint = "Mind the overflow.";
-  spoil_output(1, {error_at(Kind::wrong_answer)});
-  EXPECT_EQ(score().findings.at(0).hint, "Mind the overflow.");
+TEST_F(Score, TracedHostWorkEarnsNothingUnlessTheLabAllowsIt) {
+  evidence.cases[0].host_work = "no kernel ran";
+  EXPECT_EQ(score().score, 15);
+  lab.needs_kernels = false;
+  EXPECT_EQ(score().score, 25);
+}
+
+TEST_F(Score, AWrongAnswerShowsTheSmallestCaseAndEveryHint) {
+  lab.cases[0].hint = "Mind the edge.";
+  lab.cases[1] = {.name = "second", .about = "one value", .hint = "Mind the overflow."};
+  spoil_output(0, {{.kind = Kind::wrong_answer, .message = "large"}});
+  spoil_output(1, {{.kind = Kind::wrong_answer, .message = "small"}});
+  evidence.cases[0].sizes.inputs = 100;
+  evidence.cases[1].input = "in.raw is \"1 / 7\"";
+  const model::Fault fault = score().findings.at(0);
+  EXPECT_EQ(fault.message, "small");
+  EXPECT_THAT(fault.tests, ElementsAre("second", "first"));
+  EXPECT_EQ(fault.hint,
+            "The smallest failing case is 'second' (one value). Its input: in.raw is "
+            "\"1 / 7\". Mind the overflow. Mind the edge.");
+}
+
+TEST_F(Score, ARuleIsJudgedOnTheLaunchesThatMadeTheAnswer) {
+  const auto earns = [&](const char* condition, std::vector<LaunchProfile> launches) {
+    lab.rules[0].require = lab::Condition(condition);
+    evidence.cases[1].profile->launches = std::move(launches);
+    evidence = model::parse_evidence(to_json(evidence)).value();
+    return score().rules.at(0).verdict == Verdict::passed;
+  };
+  const auto launch = [](const char* name, uint64_t work, Counters counters, uint64_t times = 1) {
+    return LaunchProfile{
+        {.name = name, .launches = 1, .instructions = work, .counters = counters}, {}, times, true};
+  };
+  const LaunchProfile tiled = launch("tiled", 100, {.global_loads = 10, .shared_loads = 50});
+  const LaunchProfile naive = launch("naive", 200, {.global_loads = 90});
+  LaunchProfile warm_up = naive;
+  warm_up.feeds_answer = false;
+  const char* tiling = "shared_loads > 0 and global_loads <= 20";
+  EXPECT_TRUE(earns(tiling, {warm_up, tiled}));
+  EXPECT_TRUE(earns(tiling, {tiled, tiled, tiled}));
+  EXPECT_TRUE(earns(tiling, {tiled, launch("clamp", 5, {.global_loads = 30})}));
+  EXPECT_FALSE(earns("shared_loads > 0", {naive, tiled})) << "a token beside the real work";
+  EXPECT_TRUE(earns("shared_loads >= 40", {launch("piece", 9, {.shared_loads = 10}, 4)}));
+  EXPECT_FALSE(earns("global_loads <= 20", {tiled, launch("other", 5, {.global_loads = 30})}));
+  EXPECT_FALSE(earns("launches <= 2", {tiled, tiled, tiled}));
+}
+
+TEST_F(Score, NothingThatAProgramDoesShrinksTheMaximum) {
+  lab.speed = {{.name = "fast", .points = 20}};
+  timed = true;
+  evidence.speed = {{{.name = "fast", .verdict = Verdict::ungraded}}};
+  evidence.speed[0].flag = "too fast";
+  EXPECT_EQ(score().max_score, 45);
+  EXPECT_EQ(score().reason, "'fast' needs the instructor's decision: too fast");
+  evidence.speed[0].verdict = Verdict::passed;
+  evidence.cases[1].profile.reset();
+  EXPECT_EQ(score().max_score, 45);
+  EXPECT_EQ(score().status, model::Status::ungraded);
 }
 
 TEST_F(Score, AWrongAnswerIsNotAccusedOfHostWork) {
@@ -121,7 +183,7 @@ TEST_F(Score, AFaultShowsOnceWhicheverAccessCameSecond) {
 
 TEST_F(Score, ASecretTestNeverLendsItsWordsOrCounts) {
   lab.cases[0].secret = true;
-  options.secret_seed.emplace("seed");
+  has_seed = true;
   spoil_output(0, {{.kind = Kind::wrong_answer, .message = "secret", .count = 99}});
   spoil_output(1, {{.kind = Kind::wrong_answer, .message = "public"}});
   EXPECT_EQ(score().findings.at(0).message, "public");
@@ -150,7 +212,7 @@ TEST_F(Score, WhatCannotBeMeasuredIsLeftOutOfTheMaximum) {
 
 TEST_F(Score, SpeedPointsRiseInALineAndNeedACorrectProgram) {
   lab.speed = {{.name = "fast", .points = 20, .zero_at = 0.2, .full_at = 0.6}};
-  options = {.backend = Backend::gpu, .speed_meter = [](auto&) { return model::Evidence().speed; }};
+  timed = true;
   evidence.speed = {{{.name = "fast", .verdict = Verdict::passed}, 10.0, 3.0}};
   EXPECT_EQ(score().speed.at(0).score, 5);
   evidence.speed[0].seconds = 1;
@@ -162,6 +224,7 @@ TEST_F(Score, SpeedPointsRiseInALineAndNeedACorrectProgram) {
 
 TEST_F(Score, ACompileErrorFailsEveryTestAndShowsOnce) {
   evidence = {.build_findings = {error_at(Kind::compile_error, 8)}};
+  lab.findings[Kind::compile_error] = {Severity::warning, 0.1};
   EXPECT_EQ(score().status, model::Status::graded);
   EXPECT_EQ(score().score, 0);
   EXPECT_EQ(score().max_score, 25);

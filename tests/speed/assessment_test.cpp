@@ -38,7 +38,7 @@ TEST(Assessment, TheTighterOfBandwidthAndArithmeticIsTheLimit) {
   test.flops = 40e9;
   EXPECT_EQ(assess(test, measured({5e-3}), kCard).unit, "GFLOP/s");
   EXPECT_DOUBLE_EQ(*assess(test, measured({5e-3}), kCard).limit_rate, 10'000);
-  EXPECT_EQ(assess(test, measured({3e-3}), kCard).verdict, Verdict::skipped);
+  EXPECT_EQ(assess(test, measured({3e-3}), kCard).verdict, Verdict::ungraded);
   test.flops = 0;
   test.flips = 3e9;
   EXPECT_EQ(assess(test, measured({5e-3}), kCard).unit, "flips/ns");
@@ -48,7 +48,7 @@ TEST(Assessment, TheTighterOfBandwidthAndArithmeticIsTheLimit) {
 TEST(Assessment, FlagsATimeBelowWhatBandwidthAllows) {
   EXPECT_EQ(assess(reading_test(), measured({0.9e-3}), kCard).verdict, Verdict::passed);
   const model::Speed speed = assess(reading_test(), measured({0.5e-3}), kCard);
-  EXPECT_EQ(speed.verdict, Verdict::skipped);
+  EXPECT_EQ(speed.verdict, Verdict::ungraded);
   EXPECT_EQ(speed.flag, "the kernels took 0.5 ms, but this card needs 0.864 ms for the work");
 }
 
@@ -64,7 +64,11 @@ TEST(Assessment, HostWorkIsFlaggedAndWithAnIdleGpuFails) {
         .verdict;
   };
   EXPECT_EQ(verdict(2e-3, 1.05), Verdict::passed);
-  EXPECT_EQ(verdict(2e-3, 1.3), Verdict::skipped);
+  EXPECT_EQ(verdict(2e-3, 1.3), Verdict::passed) << "a check of the answer on the host";
+  Measurement padded = measured({.kernel_seconds = 2e-3, .host_seconds = 1.3});
+  EXPECT_THAT(assess(reading_test(), padded, kCard).flag, testing::HasSubstr("the host computed"));
+  padded.right_without_kernels = true;
+  EXPECT_EQ(assess(reading_test(), padded, kCard).verdict, Verdict::failed);
   EXPECT_EQ(verdict(1e-6, 1.3), Verdict::failed);
 }
 
@@ -84,7 +88,7 @@ TEST(Assessment, KeepsTheProgramsFaultsApartFromTheMachines) {
   EXPECT_EQ(wrong.verdict, Verdict::failed);
   EXPECT_EQ(wrong.flag, "");
   const model::Speed busy = assess(reading_test(), {Ending::unavailable, "busy"}, kCard);
-  EXPECT_EQ(busy.verdict, Verdict::skipped);
+  EXPECT_EQ(busy.verdict, Verdict::ungraded);
   EXPECT_EQ(busy.flag, "busy");
   EXPECT_EQ(busy.seconds, std::nullopt);
 }

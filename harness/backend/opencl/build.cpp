@@ -1,3 +1,4 @@
+#include "backend/real_device.h"
 #include "backend/recipes.h"
 #include "compile/staged_build.h"
 #include "source/libraries.h"
@@ -24,8 +25,9 @@ Arguments opencl_host_flags(compile::Language language) {
 
 compile::Progress build_opencl_host(const compile::StagedBuild& staged) {
   const fs::path libraries = compile::prefix_of(*compile::find_host_compiler()) / "lib";
-  return compile::build_with_host_compiler(staged, opencl_host_flags,
-                                           {"-L" + libraries.string(), "-lOpenCL"});
+  return compile::build_with_host_compiler(
+      staged, opencl_host_flags,
+      gate_flags({"clEnqueueNDRangeKernel"}) + Arguments{"-L" + libraries.string(), "-lOpenCL"});
 }
 
 void add_opencl_needs(compile::Program& program, const compile::Request& request) {

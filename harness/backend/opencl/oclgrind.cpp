@@ -104,15 +104,6 @@ std::string failed_calls_in(std::string_view errors) {
   return reports;
 }
 
-/// From the instruction counts that Oclgrind prints for each launch.
-bool kernels_did_work(std::string_view output) {
-  const bool read = contains(output, " - load global (") ||
-                    contains(output, " - load constant (") || contains(output, "vload") ||
-                    contains(output, "async_work_group") || contains(output, "read_image") ||
-                    contains(output, "llvm.memcpy");
-  return read && contains(output, "Instructions executed for kernel");
-}
-
 }  // namespace
 
 std::vector<Finding> read_oclgrind_log(std::string_view log, SourceFiles sources) {
@@ -140,12 +131,12 @@ std::vector<Finding> read_oclgrind_log(std::string_view log, SourceFiles sources
 
 Report check_with_oclgrind(const sandbox::Command& command, SourceFiles sources,
                            const Runner& run) {
-  const compile::Arguments options{
-      "--check-api", "--data-races", "--uninitialized", "--inst-counts",
-      // One thread finds the same faults in the same order every time.
-      "--num-threads", "1",
-      // As generous as the drivers that run on processors.
-      "--max-wgsize", "4096", "--local-mem-size", "4194304", "--constant-mem-size", "4194304"};
+  const compile::Arguments options{"--check-api", "--data-races", "--uninitialized",
+                                   // One thread finds the same faults in the same order every time.
+                                   "--num-threads", "1",
+                                   // As generous as the drivers that run on processors.
+                                   "--max-wgsize", "4096", "--local-mem-size", "4194304",
+                                   "--constant-mem-size", "4194304"};
   const ToolRun result = run_under(*compile::find_oclgrind(), options, "--log", command, run);
   const std::string log = result.log + "\n" + failed_calls_in(result.outcome.errors);
   Report report{read_oclgrind_log(log, sources), result.gap};
@@ -153,11 +144,6 @@ Report check_with_oclgrind(const sandbox::Command& command, SourceFiles sources,
     report.gap = "it cannot run this kernel";
   } else if (report.gap.empty() && !result.outcome.succeeded()) {
     report.gap = "under it the program " + sandbox::describe_end(result.outcome, command.limits);
-  }
-  if (report.gap.empty() && report.findings.empty() && !kernels_did_work(result.outcome.output)) {
-    report.findings.push_back({.kind = Kind::no_kernel,
-                               .message = "no kernel read the input, so the host did the work",
-                               .hint = "Do the lab's computation in an OpenCL kernel."});
   }
   return report;
 }

@@ -70,19 +70,24 @@ void mark_failed(model::Speed& speed, std::string why) {
   speed.note = std::move(why);
 }
 
-void mark_flagged(model::Speed& speed, std::string why) {
-  speed.verdict = model::Verdict::skipped;
+/// A program can bring this about, so the points stay in the maximum and wait.
+void mark_undecided(model::Speed& speed, std::string why) {
+  speed.verdict = model::Verdict::ungraded;
   speed.flag = std::move(why);
 }
 
 }  // namespace
+
+bool host_is_suspect(const lab::SpeedTest& test, const Measurement& measurement) {
+  return measurement.ending == Ending::completed && !why_host_is_suspect(test, measurement).empty();
+}
 
 model::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
                     const CardLimits& card) {
   model::Speed speed;
   speed.name = test.name;
   if (measurement.ending == Ending::failed) mark_failed(speed, measurement.problem);
-  if (measurement.ending == Ending::unavailable) mark_flagged(speed, measurement.problem);
+  if (measurement.ending == Ending::unavailable) mark_undecided(speed, measurement.problem);
   if (measurement.ending != Ending::completed) return speed;
 
   speed.verdict = model::Verdict::passed;
@@ -95,12 +100,16 @@ model::Speed assess(const lab::SpeedTest& test, const Measurement& measurement,
   const std::string host = why_host_is_suspect(test, measurement);
   if (!too_fast.empty() && !host.empty()) {
     mark_failed(speed, fmt::format("the work was moved to the host: {}, and {}", too_fast, host));
-  } else if (!too_fast.empty() || !host.empty()) {
-    mark_flagged(speed, too_fast + host);
+  } else if (!host.empty() && measurement.right_without_kernels) {
+    mark_failed(speed, "the work was moved to the host: the answer is the same with no kernel run");
   } else if (speed.baseline_seconds && majority_range(measurement.baseline) > kDisturbedRange) {
-    mark_flagged(speed,
-                 fmt::format("the card was not steady: the baseline's times varied by {:.0f}%",
-                             100 * spread(measurement.baseline)));
+    mark_undecided(speed,
+                   fmt::format("the card was not steady: the baseline's times varied by {:.0f}%",
+                               100 * spread(measurement.baseline)));
+  } else if (!too_fast.empty()) {
+    mark_undecided(speed, too_fast);
+  } else {
+    speed.flag = host;
   }
   return speed;
 }

@@ -38,6 +38,7 @@ struct Measurement {
   std::string problem;             ///< unless it completed
   std::vector<Sample> submission;  ///< without the warm-up
   std::vector<Sample> baseline;
+  bool right_without_kernels = false;  ///< tried only when the host is suspect
 };
 
 // These need at least one sample.
