@@ -80,7 +80,7 @@ int grade_examples(const lab::Lab& lab, run::Options options, const GradeArgumen
   std::vector<lab::Solution> examples = lab.solutions;
   std::erase_if(examples, [&](const lab::Solution& example) {
     return example.backend != lab::Backend::any &&
-           lab::name_of(example.backend) != run::name_of(options.backend);
+           lab::name_of(example.backend) != lab::name_of(options.backend);
   });
   if (examples.empty() || arguments.watch) {
     throw UsageError(

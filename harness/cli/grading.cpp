@@ -11,9 +11,9 @@
 namespace warpgrade::cli {
 namespace {
 
-run::Backend chosen_backend(const JudgingArguments& arguments) {
-  if (arguments.backend == "cpu") return run::Backend::cpu;
-  return arguments.backend == "gpu" ? run::Backend::gpu : run::best_backend();
+lab::Backend chosen_backend(const JudgingArguments& arguments) {
+  if (arguments.backend == "cpu") return lab::Backend::cpu;
+  return arguments.backend == "gpu" ? lab::Backend::gpu : backend::best_word();
 }
 
 std::optional<lab::SecretSeed> chosen_secret(const JudgingArguments& arguments) {

@@ -1,9 +1,6 @@
 #include "run/judge.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
-
-#include <chrono>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -11,6 +8,7 @@
 #include "base/text.h"
 #include "run/build_id.h"
 #include "run/declarations.h"
+#include "run/evidence_store.h"
 #include "run/observer.h"
 #include "score/score.h"
 
@@ -32,15 +30,6 @@ std::string setting_key(const lab::Lab& lab, const Options& options,
   add_task(hasher, lab, options).add(version()).add(build_id());
   backend.add_identity(hasher.add(plan.measures_speed ? "timed" : ""));
   return hasher.add(options.sandbox ? sandbox::name_of(sandbox::default_mechanism()) : "").hex();
-}
-
-/// Grading on every save leaves much evidence that nobody will ask for again.
-void remove_old_evidence(const fs::path& folder) {
-  const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(14);
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.last_write_time(ignored) < oldest) fs::remove(entry.path(), ignored);
-  }
 }
 
 }  // namespace
@@ -122,26 +111,8 @@ model::Submission Judge::score(const model::Evidence& evidence,
 }
 
 model::Evidence Judge::observe_cached(const intake::Submission& submission) const {
-  const std::string name = key(submission);
-  const fs::path file = cache_dir() / "evidence" / (name + ".json");
-  // The cache only saves time, so trouble with it is no reason to fail.
-  try {
-    if (state_->options.use_cache && fs::exists(file)) {
-      spdlog::debug("reading an earlier run from {}", file.string());
-      if (std::optional<model::Evidence> stored = model::parse_evidence(read_file(file)))
-        return *stored;
-    }
-  } catch (const std::exception& error) {
-    spdlog::debug("{}", error.what());
-  }
-  model::Evidence evidence = observe(submission);
-  try {
-    if (model::is_worth_storing(evidence)) write_file(file, to_json(evidence));
-    if (name.starts_with("00")) remove_old_evidence(file.parent_path());
-  } catch (const std::exception& error) {
-    spdlog::debug("{}", error.what());
-  }
-  return evidence;
+  EvidenceStore store({cache_dir("evidence")}, state_->options.use_cache);
+  return store.find_or_observe(key(submission), [&] { return observe(submission); }).evidence;
 }
 
 model::Result Judge::empty_result() const {

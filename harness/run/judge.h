@@ -26,10 +26,6 @@ using BuildWith = std::function<compile::Build(const source::Settings& settings)
 /// could not be trusted, or `skipped` if this machine could not begin them.
 using SpeedMeter = std::function<std::vector<model::Speed>(const BuildWith& build)>;
 
-using Backend = lab::Backend;
-using lab::name_of;
-inline Backend best_backend() { return backend::best_word(); }
-
 struct Options {
   lab::Backend backend = lab::Backend::cpu;  ///< never `any`
   bool use_cache = true;

@@ -20,6 +20,7 @@
 #include "compile/tools.h"
 #include "run/answer.h"
 #include "run/attempt.h"
+#include "sandbox/interrupted.h"
 
 namespace warpgrade::run {
 namespace {
@@ -141,6 +142,8 @@ class CardMeter {
       bool started = false;
       try {
         entries.push_back(measure(test, *built.program, started));
+      } catch (const sandbox::Interrupted&) {
+        throw;
       } catch (const GraderFailure& failure) {
         entries.push_back(speed::assess(test, {speed::Ending::unavailable, failure.what()}, {}));
         if (!started) entries.back().verdict = model::Verdict::skipped;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "backend/real_device.h"
 #include "backend/recipes.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -58,7 +59,7 @@ class GpuBuild {
       progress = compile_all();
     }
     staged_.link(progress, nvcc_ + Arguments{relocatable_ ? "-rdc=true" : "--no-device-link"},
-                 libraries() + staged_.library_flags());
+                 cuda_gate_flags() + libraries() + staged_.library_flags());
     return progress;
   }
 
