@@ -22,7 +22,11 @@ struct Job {
   /// 0 for an honest run; else which of Backend::ways_to_spoil() keeps the kernels' results from
   /// the host.
   int spoiling = 0;
+  LibraryPolicy libraries{};  ///< only the virtual GPU can hold a program to it
 };
+
+/// A way of spoiling beyond those: only the results of libraries that may just check the answer.
+inline constexpr int kSpoilLibraries = 3;
 
 /// All methods may be called from many threads at once.
 class Backend {

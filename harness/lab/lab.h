@@ -14,6 +14,7 @@
 #include "formats/element_type.h"
 #include "lab/formula.h"
 #include "model/finding.h"
+#include "model/library_use.h"
 #include "source/project.h"
 
 namespace warpgrade::lab {
@@ -164,6 +165,7 @@ struct Lab {
   std::map<Kind, FindingPolicy> findings;
   bool needs_kernels = true;  ///< whether an answer that the host made gets `no-kernel`
   Condition kernel_work;      ///< a run that does not meet it gets `no-kernel` too
+  LibraryPolicy library_use{};
   std::vector<Rule> rules;
   std::vector<SpeedTest> speed;
   std::vector<Solution> solutions;

@@ -36,6 +36,7 @@ enum class Kind {
   missing_sync,
   leak,
   no_kernel,
+  forbidden_library,
   unsupported,
 };
 
@@ -106,6 +107,8 @@ inline constexpr auto kKinds = std::to_array<KindRow>({
     {Kind::leak, "leak", Severity::warning, 0.5, Effect::goes_on, "CUDA memory is never freed"},
     {Kind::no_kernel, "no-kernel", Severity::error, 1, Effect::goes_on,
      "The answer is right, but kernels did not compute it"},
+    {Kind::forbidden_library, "forbidden-library", Severity::error, 1, Effect::goes_on,
+     "A library made the answer, or was used at all, where the lab does not allow that"},
     {Kind::unsupported, "unsupported", Severity::error, 0, Effect::may_stop,
      "The program needs what Warpgrade lacks, so it is left ungraded"},
 });
