@@ -67,13 +67,14 @@ class KernelWriter {
   string write(string& entry) {
     const string name = "k" + to_string(seed_);
     choose_shape(entry, name);
-    for (unsigned count = 1 + below(3); count > 0; --count) types_ += pick(kValueTypes).code;
+    for (unsigned count = 1 + below(is_large() ? 3 : 2); count > 0; --count)
+      types_ += pick(kValueTypes).code;
     out_ = "namespace n" + to_string(seed_) +
            " {\nconstexpr unsigned threads = " + to_string(threads_) + ";\n";
-    for (unsigned count = below(3); count > 0; --count) write_function();
+    for (unsigned count = below(is_large() ? 3 : 2); count > 0; --count) write_function();
     out_ += "KERNEL(" + name + ") {\nSTART;\n";
     open_kernel();
-    for (unsigned count = 1 + below(3); count > 0; --count) write_step();
+    for (unsigned count = is_large() ? 1 + below(3) : 1; count > 0; --count) write_step();
     close_kernel();
     return out_ + "}\n}\n";
   }
@@ -84,9 +85,11 @@ class KernelWriter {
   const typename List::value_type& pick(const List& list) {
     return list[below(list.size())];
   }
+  /// Most kernels are small. They compile sooner, and some faults need a small frame to show.
+  bool is_large() const { return seed_ % 5 == 0; }
   char some_type() { return below(4) == 0 ? 'u' : pick(types_); }
   string fresh(const char* prefix) { return prefix + to_string(names_++); }
-  void emit(const string& rule) { out_ += expand(rule, 2) + "\n"; }
+  void emit(const string& rule) { out_ += expand(rule, is_large() ? 2 : 1) + "\n"; }
 
   void choose_shape(string& entry, const string& name) {
     const unsigned y = below(3) == 0 ? 1 + below(4) : 1;
