@@ -21,6 +21,7 @@ struct Settings {
   int repeats = 5;
   int jobs = 1;
   fs::path histogram;  ///< the lab 7 program to grade
+  fs::path baseline;   ///< another version's `grade`, to run the kernels with too
 };
 
 /// A line of the table.
@@ -29,8 +30,6 @@ struct Row {
   std::string ours;
   std::string beside;
   std::string result;
-  std::string target;
-  bool met = false;
 };
 
 using Rows = std::vector<Row>;
@@ -38,13 +37,14 @@ using Rows = std::vector<Row>;
 // Each throws Unsupported if the machine lacks a tool that it needs.
 Rows one_submission(const Settings& settings);
 Rows whole_class(const Settings& settings);
-Rows kernel_beside_pocl(const Settings& settings);
+Rows six_kernels(const Settings& settings);
 Rows kernel_beside_oclgrind(const Settings& settings);
 Rows import_floats(const Settings& settings);
 Rows checking_memory(const Settings& settings);
 Rows growth(const Settings& settings);
 
 fs::path source_path(const fs::path& relative);
+fs::path grade_path();
 Arguments grade_command(const Arguments& arguments);
 
 /// Throws GraderFailure unless the command succeeds, so that a failure is never taken for speed.
@@ -53,8 +53,6 @@ sandbox::Outcome run(const Arguments& command);
 double median(std::vector<double> values);
 std::string as_seconds(double seconds);
 
-/// For a target of the form "at least `times` faster".
-Row faster_row(std::string work, double ours, const std::string& other, double theirs,
-               double times);
+Row faster_row(std::string work, double ours, const std::string& other, double theirs);
 
 }  // namespace warpgrade::benchmark

@@ -41,7 +41,7 @@ Rows one_submission(const Settings& settings) {
     their_cpu.push_back(theirs.cpu_seconds);
   }
   Row row = faster_row("Build, run and check lab 7", median(our_wall), "`nvcc -O2 -c`",
-                       median(their_wall), 4);
+                       median(their_wall));
   row.result += fmt::format(" ({:.1f} in processor time)", median(their_cpu) / median(our_cpu));
   return {row};
 }
@@ -67,7 +67,7 @@ Rows whole_class(const Settings& settings) {
   const std::chrono::duration<double> theirs = std::chrono::steady_clock::now() - start;
 
   Row row = faster_row(fmt::format("A class of {}, {} jobs", students, settings.jobs),
-                       ours.wall_seconds, "`nvcc -O2 -c`", theirs.count(), 5);
+                       ours.wall_seconds, "`nvcc -O2 -c`", theirs.count());
   row.result +=
       fmt::format(" ({:.1f} in processor time)",
                   std::accumulate(their_cpu.begin(), their_cpu.end(), 0.0) / ours.cpu_seconds);

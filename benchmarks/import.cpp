@@ -59,7 +59,7 @@ Rows import_floats(const Settings& settings) {
     }
   }
   return {faster_row(fmt::format("`wbImport` of {} floats", with_commas(count)), median(ours),
-                     "an `fscanf` loop", median(theirs), 5)};
+                     "an `fscanf` loop", median(theirs))};
 }
 
 }  // namespace warpgrade::benchmark

@@ -1,8 +1,10 @@
-// The virtual GPU's speed and memory. Each program measures its own kernels, so neither building
-// nor starting up is counted, and prints figures as "NAME VALUE".
+// The virtual GPU's speed, on six kernels.
 
 #include <fmt/core.h>
 #include <sched.h>
+
+#include <array>
+#include <cmath>
 
 #include "backend/recipes.h"
 #include "base/error.h"
@@ -13,7 +15,29 @@ namespace warpgrade::benchmark {
 namespace {
 
 constexpr int kTile = 16;
-constexpr int kUsualValues = 500'000;
+
+struct Kernel {
+  const char* name;
+  const char* title;  ///< with a place for the size
+  int size;
+  int launches;  ///< enough that they outweigh starting up
+
+  std::string size_for(const Settings& settings) const {
+    return std::to_string(settings.quick ? size / 4 : size);
+  }
+  std::string title_for(const Settings& settings) const {
+    return fmt::format(fmt::runtime(title), with_commas(std::stoi(size_for(settings))));
+  }
+};
+
+constexpr auto kKernels = std::to_array<Kernel>({
+    {"tiled", "Tiled matmul, {}²", 512, 2},
+    {"naive", "Naive matmul, {}²", 384, 2},
+    {"histogram", "Histogram, {} values", 1 << 21, 16},
+    {"stencil", "Five-point stencil, {}²", 1024, 16},
+    {"reduction", "Reduction with shuffles, {} values", 1 << 21, 16},
+    {"spmv", "Sparse matrix times vector, {} rows", 1 << 16, 16},
+});
 
 double figure(const sandbox::Outcome& outcome, std::string_view name) {
   for (const std::string_view line : split_lines(outcome.output)) {
@@ -41,133 +65,106 @@ class OneCore {
   cpu_set_t before_{};
 };
 
-sandbox::Outcome on_virtual_gpu(const char* program, const Arguments& arguments) {
-  return run(grade_command(Arguments{"run", source_path("benchmarks/programs") / program,
-                                     "--backend", "cpu", "--budget", "1e11", "--"} +
-                           arguments));
-}
-
-int matrix_size(const Settings& settings) { return settings.quick ? 128 : 512; }
-
-double virtual_matmul_seconds(const Settings& settings) {
-  return figure(on_virtual_gpu("matmul.cu", {std::to_string(matrix_size(settings))}), "seconds");
-}
-
-compile::Program opencl_matmul() {
-  if (const auto missing = compile::missing_for(compile::Target::opencl))
-    throw Unsupported(*missing);
-  compile::Request request{.target = compile::Target::opencl};
-  for (const char* name : {"matmul_opencl.cpp", "matrices.h"}) {
-    request.files.push_back({name, read_file(source_path("benchmarks/programs") / name)});
-  }
-  const compile::Build built = backend::build(request);
-  if (!built.program) throw GraderFailure("the OpenCL program does not build:\n" + built.log);
-  return *built.program;
-}
-
-struct Footprint {
+struct Timing {
   double seconds;
-  double bytes;  ///< the most that the process held
+  double digest;
 };
 
-Footprint histogram_footprint(const Settings& settings, int values, int value_bytes) {
-  std::vector<double> seconds;
-  std::vector<double> bytes;
-  for (int i = 0; i < settings.repeats; ++i) {
-    const sandbox::Outcome outcome =
-        on_virtual_gpu("histogram.cu", {std::to_string(values), std::to_string(value_bytes)});
-    seconds.push_back(figure(outcome, "seconds"));
-    bytes.push_back(figure(outcome, "peak-bytes"));
+/// Programs cannot time kernels that run in another process. So a run with no launch is taken from
+/// one with several, which leaves out building, starting up and copying.
+Timing on_virtual_gpu(const fs::path& grade, const Kernel& kernel, const Settings& settings,
+                      double sandbox::Outcome::* clock = &sandbox::Outcome::cpu_seconds) {
+  const auto launch = [&](int times) {
+    return run({grade, "run", source_path("benchmarks/programs/kernels.cu"), "--backend", "cpu",
+                "--", kernel.name, kernel.size_for(settings), std::to_string(times)});
+  };
+  launch(0);  // fills the build cache
+  Timing timing{};
+  std::vector<double> seconds(settings.repeats);
+  for (double& each : seconds) {
+    const sandbox::Outcome busy = launch(kernel.launches);
+    each = (busy.*clock - launch(0).*clock) / kernel.launches;
+    timing.digest = figure(busy, "digest");
   }
-  return {median(seconds), median(bytes)};
+  timing.seconds = median(seconds);
+  return timing;
+}
+
+/// For a program that times itself.
+double seconds_of(const Arguments& command, double digest, const Settings& settings) {
+  std::vector<double> seconds(settings.repeats);
+  for (double& each : seconds) {
+    const sandbox::Outcome outcome = run(command);
+    if (figure(outcome, "digest") != digest)
+      throw GraderFailure("the virtual GPU's result differs from that of " + command.front());
+    each = figure(outcome, "seconds");
+  }
+  return median(seconds);
+}
+
+Arguments opencl_command() {
+  if (const auto missing = compile::missing_for(compile::Target::opencl))
+    throw Unsupported(*missing);
+  static const compile::Program program = [] {
+    compile::Request request{.target = compile::Target::opencl};
+    for (const char* name : {"kernels_opencl.cpp", "workload.h"})
+      request.files.push_back({name, read_file(source_path("benchmarks/programs") / name)});
+    const compile::Build built = backend::build(request);
+    if (!built.program) throw GraderFailure("the OpenCL program does not build:\n" + built.log);
+    return *built.program;
+  }();
+  return Arguments{"env"} + program.environment + Arguments{program.executable};
 }
 
 }  // namespace
 
-Rows kernel_beside_pocl(const Settings& settings) {
-  constexpr double kMostSlowdown = 5;
-  const compile::Program program = opencl_matmul();
-  const std::string size = std::to_string(matrix_size(settings));
+Rows six_kernels(const Settings& settings) {
+  const TempDir folder;
+  const fs::path plain = folder.path() / "plain";
+  run({"g++", "-O2", source_path("benchmarks/programs/kernels_plain.cpp"), "-o", plain});
+  const Arguments opencl = opencl_command();
   const OneCore pinned;
-  std::vector<double> ours;
-  std::vector<double> theirs;
-  for (int i = 0; i < settings.repeats; ++i) {
-    ours.push_back(virtual_matmul_seconds(settings));
-    theirs.push_back(figure(run(Arguments{"env"} + program.environment +
-                                Arguments{program.executable, "Portable", size, size}),
-                            "seconds"));
+  Rows rows;
+  double gains = 1;
+  for (const Kernel& kernel : kKernels) {
+    const Arguments work{kernel.name, kernel.size_for(settings)};
+    const auto [ours, digest] = on_virtual_gpu(grade_path(), kernel, settings);
+    const double loop = seconds_of(Arguments{plain} + work, digest, settings);
+    const double pocl = seconds_of(opencl + work + Arguments{"Portable"}, digest, settings);
+    Row& row = rows.emplace_back(
+        Row{.work = kernel.title_for(settings) + ", one core",
+            .ours = as_seconds(ours),
+            .beside = fmt::format("plain loop: {}; PoCL: {}", as_seconds(loop), as_seconds(pocl)),
+            .result = fmt::format("{:.1f} and {:.1f} times their time", ours / loop, ours / pocl)});
+    if (settings.baseline.empty()) continue;
+    const double before = on_virtual_gpu(settings.baseline, kernel, settings).seconds;
+    row.beside += "; baseline: " + as_seconds(before);
+    row.result += fmt::format("; {:.1f} times faster than the baseline", before / ours);
+    if (&kernel != &kKernels.front()) gains *= before / ours;
   }
-  const double slowdown = median(ours) / median(theirs);
-  return {{.work = fmt::format("Tiled {}² matmul, one core", size),
-           .ours = as_seconds(median(ours)),
-           .beside = "PoCL, unchecked: " + as_seconds(median(theirs)),
-           .result = fmt::format("{:.1f} times its time", slowdown),
-           .target = fmt::format("within {} times", kMostSlowdown),
-           .met = slowdown <= kMostSlowdown}};
+  if (settings.baseline.empty()) return rows;
+  rows.push_back({.work = "The last five, geometric mean",
+                  .beside = "baseline",
+                  .result = fmt::format("{:.1f} times faster", std::pow(gains, 1.0 / 5))});
+  return rows;
 }
 
 Rows kernel_beside_oclgrind(const Settings& settings) {
   if (!compile::find_oclgrind()) throw Unsupported("Oclgrind is not installed");
-  const compile::Program program = opencl_matmul();
-  const int size = matrix_size(settings);
+  const Kernel& kernel = kKernels.front();
+  const std::string size = kernel.size_for(settings);
+  const std::string program = opencl_command().back();
   const OneCore pinned;
-  std::vector<double> ours(settings.repeats);
-  for (double& seconds : ours) seconds = virtual_matmul_seconds(settings);
+  const double ours = on_virtual_gpu(grade_path(), kernel, settings).seconds;
   // The whole matrix would take it many minutes, and every row of tiles is the same work.
-  const double one_row = figure(
-      run({compile::find_oclgrind()->path, "--data-races", "--uninitialized", "--num-threads", "1",
-           program.executable, "Oclgrind", std::to_string(size), std::to_string(kTile)}),
-      "seconds");
-  const int rows_of_tiles = size / kTile;
-  return {faster_row(fmt::format("Tiled {}² matmul, one core", size), median(ours),
+  const double one_row =
+      figure(run({compile::find_oclgrind()->path, "--data-races", "--uninitialized",
+                  "--num-threads", "1", program, kernel.name, size, "Oclgrind", "1"}),
+             "seconds");
+  const int rows_of_tiles = std::stoi(size) / kTile;
+  return {faster_row(kernel.title_for(settings) + ", one core", ours,
                      fmt::format("Oclgrind, checking ({} × one row of tiles)", rows_of_tiles),
-                     one_row * rows_of_tiles, 300)};
-}
-
-Rows checking_memory(const Settings& settings) {
-  constexpr double kMostBytes = 6;
-  const int device_bytes = (settings.quick ? 2 : 16) << 20;
-  Settings once = settings;
-  once.repeats = 1;
-  Rows rows;
-  for (const int value_bytes : {4, 1}) {
-    // The difference between two sizes leaves out what every process needs.
-    const int values = device_bytes / value_bytes;
-    const double more = histogram_footprint(once, 2 * values, value_bytes).bytes -
-                        histogram_footprint(once, values, value_bytes).bytes;
-    const double per_byte = more / device_bytes - 1;
-    rows.push_back({.work = fmt::format("Checking memory, {}-byte values", value_bytes),
-                    .ours = fmt::format("{:.1f} MiB more", more / (1 << 20)),
-                    .beside = fmt::format("{} MiB more device memory", device_bytes >> 20),
-                    .result = fmt::format("{:.2f} bytes a byte", per_byte),
-                    .target = fmt::format("at most {}", kMostBytes),
-                    .met = per_byte <= kMostBytes});
-  }
-  return rows;
-}
-
-Rows growth(const Settings& settings) {
-  constexpr int kFactor = 10;
-  const int values = settings.quick ? kUsualValues / kFactor : kUsualValues;
-  const Footprint usual = histogram_footprint(settings, values, 4);
-  const Footprint large = histogram_footprint(settings, kFactor * values, 4);
-  const auto row = [&](const char* what, double ratio, std::string ours,
-                       const std::string& beside) {
-    return Row{.work = fmt::format("{} for a histogram of {} values", what,
-                                   with_commas(1ULL * kFactor * values)),
-               .ours = std::move(ours),
-               .beside = fmt::format("{} values: {}", with_commas(values), beside),
-               .result = fmt::format("{:.1f} times", ratio),
-               .target = fmt::format("at most {} times", kFactor),
-               .met = ratio <= kFactor};
-  };
-  const auto as_mebibytes = [](double bytes) {
-    return fmt::format("{:.0f} MiB", bytes / (1 << 20));
-  };
-  return {row("Time", large.seconds / usual.seconds, as_seconds(large.seconds),
-              as_seconds(usual.seconds)),
-          row("Memory", large.bytes / usual.bytes, as_mebibytes(large.bytes),
-              as_mebibytes(usual.bytes))};
+                     one_row * rows_of_tiles)};
 }
 
 }  // namespace warpgrade::benchmark

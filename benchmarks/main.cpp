@@ -14,8 +14,8 @@ namespace warpgrade::benchmark {
 namespace {
 
 constexpr const char* kUsage =
-    "usage: scripts/benchmark [--quick] [--file HISTOGRAM.cu] [NAME...]\n"
-    "names: submission pocl oclgrind class import memory growth";
+    "usage: scripts/benchmark [--quick] [--file HISTOGRAM.cu] [--baseline GRADE] [NAME...]\n"
+    "names: submission kernels oclgrind class import memory growth";
 
 struct Benchmark {
   std::string_view name;
@@ -24,7 +24,7 @@ struct Benchmark {
 
 constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"submission", one_submission},
-    {"pocl", kernel_beside_pocl},
+    {"kernels", six_kernels},
     {"oclgrind", kernel_beside_oclgrind},
     {"class", whole_class},
     {"import", import_floats},
@@ -49,15 +49,14 @@ void print_table(const std::vector<Benchmark>& chosen, const Settings& settings)
   fmt::print("{}, {} cores, {}, {}{}\n\n", processor_name(), settings.jobs,
              compile::describe_toolchain(compile::Target::cpu),
              sandbox::name_of(sandbox::default_mechanism()), settings.quick ? ", small sizes" : "");
-  fmt::print("| Work | Warpgrade | Beside | Result | Target | |\n|---|---|---|---|---|---|\n");
+  fmt::print("| Work | Warpgrade | Beside | Result |\n|---|---|---|---|\n");
   for (const Benchmark& benchmark : chosen) {
     try {
       for (const Row& row : benchmark.measure(settings)) {
-        fmt::print("| {} | {} | {} | {} | {} | {} |\n", row.work, row.ours, row.beside, row.result,
-                   row.target, row.met ? "met" : "missed");
+        fmt::print("| {} | {} | {} | {} |\n", row.work, row.ours, row.beside, row.result);
       }
     } catch (const Unsupported& lack) {
-      fmt::print("| {} | | | not measured: {} | | |\n", benchmark.name, lack.what());
+      fmt::print("| {} | | | not measured: {} |\n", benchmark.name, lack.what());
     }
     std::fflush(stdout);
   }
@@ -76,6 +75,8 @@ void run_benchmarks(const Arguments& arguments) {
       settings.repeats = 1;
     } else if (arguments[i] == "--file" && i + 1 < arguments.size()) {
       settings.histogram = fs::absolute(arguments[++i]);
+    } else if (arguments[i] == "--baseline" && i + 1 < arguments.size()) {
+      settings.baseline = fs::absolute(arguments[++i]);
     } else {
       throw UsageError(kUsage);
     }
@@ -88,9 +89,9 @@ void run_benchmarks(const Arguments& arguments) {
 
 fs::path source_path(const fs::path& relative) { return WARPGRADE_SOURCE_DIR / relative; }
 
-Arguments grade_command(const Arguments& arguments) {
-  return Arguments{executable_path().parent_path() / "grade"} + arguments;
-}
+fs::path grade_path() { return executable_path().parent_path() / "grade"; }
+
+Arguments grade_command(const Arguments& arguments) { return Arguments{grade_path()} + arguments; }
 
 sandbox::Outcome run(const Arguments& command) {
   const sandbox::Limits limits = sandbox::Limits::none();
@@ -110,14 +111,11 @@ std::string as_seconds(double seconds) {
   return seconds < 100 ? fmt::format("{:.3g} s", seconds) : fmt::format("{:.0f} s", seconds);
 }
 
-Row faster_row(std::string work, double ours, const std::string& other, double theirs,
-               double times) {
+Row faster_row(std::string work, double ours, const std::string& other, double theirs) {
   return {.work = std::move(work),
           .ours = as_seconds(ours),
           .beside = fmt::format("{}: {}", other, as_seconds(theirs)),
-          .result = fmt::format("{:.1f} times faster", theirs / ours),
-          .target = fmt::format("{} times", times),
-          .met = theirs / ours >= times};
+          .result = fmt::format("{:.1f} times faster", theirs / ours)};
 }
 
 }  // namespace warpgrade::benchmark

@@ -1,11 +1,7 @@
 // histogram VALUES BYTES: one kernel writes VALUES values of BYTES bytes each, and another counts
 // them. They never exist on the host, so all growth in memory is the device's and its checkers'.
 
-#include <sys/resource.h>
-
-#include <cstdio>
 #include <cstdlib>
-#include <ctime>
 
 constexpr int kBins = 256;
 constexpr int kThreads = 256;
@@ -48,12 +44,7 @@ long long total_of_bins(int count) {
 
 int main(int, char** argv) {
   const int count = std::atoi(argv[1]);
-  const std::clock_t start = std::clock();
   const long long total = std::atoi(argv[2]) == 1 ? total_of_bins<unsigned char>(count)
                                                   : total_of_bins<unsigned>(count);
-  std::printf("seconds %g\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-  rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  std::printf("peak-bytes %ld\n", usage.ru_maxrss * 1024);
   return total == count ? 0 : 1;
 }
