@@ -124,7 +124,8 @@ int main(int argc, char** argv) {
   const size_t bytes = work.out.size() * sizeof(float);
   if (argc == 4) {
     launch(work.blocks[1]);  // PoCL compiles for a launch's shape when it first meets it
-    clEnqueueWriteBuffer(queue, buffers[4], CL_TRUE, 0, bytes, work.out.data(), 0, nullptr, nullptr);
+    clEnqueueWriteBuffer(queue, buffers[4], CL_TRUE, 0, bytes, work.out.data(), 0, nullptr,
+                         nullptr);
   }
   const std::clock_t start = std::clock();
   launch(argc == 4 ? work.blocks[1] : std::atoi(argv[4]));

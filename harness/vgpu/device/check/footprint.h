@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "vgpu/device/check/byte_states.h"
+#include "vgpu/device/check/per_buffer.h"
 #include "vgpu/device/core/observer.h"
 
 namespace warpgrade::vgpu {
@@ -19,11 +18,11 @@ class Footprint {
 
  private:
   struct Use {
-    size_t index = 0;  ///< in LaunchResult::buffers
+    size_t index = SIZE_MAX;  ///< in LaunchResult::buffers
     StateCount unread_input;
   };
 
-  std::unordered_map<const Buffer*, Use> uses_;
+  PerBuffer<Use> uses_;
   uint64_t input_bytes_read_ = 0;
 };
 

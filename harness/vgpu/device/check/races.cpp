@@ -10,8 +10,6 @@
 namespace warpgrade::vgpu {
 namespace {
 
-constexpr size_t kMaxDeferredReads = 1 << 13;
-
 using StoredBytes = std::array<std::byte, 32>;
 
 StoredBytes bytes_stored_by(const Context& context, const Instruction& store, int lane) {
@@ -78,6 +76,7 @@ template <class Visit>
 
 void RaceChecker::begin_launch() {
   order_.begin_launch();
+  has_signalled_ = false;
   shared_.clear();
   global_.clear();
   shared_pool_.rewind();
@@ -86,62 +85,76 @@ void RaceChecker::begin_launch() {
 
 void RaceChecker::on_block_start(const Context& context) {
   order_.on_block_start(*context.block);
-  if (shared_.size() <= context.block->seat) {
-    std::vector<SharedShadow>& shadows = shared_.emplace_back(context.launch.shared_arrays.size());
-    for (size_t i = 0; i < shadows.size(); ++i)
-      shadows[i].bytes = context.launch.shared_arrays[i].size;
-  }
-  for (SharedShadow& shadow : shared_[context.block->seat]) shadow.deferred_reads.clear();
+  if (shared_.size() <= context.block->seat)
+    shared_.emplace_back(context.launch.shared_arrays.size());
+  for (History& history : shared_[context.block->seat]) history.deferred.forget();
+  // The seat's last block has finished.
+  for (auto& [buffer, history] : global_)
+    history.deferred.end_block(context.block->seat, has_signalled_);
 }
 
 void RaceChecker::on_barrier(const Context& context) {
   order_.on_barrier();
-  for (SharedShadow& shadow : shared_[context.block->seat]) shadow.deferred_reads.clear();
+  for (History& history : shared_[context.block->seat]) history.deferred.forget();
 }
 
 void RaceChecker::on_access(const Context& context, const Access& access) {
+  using enum DeferredAccesses::Answer;
   const Region& region = access.region;
   if (region.buffer != nullptr && region.buffer->kind == BufferKind::constant) return;
-  const SiteId site = access.instruction->site;
-  const Stamp first_thread = Stamp::of(order_.now(), site, context.warp->thread(0));
-  if (region.space == Space::shared) {
-    on_shared_access(context, access, first_thread);
-  } else {
-    check(context, access, global_target(access), first_thread);
-  }
-  if (access.action == Action::atomic || context.site(site).is_volatile)
+  const Instruction& instruction = *access.instruction;
+  const Stamp first_thread = Stamp::of(order_.now(), instruction.site, context.warp->thread(0));
+  const bool is_shared = region.space == Space::shared;
+  const uint32_t seat = context.block->seat;
+  History& history = is_shared ? shared_[seat][region.array] : global_[access];
+  // These two kinds of atomic do more than pile up.
+  const bool is_special =
+      access.action == Action::atomic &&
+      (instruction.may_poll || (!is_shared && context.site(instruction.site).is_block_scoped));
+  const auto answer =
+      is_special ? refused : history.deferred.offer(access, first_thread, is_shared ? 0 : seat);
+  if (answer != logged) [[unlikely]]
+    check_exactly(context, access, first_thread, history, answer == log_is_full);
+  if (access.action == Action::atomic || context.site(instruction.site).is_volatile) {
+    has_signalled_ |= !is_shared && access.action != Action::load;
     order_.on_signal(context, access);
+  }
 }
 
-void RaceChecker::on_shared_access(const Context& context, const Access& access,
-                                   Stamp first_thread) {
-  SharedShadow& shadow = shared_[context.block->seat][access.region.array];
-  const uint64_t last_barrier = order_.last_barrier();
-  if (access.action == Action::load && shadow.written_at < last_barrier &&
-      shadow.deferred_reads.size() < kMaxDeferredReads) {
-    shadow.deferred_reads.emplace_back(access, first_thread);
-    return;
+[[gnu::noinline]] void RaceChecker::check_exactly(const Context& context, const Access& access,
+                                                  Stamp first_thread, History& history,
+                                                  bool is_logged) {
+  const Region& region = access.region;
+  const bool is_shared = region.space == Space::shared;
+  history.shadow.bytes = region.size;
+  const Target target = is_shared ? Target{history.shadow, shared_pool_, order_.last_barrier(), 0}
+                                  : Target{history.shadow, global_pool_, order_.launch_start(),
+                                           order_.oldest_start()};
+  if (!history.deferred.refuses_all()) {
+    history.deferred.drain(is_shared ? 0 : context.block->seat,
+                           [&](const Access& old, Stamp stamp) {
+                             if (!is_shared) global_pool_.make_room();
+                             remember(target, old, stamp);
+                           });
   }
-  const Target target{shadow, shared_pool_, last_barrier, 0};
-  replay_reads(target, shadow.deferred_reads);
-  if (access.action != Action::load) shadow.written_at = order_.now();
+  if (is_logged) return;
+  history.deferred.refuse_all();
+  if (!is_shared) global_pool_.make_room();
   check(context, access, target, first_thread);
 }
 
-[[gnu::noinline]] RaceChecker::Target RaceChecker::global_target(const Access& access) {
-  global_pool_.make_room();
-  Shadow& shadow = global_[access.region.buffer];
-  shadow.bytes = access.region.size;
-  return {shadow, global_pool_, order_.launch_start(), order_.oldest_start()};
-}
-
-[[gnu::noinline]] void RaceChecker::replay_reads(const Target& target,
-                                                 std::vector<WarpAccess>& reads) {
-  for (const WarpAccess& read : reads) {
-    target.shadow.prepare(Action::load, read.size, target.pool);
-    record(target.shadow.reads, target, read);
+/// For an access that is known to race with no earlier one.
+void RaceChecker::remember(const Target& target, const Access& access, Stamp first_thread) {
+  Shadow& shadow = target.shadow;
+  shadow.prepare(access.action, access.size, target.pool);
+  if (access.action != Action::store) {
+    return record(access.action == Action::load ? shadow.reads : shadow.atomics, target, access,
+                  first_thread);
   }
-  reads.clear();
+  for_each_cell(access.offsets, access.lanes, access.size, shadow.cell_shift,
+                [&](int lane, uint32_t cell) {
+                  shadow.writes.at(cell, target.pool) = {first_thread.bits + lane};
+                });
 }
 
 [[gnu::noinline]] void RaceChecker::check(const Context& context, const Access& access,
@@ -169,7 +182,7 @@ void RaceChecker::on_shared_access(const Context& context, const Access& access,
   if (own == nullptr) return;
   if (access.action == Action::atomic && access.instruction->may_poll)
     forget_atomics(access, target);
-  record(*own, target, {access, first_thread});
+  record(*own, target, access, first_thread);
 }
 
 /// A thread that uses what its atomic returns has seen the effect of all earlier ones. That is how
@@ -219,13 +232,15 @@ Mask RaceChecker::record_writes(const Context& context, const Access& access, co
   return duplicates;
 }
 
-void RaceChecker::record(PlanePair& pair, const Target& target, const WarpAccess& access) {
+void RaceChecker::record(PlanePair& pair, const Target& target, const Access& access,
+                         Stamp first_thread) {
+  const bool is_own_block = order_.is_from_this_block(first_thread);
   const uint64_t stale_before = target.stale_before;
   const uint64_t kept_before = target.kept_before;
   for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
                 [&](int lane, uint32_t cell) {
                   if (pair.is_settled(cell)) return;
-                  const Stamp stamp{access.first_thread.bits + lane};
+                  const Stamp stamp{first_thread.bits + lane};
                   Stamp& first = pair.first.at(cell, target.pool);
                   if (first.time() < stale_before) {
                     first = stamp;
@@ -233,7 +248,8 @@ void RaceChecker::record(PlanePair& pair, const Target& target, const WarpAccess
                     pair.settle(cell);
                   } else {
                     // Whatever conflicts with an access also conflicts with one ordered after it.
-                    const bool supersedes = order_.is_ordered_by_barriers(first, stamp.thread());
+                    const bool supersedes =
+                        is_own_block && order_.is_ordered_by_barriers(first, stamp.thread());
                     (supersedes ? first : pair.second.at(cell, target.pool)) = stamp;
                   }
                 });

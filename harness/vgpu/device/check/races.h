@@ -1,7 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "vgpu/device/check/deferred_accesses.h"
+#include "vgpu/device/check/per_buffer.h"
 #include "vgpu/device/check/reporter.h"
 #include "vgpu/device/check/shadow.h"
 #include "vgpu/device/check/sync_order.h"
@@ -11,9 +11,8 @@ namespace warpgrade::vgpu {
 /// Finds accesses to shared or global memory that conflict and that nothing orders.
 ///
 /// Each cell's shadow holds its last write, and two of its reads and atomics. A new access is
-/// compared with those, through SyncOrder. Tiled kernels mostly read shared arrays that nobody
-/// writes before the next barrier, so such reads are only logged, and reach the shadow if a write
-/// does come.
+/// compared with those, through SyncOrder. That is slow, so accesses reach the shadow only once
+/// DeferredAccesses can no longer rule a race out.
 class RaceChecker {
  public:
   explicit RaceChecker(Reporter& reporter) : reporter_(reporter) {}
@@ -26,19 +25,9 @@ class RaceChecker {
   SyncOrder& order() { return order_; }
 
  private:
-  struct WarpAccess {
-    WarpAccess(const Access& access, Stamp stamp)
-        : offsets(access.offsets), first_thread(stamp), lanes(access.lanes), size(access.size) {}
-
-    std::array<uint32_t, kWarpSize> offsets;
-    Stamp first_thread;
-    Mask lanes;
-    uint32_t size;
-  };
-
-  struct SharedShadow : Shadow {
-    uint64_t written_at = 0;
-    std::vector<WarpAccess> deferred_reads;
+  struct History {
+    DeferredAccesses deferred;
+    Shadow shadow;
   };
 
   /// A shadow, with what it takes to work on it.
@@ -49,25 +38,26 @@ class RaceChecker {
     uint64_t kept_before;   ///< older stamps that are not stale conflict with all later threads
   };
 
-  void on_shared_access(const Context& context, const Access& access, Stamp first_thread);
-  Target global_target(const Access& access);
-  void replay_reads(const Target& target, std::vector<WarpAccess>& reads);
+  void check_exactly(const Context& context, const Access& access, Stamp first_thread,
+                     History& history, bool is_logged);
+  void remember(const Target& target, const Access& access, Stamp first_thread);
 
   void compare_with(Plane& plane, const Context& context, const Access& access,
                     const Target& target, Mask duplicates);
   Mask record_writes(const Context& context, const Access& access, const Target& target,
                      Stamp first_thread);
   static void forget_atomics(const Access& access, const Target& target);
-  void record(PlanePair& pair, const Target& target, const WarpAccess& access);
+  void record(PlanePair& pair, const Target& target, const Access& access, Stamp first_thread);
   void check(const Context& context, const Access& access, const Target& target,
              Stamp first_thread);
 
   Reporter& reporter_;
   SyncOrder order_;
+  bool has_signalled_ = false;  ///< through global memory, in this launch
   StampPool shared_pool_;
   StampPool global_pool_;
-  std::vector<std::vector<SharedShadow>> shared_;  ///< by seat and array
-  std::unordered_map<const Buffer*, Shadow> global_;
+  std::vector<std::vector<History>> shared_;  ///< by seat and array
+  PerBuffer<History> global_;
 };
 
 }  // namespace warpgrade::vgpu
