@@ -5,6 +5,7 @@
 // the engine and the checkers then deal with the warp as a whole.
 
 #include <array>
+#include <cstddef>
 #include <deque>
 #include <unordered_map>
 #include <vector>
@@ -51,6 +52,8 @@ class PatternTable {
   struct Habit {
     const LanePattern* latest = nullptr;
     uint32_t strangers = 0;  ///< accesses in a row that had no pattern
+    /// At the first load of a group: its lowest byte, if the whole group may be read unannounced.
+    const std::byte* granted = nullptr;
   };
 
   /// For an access that is not like the habit's latest. Null if it is like no earlier one.

@@ -2,6 +2,13 @@
 
 // Compiles an inlined function once for each instruction set, and picks one at run time.
 
+/// Before a loop over lanes that may write where it reads, but only each lane's own place.
+#if defined(__clang__)
+#define WARPGRADE_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WARPGRADE_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
+#endif
+
 namespace warpgrade::vgpu {
 
 enum class VectorLevel { portable, avx2, avx512 };

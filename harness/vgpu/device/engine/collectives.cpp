@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "vgpu/device/core/vector_code.h"
+
 namespace warpgrade::vgpu {
 namespace {
 
@@ -59,6 +61,23 @@ void run_together(Context& context, std::span<Path* const> paths) {
   for (Path* path : paths) run_and_go_on(context, *path);
 }
 
+/// The usual meeting: a whole warp at one instruction, with the full mask. False if it is not that.
+[[gnu::always_inline]] inline bool bring_whole_warp(Exchange& exchange, const Path& path) {
+  const uint32_t* masks = member_masks(path);
+  Mask common = path.lanes;
+  for (int lane = 0; lane < kWarpSize; ++lane) common &= masks[lane];
+  if (common != kAllLanes) return false;
+  if (path.at->source_count >= 2 && path.at->element_bytes == 4) {
+    const uint32_t* values = words(path.frame->rows.data(), path.at->sources[1]);
+    WARPGRADE_INDEPENDENT_LANES
+    for (int lane = 0; lane < kWarpSize; ++lane) exchange.values[lane] = values[lane];
+  } else {
+    bring_values(exchange, path);
+  }
+  exchange.present = kAllLanes;
+  return true;
+}
+
 struct Meeting {
   std::vector<Path*> paths;
   Mask missing = 0;
@@ -97,6 +116,12 @@ bool hold_meeting(Context& context, bool even_if_incomplete) {
 }  // namespace
 
 bool arrive_at_collective(Context& context, Path& path) {
+  static const auto bring = best_version<&bring_whole_warp>();
+  if (bring(context.exchange, path)) {
+    context.observer.on_warp_sync(context, *path.at, kAllLanes);
+    run_and_go_on(context, path);
+    return true;
+  }
   const uint32_t* masks = member_masks(path);
   Mask named = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) named |= masks[lane] & kLaneBits[lane];

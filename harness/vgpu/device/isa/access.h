@@ -17,6 +17,9 @@ void take_ordering(Decoding& d);
 /// An instruction for `action` at the address in operand `index`; the caller adds the values.
 Instruction access_instruction(Decoding& d, Action action, Space space, size_t index, Type type);
 
+/// What runs an `ld` of `type`.
+Handler plain_load_handler(Type type);
+
 /// Sets `region` to the one nearest to `address`, and returns the offset from its start, which may
 /// lie outside it. The region's `bytes` are null if there is none, or if it is freed.
 int64_t locate(Context& context, Space space, uint64_t address, SiteId site, Region& region);

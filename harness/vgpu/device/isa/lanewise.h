@@ -58,6 +58,30 @@ Options options_of(const Instruction& instruction) {
   return options;
 }
 
+template <class T>
+[[gnu::always_inline]] inline void keep_lanes(T* target, const T* values, Mask lanes) {
+  WARPGRADE_INDEPENDENT_LANES
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const T old = target[lane];
+    const T fresh = values[lane];
+    target[lane] = (lanes & kLaneBits[lane]) != 0 ? fresh : old;
+  }
+}
+
+template <class T>
+[[gnu::always_inline]] inline void fill_lanes(T* target, T value, Mask lanes) {
+  if (lanes == kAllLanes) {
+    WARPGRADE_INDEPENDENT_LANES
+    for (int lane = 0; lane < kWarpSize; ++lane) target[lane] = value;
+    return;
+  }
+  WARPGRADE_INDEPENDENT_LANES
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const T old = target[lane];
+    target[lane] = (lanes & kLaneBits[lane]) != 0 ? value : old;
+  }
+}
+
 template <class Function, class Method = decltype(&Function::operator())>
 struct VectorOperation;
 
@@ -78,30 +102,21 @@ struct VectorOperation<Function, R (Closure::*)(Arguments...) const> {
     Row* const target = rows + instruction.results[0];
     if constexpr (std::is_same_v<R, bool>) {
       Mask bits = 0;
+      WARPGRADE_INDEPENDENT_LANES
       for (int lane = 0; lane < kWarpSize; ++lane) {
         const bool holds = Function{}(read_lane<Arguments>(sources[index], lane)...);
         bits |= kLaneBits[lane] & (Mask{0} - holds);
       }
       blend(target->lanes[0], bits ^ instruction.invert, lanes);
     } else {
-      alignas(64) Written<R> values[kWarpSize];
+      Written<R> spare[kWarpSize];
+      auto* const kept = reinterpret_cast<Written<R>*>(target);
+      Written<R>* const values = lanes == kAllLanes ? kept : spare;
+      WARPGRADE_INDEPENDENT_LANES
       for (int lane = 0; lane < kWarpSize; ++lane) {
         values[lane] = Function{}(read_lane<Arguments>(sources[index], lane)...);
       }
-      keep_lanes(reinterpret_cast<Written<R>*>(target), values, lanes);
-    }
-  }
-
-  [[gnu::always_inline]] static void keep_lanes(Written<R>* target, const Written<R>* values,
-                                                Mask lanes) {
-    if (lanes == kAllLanes) {
-      for (int lane = 0; lane < kWarpSize; ++lane) target[lane] = values[lane];
-      return;
-    }
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      const Written<R> old = target[lane];
-      const Written<R> fresh = values[lane];
-      target[lane] = (lanes & kLaneBits[lane]) != 0 ? fresh : old;
+      if (lanes != kAllLanes) keep_lanes(kept, spare, lanes);
     }
   }
 };

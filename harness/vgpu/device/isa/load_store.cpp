@@ -1,75 +1,21 @@
 // ld and st.
 
-#include <cstring>
-
 #include "vgpu/device/isa/access.h"
 #include "vgpu/device/isa/families.h"
+#include "vgpu/device/isa/lane_values.h"
 #include "vgpu/device/isa/regular_access.h"
 
 namespace warpgrade::vgpu {
 namespace {
 
-using Eights = LanePattern::Eights;
-
-template <class T>
-[[gnu::always_inline]] inline Stored<T> value_at(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
-  return static_cast<Stored<T>>(value);
-}
-
-template <class T>
-[[gnu::always_inline]] inline void put_value(std::byte* bytes, Stored<T> stored) {
-  const auto value = static_cast<T>(stored);
-  std::memcpy(bytes, &value, sizeof value);
-}
-
-template <class T>
-[[gnu::always_inline]] inline Stored<T>* lanes_of(Row* rows, Slot slot) {
-  return reinterpret_cast<Stored<T>*>(rows + slot);
-}
-
-// None of the ways to move values touches a byte that no lane names, so none needs the bounds.
-
-template <class T>
-[[gnu::always_inline]] inline void gather(const Access& access, const std::byte* __restrict bytes,
-                                          Stored<T>* __restrict values) {
-  if (access.lanes != kAllLanes) {
-    for (const int lane : EachLane{access.lanes})
-      values[lane] = value_at<T>(bytes + access.offsets[lane]);
-    return;
-  }
-#pragma GCC unroll 8
-  for (int lane = 0; lane < kWarpSize; ++lane)
-    values[lane] = value_at<T>(bytes + access.offsets[lane]);
+[[gnu::always_inline]] inline LanePattern::Eights eights_of(const Access& access) {
+  return access.pattern == nullptr ? LanePattern::Eights::mixed : access.pattern->eights;
 }
 
 template <class T>
 [[gnu::always_inline]] inline void read_values(const Access& access, Row* rows) {
-  const Instruction& load = *access.instruction;
-  const std::byte* bytes = access.region.bytes;
-  Stored<T>* values = lanes_of<T>(rows, load.results[0]);
-  const Eights eights =
-      access.pattern != nullptr && load.elements == 1 ? access.pattern->eights : Eights::mixed;
-  if (eights == Eights::same) {
-#pragma GCC unroll 4
-    for (int lane = 0; lane < kWarpSize; lane += 8) {
-      const Stored<T> value = value_at<T>(bytes + access.offsets[lane]);
-      for (int i = 0; i < 8; ++i) values[lane + i] = value;
-    }
-  } else if (eights == Eights::consecutive) {
-#pragma GCC unroll 4
-    for (int lane = 0; lane < kWarpSize; lane += 8) {
-      T eight[8];
-      std::memcpy(eight, bytes + access.offsets[lane], sizeof eight);
-      // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends the sign
-      for (int i = 0; i < 8; ++i) values[lane + i] = static_cast<Stored<T>>(eight[i]);
-    }
-  } else {
-    for (int i = 0; i < load.elements; ++i)
-      gather<T>(access, bytes + i * sizeof(T), lanes_of<T>(rows, load.results[i]));
-  }
+  read_lanes<T>(*access.instruction, rows, access.lanes, access.region.bytes, access.offsets.data(),
+                eights_of(access));
 }
 
 template <class T>
@@ -99,26 +45,10 @@ template <class T>
 
 template <class T>
 [[gnu::always_inline]] inline void write_values(const Access& access, Row* rows, Context& context) {
-  const Instruction& store = *access.instruction;
+  write_lanes<T>(*access.instruction, rows, access.lanes, access.region.bytes,
+                 access.offsets.data(), eights_of(access));
   if (access.region.space != Space::local) ++context.launch.writes;
   if (access.region.space == Space::shared) context.warp->wrote_shared = true;
-  if (access.pattern != nullptr && access.pattern->eights == Eights::consecutive &&
-      store.elements == 1) {
-    const Stored<T>* values = lanes_of<T>(rows, store.sources[1]);
-#pragma GCC unroll 4
-    for (int lane = 0; lane < kWarpSize; lane += 8) {
-      T eight[8];
-      for (int i = 0; i < 8; ++i) eight[i] = static_cast<T>(values[lane + i]);
-      std::memcpy(access.region.bytes + access.offsets[lane], eight, sizeof eight);
-    }
-    return;
-  }
-  for (int i = 0; i < store.elements; ++i) {
-    const Stored<T>* values = lanes_of<T>(rows, store.sources[1 + i]);
-    std::byte* bytes = access.region.bytes + i * sizeof(T);
-    for (const int lane : EachLane{access.lanes})
-      put_value<T>(bytes + access.offsets[lane], values[lane]);
-  }
 }
 
 template <class T>
@@ -141,18 +71,14 @@ template <class T>
 
 /// Every lane reads the same bytes, which no checker needs to see.
 template <class T>
-void run_parameter_load(const Instruction& load, Row* rows, Mask lanes, Context& context) {
+[[gnu::always_inline]] inline void run_parameter_load(const Instruction& load, Row* rows,
+                                                      Mask lanes, Context& context) {
   const std::vector<std::byte>& parameters = context.launch.parameters;
   if (load.options + sizeof(T) > parameters.size()) {
     throw Stop{LaunchStatus::unsupported, load.site, 0, "a read beyond the kernel's parameters"};
   }
-  const Stored<T> value = value_at<T>(parameters.data() + load.options);
-  Stored<T>* values = lanes_of<T>(rows, load.results[0]);
-  if (lanes == kAllLanes) {
-    for (int lane = 0; lane < kWarpSize; ++lane) values[lane] = value;
-    return;
-  }
-  for (const int lane : EachLane{lanes}) values[lane] = value;
+  fill_lanes(lanes_of<T>(rows, load.results[0]), value_at<T>(parameters.data() + load.options),
+             lanes);
 }
 
 /// Calls `choose` with a value of the type that memory holds.
@@ -177,8 +103,8 @@ bool names_argument(Decoding& d, const ptx::Operand& address) {
 void emit_parameter_loads(Decoding& d, Type type, std::span<const ptx::Operand> results,
                           uint32_t offset) {
   for (const ptx::Operand& result : results) {
-    const Handler run =
-        for_element(type, []<class T>(T) -> Handler { return run_parameter_load<T>; });
+    const Handler run = for_element(
+        type, []<class T>(T) -> Handler { return best_version<&run_parameter_load<T>>(); });
     d.emit(run, {d.result(result, type)}, {}).options = offset;
     offset += type.bytes;
   }
@@ -199,7 +125,7 @@ void decode_load(Decoding& d) {
     return emit_parameter_loads(d, type, results, binding->value + address.bits - kStackOrigin);
   }
   Instruction load = access_instruction(d, Action::load, space, 1, type);
-  load.run = for_element(type, []<class T>(T) -> Handler { return best_version<&run_load<T>>(); });
+  load.run = plain_load_handler(type);
   load.elements = results.size();
   load.may_poll = d.site().is_volatile;
   for (const ptx::Operand& result : results)
@@ -231,6 +157,10 @@ void decode_store(Decoding& d) {
 void decode_prefetch(Decoding& d) { d.take_all_starting(""); }
 
 }  // namespace
+
+Handler plain_load_handler(Type type) {
+  return for_element(type, []<class T>(T) -> Handler { return best_version<&run_load<T>>(); });
+}
 
 void add_access_opcodes(OpcodeTable& table) {
   table.insert({{"ld", decode_load},

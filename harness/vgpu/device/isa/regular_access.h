@@ -4,6 +4,7 @@
 // time, relative to the others.
 
 #include "vgpu/device/core/observer.h"
+#include "vgpu/device/core/vector_code.h"
 
 namespace warpgrade::vgpu {
 
@@ -55,11 +56,11 @@ namespace warpgrade::vgpu {
   return differing == 0;
 }
 
-/// If all of `lanes` make one sound access with the instruction's latest pattern, fills `access`,
-/// announces it and returns true. Otherwise nothing has happened, and `next_access` must be used.
-[[gnu::always_inline]] inline bool regular_access(const Instruction& instruction, Action action,
-                                                  Row* rows, Mask lanes, Context& context,
-                                                  Access& access) {
+/// If all of `lanes` make one sound access with the instruction's latest pattern, fills `access`
+/// and returns true. Otherwise `next_access` must be used.
+[[gnu::always_inline]] inline bool find_regular_access(const Instruction& instruction,
+                                                       Action action, Row* rows, Mask lanes,
+                                                       Context& context, Access& access) {
   const LanePattern* const pattern = context.patterns.habits[instruction.site].latest;
   if (pattern == nullptr || pattern->lanes != lanes) return false;
   const uint64_t* bases = wides(rows, instruction.sources[0]);
@@ -81,11 +82,9 @@ namespace warpgrade::vgpu {
   if (lowest > region.size || lowest + pattern->span > region.size || region.bytes == nullptr ||
       (address & (pattern->size - 1)) != 0 || (action != Action::load && is_read_only(region)))
     return false;
-  const uint32_t* __restrict deltas = pattern->deltas.data();
-  uint32_t* __restrict offsets = access.offsets.data();
-#pragma GCC unroll 4
+  WARPGRADE_INDEPENDENT_LANES
   for (int lane = 0; lane < kWarpSize; ++lane)
-    offsets[lane] = deltas[lane] + static_cast<uint32_t>(lowest);
+    access.offsets[lane] = pattern->deltas[lane] + static_cast<uint32_t>(lowest);
   access.instruction = &instruction;
   access.lanes = lanes;
   access.size = pattern->size;
@@ -93,6 +92,14 @@ namespace warpgrade::vgpu {
   access.lowest = lowest;
   access.end = lowest + pattern->span;
   access.pattern = pattern;
+  return true;
+}
+
+/// Also announces the access.
+[[gnu::always_inline]] inline bool regular_access(const Instruction& instruction, Action action,
+                                                  Row* rows, Mask lanes, Context& context,
+                                                  Access& access) {
+  if (!find_regular_access(instruction, action, rows, lanes, context, access)) return false;
   context.observer.on_access(context, access);
   return true;
 }

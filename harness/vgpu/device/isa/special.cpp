@@ -14,22 +14,16 @@ namespace {
 using UniformReader = uint32_t (*)(const Context&, int axis);
 using LaneReader = uint32_t (*)(int lane);
 
-void write_words(Row* rows, Slot slot, const Row& values, Mask lanes) {
-  if (lanes == kAllLanes) {
-    rows[slot] = values;
-    return;
-  }
-  for (const int lane : EachLane{lanes}) words(rows, slot)[lane] = values.lanes[lane];
+[[gnu::always_inline]] inline void run_thread_index(const Instruction& read, Row* rows, Mask lanes,
+                                                    Context& context) {
+  keep_lanes(words(rows, read.results[0]), context.warp->thread_index[read.target].lanes.data(),
+             lanes);
 }
 
-void run_thread_index(const Instruction& read, Row* rows, Mask lanes, Context& context) {
-  write_words(rows, read.results[0], context.warp->thread_index[read.target], lanes);
-}
-
-void run_uniform_register(const Instruction& read, Row* rows, Mask lanes, Context& context) {
-  Row values;
-  values.lanes.fill(options_of<UniformReader>(read)(context, static_cast<int>(read.target)));
-  write_words(rows, read.results[0], values, lanes);
+[[gnu::always_inline]] inline void run_uniform_register(const Instruction& read, Row* rows,
+                                                        Mask lanes, Context& context) {
+  fill_lanes(words(rows, read.results[0]),
+             options_of<UniformReader>(read)(context, static_cast<int>(read.target)), lanes);
 }
 
 void run_lane_register(const Instruction& read, Row* rows, Mask lanes, Context&) {
@@ -90,10 +84,11 @@ Slot emit_special_register(Decoding& d, const std::string& name) {
   const std::string base = name.substr(0, name.size() - (has_axis ? 2 : 0));
   const bool is_clock = base == "%clock" || base == "%clock64" || base == "%globaltimer";
   const Slot result = d.temporary(is_clock ? kWideType : kWordType);
-  Instruction& read = d.emit(is_clock ? run_clock : run_thread_index, {result}, {});
+  Instruction& read =
+      d.emit(is_clock ? run_clock : best_version<&run_thread_index>(), {result}, {});
   read.target = has_axis ? name.back() - 'x' : 0;
   if (const UniformReader uniform = uniform_reader(base)) {
-    read.run = run_uniform_register;
+    read.run = best_version<&run_uniform_register>();
     read.options = pack_options(uniform);
   } else if (const LaneReader by_lane = lane_reader(base)) {
     read.run = run_lane_register;

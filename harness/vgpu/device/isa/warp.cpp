@@ -46,30 +46,39 @@ std::pair<Slot, Slot> paired_results(Decoding& d) {
 
 enum class Shuffle { up, down, butterfly, index };
 
-/// Nothing if the lane to read lies outside this lane's segment.
-std::optional<int> shuffle_source(Shuffle mode, int lane, uint32_t distance, uint32_t control) {
-  const int step = static_cast<int>(distance % 32);
-  const int segment = static_cast<int>((control >> 8) % 32);
-  const int edge = (lane & segment) | (static_cast<int>(control % 32) & ~segment);
-  if (mode == Shuffle::up) return lane - step >= edge ? std::optional(lane - step) : std::nullopt;
-  const int source = mode == Shuffle::down        ? lane + step
-                     : mode == Shuffle::butterfly ? lane ^ step
-                                                  : (lane & segment) | (step & ~segment);
-  return source <= edge ? std::optional(source) : std::nullopt;
-}
-
-void run_shuffle(const Instruction& shuffle, Row* rows, Mask lanes, Context& context) {
-  const Exchange& exchange = context.exchange;
-  ShuffleSources sources{};
-  for (const int lane : EachLane{lanes}) {
-    const std::optional<int> source =
-        shuffle_source(options_of<Shuffle>(shuffle), lane, words(rows, shuffle.sources[2])[lane],
-                       words(rows, shuffle.sources[3])[lane]);
-    sources[lane] = source.value_or(lane);
-    words(rows, shuffle.results[0])[lane] =
-        has_lane(exchange.present, sources[lane]) ? exchange.values[sources[lane]] : 0;
-    set_lane(predicate(rows, shuffle.results[1]), lane, source.has_value());
+template <Shuffle kMode>
+[[gnu::always_inline]] inline void run_shuffle(const Instruction& shuffle, Row* rows, Mask lanes,
+                                               Context& context) {
+  const uint32_t* distances = words(rows, shuffle.sources[2]);
+  const uint32_t* controls = words(rows, shuffle.sources[3]);
+  int32_t from[kWarpSize];
+  Mask in_segment = 0;
+  WARPGRADE_INDEPENDENT_LANES
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int step = static_cast<int>(distances[lane] % 32);
+    const int segment = static_cast<int>((controls[lane] >> 8) % 32);
+    const int edge = (lane & segment) | (static_cast<int>(controls[lane] % 32) & ~segment);
+    const int source = kMode == Shuffle::up          ? lane - step
+                       : kMode == Shuffle::down      ? lane + step
+                       : kMode == Shuffle::butterfly ? lane ^ step
+                                                     : (lane & segment) | (step & ~segment);
+    const int fits = (kMode == Shuffle::up ? source >= edge : source <= edge) ? -1 : 0;
+    from[lane] = (source & fits) | (lane & ~fits);
+    in_segment |= kLaneBits[lane] & fits;
   }
+  ShuffleSources sources;
+  WARPGRADE_INDEPENDENT_LANES
+  for (int lane = 0; lane < kWarpSize; ++lane) sources[lane] = from[lane];
+  uint32_t* results = words(rows, shuffle.results[0]);
+  const Exchange& exchange = context.exchange;
+  if (lanes == kAllLanes) {
+#pragma GCC unroll 32
+    for (int lane = 0; lane < kWarpSize; ++lane) results[lane] = exchange.values[from[lane]];
+  } else {
+    for (const int lane : EachLane{lanes})
+      results[lane] = has_lane(exchange.present, from[lane]) ? exchange.values[from[lane]] : 0;
+  }
+  blend(predicate(rows, shuffle.results[1]), in_segment, lanes);
   context.observer.on_shuffle(context, shuffle, lanes, sources);
 }
 
@@ -77,10 +86,13 @@ void decode_shuffle(Decoding& d) {
   const std::optional<int> mode = d.take_one_of({"up", "down", "bfly", "idx"});
   d.require(mode && d.take("b32"));
   const auto [value, in_range] = paired_results(d);
-  Instruction& shuffle = d.emit(run_shuffle, {value, in_range},
+  const std::array handlers{best_version<&run_shuffle<Shuffle::up>>(),
+                            best_version<&run_shuffle<Shuffle::down>>(),
+                            best_version<&run_shuffle<Shuffle::butterfly>>(),
+                            best_version<&run_shuffle<Shuffle::index>>()};
+  Instruction& shuffle = d.emit(handlers.at(*mode), {value, in_range},
                                 {take_member_mask(d), d.source(1, kWordType),
                                  d.source(2, kWordType), d.source(3, kWordType)});
-  shuffle.options = pack_options(static_cast<Shuffle>(*mode));
   make_collective(d, shuffle, kWordType, Dependence::shuffled);
 }
 
