@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 
@@ -52,9 +53,10 @@ struct Search {
   std::vector<fs::path> folders;   ///< looked in after PATH
 };
 
-std::optional<Tool> find_tool(Search search) {
+/// The distinct tools that fit, best first.
+std::vector<Tool> find_tools(Search search, size_t most) {
   const std::string chosen = search.variable != nullptr ? environment_value(search.variable) : "";
-  if (chosen == "none") return std::nullopt;
+  if (chosen == "none") return {};
   if (!chosen.empty()) search.names = {chosen};
   const std::string path = environment_value("PATH");
   std::vector<fs::path> folders;
@@ -64,15 +66,35 @@ std::optional<Tool> find_tool(Search search) {
   }
   folders.insert(folders.end(), search.folders.begin(), search.folders.end());
   if (chosen.find('/') != std::string::npos) folders = {fs::current_path()};
+  std::vector<Tool> tools;
   for (const std::string& name : search.names) {
     for (const fs::path& folder : folders) {
-      if (auto tool = tool_at(folder / name, search.oldest)) return tool;
+      std::optional<Tool> tool = tool_at(folder / name, search.oldest);
+      if (!tool || std::ranges::count(tools, tool->path, &Tool::path) > 0) continue;
+      tools.push_back(std::move(*tool));
+      if (tools.size() == most || !chosen.empty()) return tools;
     }
   }
-  if (chosen.empty()) return std::nullopt;
+  if (chosen.empty()) return tools;
   throw UsageError(
       fmt::format("{}: {} is not a working program{}", search.variable, chosen,
                   search.oldest > 0 ? fmt::format(" of version {} or later", search.oldest) : ""));
+}
+
+std::optional<Tool> find_tool(Search search) {
+  const std::vector<Tool> tools = find_tools(std::move(search), 1);
+  return tools.empty() ? std::nullopt : std::optional(tools.front());
+}
+
+Search gcc_search() {
+  constexpr int kNewestGcc = 16;
+  constexpr int kOldestGcc = 10;  // labs' generators are C++20
+  Search search{{"g++", "c++"}, 0, "WARPGRADE_CXX"};
+  for (int major = kNewestGcc; major >= kOldestGcc; --major) {
+    const std::string path = fmt::format("/usr/bin/g++-{}", major);
+    if (::access(path.c_str(), X_OK) == 0) search.names.push_back(path);
+  }
+  return search;
 }
 
 Search clang_search() {
@@ -139,12 +161,14 @@ std::string compute_identity(Target target) {
   hasher.add(stamp_of(lib_dir() / "libwarpgrade_wb.so"));
   if (target == Target::cpu) {
     hasher.add(find_clang()->identity).add(stamp_of(lib_dir() / "libwarpgrade_vgpu.so"));
+    hasher.add(stamp_of(lib_dir() / "device"));
   }
   // On the virtual GPU, nvcc gives a second opinion on what clang refuses.
   if (target == Target::cpu || target == Target::gpu) {
     hasher.add(find_nvcc() ? find_nvcc()->identity : "");
   }
   if (target == Target::gpu) {
+    hasher.add(host_compiler_for_nvcc().identity);
     for (const std::string& flag : gpu_architecture_flags()) hasher.add(flag);
   }
   if (target == Target::opencl) {
@@ -165,9 +189,9 @@ const std::optional<Tool>& find_nvcc() {
   return tool;
 }
 
-const std::optional<Tool>& find_host_compiler() {
-  static const auto gcc = find_tool({{"g++", "c++"}, 0, "WARPGRADE_CXX"});
-  return gcc ? gcc : find_clang();
+const std::vector<Tool>& host_compiler_candidates() {
+  static const auto tools = find_tools(gcc_search(), SIZE_MAX);
+  return tools;
 }
 
 const std::optional<Tool>& find_compute_sanitizer() {
@@ -202,7 +226,11 @@ std::optional<std::string> missing_for(Target target) {
 
 std::string describe_toolchain(Target target) {
   require_toolchain(target);
-  if (target == Target::cpu) return "clang " + find_clang()->version;
+  if (target == Target::cpu) {
+    const Tool& library = *find_host_compiler();
+    if (library.path == find_clang()->path) return "clang " + library.version;
+    return fmt::format("clang {} with g++ {}", find_clang()->version, library.version);
+  }
   if (target == Target::gpu) {
     return fmt::format("nvcc {} for {}", find_nvcc()->version, find_gpus().front().name);
   }

@@ -24,8 +24,12 @@ const std::optional<Tool>& find_clang();
 /// $WARPGRADE_NVCC, else nvcc 12 or later on PATH, in $CUDA_HOME, $CUDA_PATH or /usr/local/cuda.
 const std::optional<Tool>& find_nvcc();
 
-/// $WARPGRADE_CXX, else g++, else clang: builds OpenCL host programs and trusted code.
+/// $WARPGRADE_CXX, else the first g++ that works beside clang, else clang. It links for the virtual
+/// GPU, and builds OpenCL host programs and trusted code.
 const std::optional<Tool>& find_host_compiler();
+
+/// Likewise, the first that works beside nvcc, which must be present.
+const Tool& host_compiler_for_nvcc();
 
 const std::optional<Tool>& find_compute_sanitizer();
 const std::optional<Tool>& find_oclgrind();

@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
 #include "sandbox/sandbox.h"
 #include "source/tokens.h"
+#include "store/sealed.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -70,19 +72,29 @@ void hash_folder(Hasher& hasher, const fs::path& folder) {
   }
 }
 
+std::optional<std::string> recall(const std::string& key) {
+  return store::read_sealed(cache_dir("tools") / key);
+}
+
+void remember(const std::string& key, std::string_view answer) {
+  try {
+    store::write_sealed(cache_dir("tools") / key, answer);
+  } catch (const GraderFailure&) {
+    return;  // the next run asks again
+  }
+}
+
 std::string ask(const Tool& tool, const Arguments& question) {
   const std::string key =
       Hasher().add(tool.identity).add(fmt::format("{}", fmt::join(question, " "))).hex();
-  const fs::path kept = cache_dir() / "tools" / key;
-  std::error_code ignored;
-  if (fs::exists(kept, ignored)) return read_file(kept);
+  if (std::optional<std::string> known = recall(key)) return *std::move(known);
   const sandbox::Outcome outcome = sandbox::run_trusted(
       {.arguments = Arguments{tool.path} + question, .environment = {{"LC_ALL", "C"}}});
   if (!outcome.succeeded()) return {};
   // A compiler repeats the name of a file that it lacks, which may yet be installed.
   const bool lacks_file =
       question.front().starts_with("-print-file-name") && !outcome.output.starts_with('/');
-  if (!lacks_file) write_file(kept, outcome.output);
+  if (!lacks_file) remember(key, outcome.output);
   return outcome.output;
 }
 
@@ -119,19 +131,20 @@ const Arguments& linker_flags() {
   return flags;
 }
 
+Arguments standard_library_flags_of(const Tool& compiler) {
+  Arguments flags;
+  if (is_clang(compiler)) return flags;
+  // Left alone, clang takes the newest GCC folder, which may hold no C++ library.
+  if (const auto start_file = file_of(compiler, "crtbegin.o")) {
+    flags.push_back("--gcc-install-dir=" + start_file->parent_path().string());
+  }
+  const std::string sysroot(trim(ask(compiler, {"-print-sysroot"})));
+  if (!sysroot.empty()) flags.push_back("--sysroot=" + sysroot);
+  return flags;
+}
+
 const Arguments& standard_library_flags() {
-  static const Arguments flags = [] {
-    Arguments chosen;
-    const std::optional<Tool>& compiler = find_host_compiler();
-    if (is_clang(*compiler)) return chosen;
-    // Left alone, clang takes the newest GCC folder, which may hold no C++ library.
-    if (const auto start_file = file_of(compiler, "crtbegin.o")) {
-      chosen.push_back("--gcc-install-dir=" + start_file->parent_path().string());
-    }
-    const std::string sysroot(trim(ask(*compiler, {"-print-sysroot"})));
-    if (!sysroot.empty()) chosen.push_back("--sysroot=" + sysroot);
-    return chosen;
-  }();
+  static const Arguments flags = standard_library_flags_of(*find_host_compiler());
   return flags;
 }
 

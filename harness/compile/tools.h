@@ -30,6 +30,10 @@ std::string stamp_of(const fs::path& file);
 /// Adds the names and contents of all files in a folder.
 void hash_folder(Hasher& hasher, const fs::path& folder);
 
+/// What was learnt about a tool, kept in the cache under a hash.
+std::optional<std::string> recall(const std::string& key);
+void remember(const std::string& key, std::string_view answer);
+
 /// What a tool prints when asked about itself; empty if it fails. Starting clang costs as much as
 /// running several tests, so answers are kept on disk for as long as the tool is unchanged.
 std::string ask(const Tool& tool, const Arguments& question);
@@ -40,6 +44,9 @@ fs::path prefix_of(const Tool& tool);
 /// The parts of a tool's prefix that it needs in the sandbox. The prefix itself may be a home.
 std::vector<fs::path> folders_of(const Tool& tool);
 
+/// $WARPGRADE_CXX alone, else each g++ on PATH and then each versioned one of the system's.
+const std::vector<Tool>& host_compiler_candidates();
+
 /// The host compiler, made to link C++ whichever it is.
 Arguments host_compiler_command();
 
@@ -48,6 +55,7 @@ const Arguments& linker_flags();
 
 /// Makes clang use the C++ library that the host compiler links.
 const Arguments& standard_library_flags();
+Arguments standard_library_flags_of(const Tool& compiler);
 
 /// AddressSanitizer's shared library: the host compiler's, else clang's.
 const std::optional<fs::path>& find_address_sanitizer();

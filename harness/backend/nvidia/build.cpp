@@ -38,8 +38,9 @@ class GpuBuild {
   GpuBuild(const StagedBuild& staged, const Arguments& architectures)
       : staged_(staged),
         sources_(staged.sources()),
-        nvcc_(Arguments{compile::find_nvcc()->path, "-ccbin", compile::find_host_compiler()->path,
-                        "-allow-unsupported-compiler", "-Wno-deprecated-gpu-targets"} +
+        nvcc_(Arguments{compile::find_nvcc()->path, "-ccbin",
+                        compile::host_compiler_for_nvcc().path, "-allow-unsupported-compiler",
+                        "-Wno-deprecated-gpu-targets"} +
               architectures),
         relocatable_(std::ranges::count(staged.units(), Language::cuda, &Unit::language) > 1) {
     if (sources_.headers().contains("omp.h")) nvcc_ += {"-Xcompiler", "-fopenmp"};
@@ -80,7 +81,7 @@ class GpuBuild {
     Arguments host = compile::lenient_flags(language) +
                      Arguments{"-w", "-g1", "-fno-strict-aliasing", "-fno-diagnostics-show-caret"};
     constexpr int kFirstGccThatTraps = 13;
-    if (!optimise_host_ && compile::find_host_compiler()->major >= kFirstGccThatTraps) {
+    if (!optimise_host_ && compile::host_compiler_for_nvcc().major >= kFirstGccThatTraps) {
       host.emplace_back("-fno-unreachable-traps");
     }
     Arguments flags = staged_.header_flags() + staged_.request_flags();

@@ -17,6 +17,7 @@ extern "C++" {
 /* The device's maths comes before <cmath>. clang lets kernels call any constexpr function that has
    no device overload yet, and <cmath>'s end in library calls that a GPU does not have. */
 #include "warpgrade/libm.h"
+#include "warpgrade/libstdcxx.h"
 
 /* Programs rely on what nvcc's own first header happens to include. */
 #include <assert.h>
