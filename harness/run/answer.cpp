@@ -19,7 +19,8 @@ std::optional<std::string> parse_given(const lab::Output& output, Given& given) 
   }
   try {
     const auto format = formats::format_of(output.file).value_or(formats::Format::raw);
-    given.array = formats::parse_array(given.text, format, given.origin, element_type(output.type));
+    given.array =
+        formats::parse_output(given.text, format, given.origin, element_type(output.type));
     return std::nullopt;
   } catch (const formats::DataError& error) {
     return error.what();
