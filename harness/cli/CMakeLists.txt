@@ -10,3 +10,4 @@ target_link_libraries(grade PRIVATE warpgrade_author warpgrade_batch warpgrade_r
 # Stored evidence is keyed by it.
 target_link_options(grade PRIVATE LINKER:--build-id)
 install(TARGETS grade)
+warpgrade_share(explanations explanations)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "report/terminal_sections.h"
@@ -110,7 +111,14 @@ void show_fault(Page& page, const model::Fault& fault, const model::Submission& 
 
 void show_faults(Page& page, const model::Submission& submission) {
   const size_t shown = std::min(submission.findings.size(), kMostFaultsShown);
-  for (size_t i = 0; i < shown; ++i) show_fault(page, submission.findings[i], submission);
+  std::set<Kind> explained;
+  for (size_t i = 0; i < shown; ++i) {
+    const model::Fault& fault = submission.findings[i];
+    show_fault(page, fault, submission);
+    if (explained.insert(fault.kind).second) {
+      show_aside(page, "learn", fmt::format("grade explain {}", name_of(fault.kind)));
+    }
+  }
   if (shown == submission.findings.size()) return;
   page.gap().put(
       fmt::format("{} more not shown; --json lists them all.", submission.findings.size() - shown),
