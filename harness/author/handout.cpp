@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "author/student_kit.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "lab/case_data.h"
@@ -80,16 +81,6 @@ std::string public_spec(const lab::Lab& lab, const std::set<std::string>& packed
   return YAML::Dump(spec) + '\n';
 }
 
-std::string handout_readme(const lab::Lab& lab) {
-  std::string file = lab.hand_in.empty() ? "FILE" : lab.hand_in.front();
-  if (!lab.starter.empty()) file = lab.starter.size() == 1 ? lab.starter[0].filename() : ".";
-  return fmt::format(
-      "{0}\n## Checking your work\n\nWith Warpgrade installed, run these in this folder:\n\n"
-      "    grade {1} {2}\n    grade show {1}\n",
-      lab.statement.empty() ? fmt::format("# {}\n", lab.title) : to_utf8(read_file(lab.statement)),
-      lab.name, file);
-}
-
 }  // namespace
 
 Handout make_handout(const lab::Lab& lab) {
@@ -111,7 +102,7 @@ Handout make_handout(const lab::Lab& lab) {
   }
 
   const fs::path folder = fs::path("labs") / lab.name;
-  handout.files["README.md"] = handout_readme(lab);
+  add_student_kit(lab, handout);
   handout.files[folder / "lab.yaml"] = public_spec(lab, packed);
   if (!lab.statement.empty()) handout.files[folder / "statement.md"] = read_file(lab.statement);
   for (const auto& [kind, files] :

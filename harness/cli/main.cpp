@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/error.h"
 #include "base/installation.h"
@@ -45,6 +46,16 @@ void start_logging(bool verbose) {
   spdlog::set_level(verbose ? spdlog::level::debug : spdlog::level::warn);
 }
 
+/// A conda package brings its own compilers and sandbox, and works without being activated.
+void prefer_own_tools() {
+  const fs::path bin = executable_path().parent_path();
+  std::error_code ignored;
+  if (!fs::is_directory(bin.parent_path() / "conda-meta", ignored)) return;
+  const char* path = std::getenv("PATH");
+  ::setenv("PATH", fmt::format("{}:{}", bin.string(), path == nullptr ? "/usr/bin" : path).c_str(),
+           1);
+}
+
 int dispatch(std::vector<std::string> words) {
   if (!words.empty() && words.front() == "--version") {
     print(fmt::format("grade (Warpgrade) {}\n", version()));
@@ -63,6 +74,7 @@ int dispatch(std::vector<std::string> words) {
     return kExitPassed;
   }
   start_logging(common.verbose);
+  prefer_own_tools();
   return command.run();
 }
 

@@ -24,7 +24,7 @@ void add_cell(std::string_view text, size_t number, std::map<std::string, std::s
   if (end == std::string_view::npos) return;
   std::vector<std::string_view> magic = split_words(text.substr(0, end));
   const std::string_view body = text.substr(end + 1);
-  if (magic[0] == "%%cuda" || magic[0] == "%%cu") {
+  if (magic[0] == "%%cuda" || magic[0] == "%%cu" || magic[0] == "%%grade") {
     files[fmt::format("cell{}.cu", number)] = body;
   } else if (magic[0] == "%%writefile" || magic[0] == "%%file") {
     const bool appends = std::erase(magic, "-a") + std::erase(magic, "--append") > 0;

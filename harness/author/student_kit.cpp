@@ -1,0 +1,77 @@
+#include "author/student_kit.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+
+namespace warpgrade::author {
+namespace {
+
+using Blanks = std::vector<std::pair<std::string_view, std::string>>;
+
+std::string filled_in(const fs::path& name, const Blanks& blanks) {
+  std::string text = read_file(share_dir() / "student-kit" / name);
+  for (const auto& [blank, value] : blanks) {
+    for (size_t at = 0; (at = text.find(blank, at)) != std::string::npos; at += value.size()) {
+      text.replace(at, blank.size(), value);
+    }
+  }
+  return text;
+}
+
+std::string json_string(const std::string& text) { return nlohmann::json(to_utf8(text)).dump(); }
+
+/// A starter of several files is edited as files, and the cell only grades them.
+std::string work_cell(const lab::Lab& lab) {
+  if (lab.starter.size() > 1) return fmt::format("!grade {} .", lab.name);
+  if (lab.starter.empty()) return fmt::format("%%grade {}\n// Your program\n", lab.name);
+  return fmt::format("%%grade {} {}\n{}", lab.name, lab.starter[0].filename().string(),
+                     decode_text(read_file(lab.starter[0])));
+}
+
+}  // namespace
+
+void add_student_kit(const lab::Lab& lab, Handout& handout) {
+  const std::string statement =
+      lab.statement.empty() ? fmt::format("# {}\n", lab.title)
+                            : require_text(read_file(lab.statement), lab.statement.string());
+  const Blanks names{{"@LAB@", lab.name},
+                     {"@WORK@", lab.starter.size() == 1 ? lab.starter[0].filename() : "."}};
+  handout.files["README.md"] = statement + filled_in("checking.md", names);
+  // Hidden, since grade looks for no submission in a hidden folder.
+  for (const std::string name :
+       {"devcontainer/Dockerfile", "devcontainer/devcontainer.json", "vscode/tasks.json",
+        "warpgrade/grade_magic.py", "warpgrade/install"}) {
+    handout.files["." + name] = filled_in(name, names);
+  }
+  handout.files[".warpgrade/.gitattributes"] = filled_in("warpgrade/gitattributes", {});
+  handout.files[lab.name + ".ipynb"] = filled_in(
+      "notebook.ipynb",
+      {{"\"@CELL@\"", json_string(work_cell(lab))}, {"\"@STATEMENT@\"", json_string(statement)}});
+}
+
+void add_installation_source(const std::string& source, Handout& handout) {
+  if (source.find("://") != std::string::npos || source.starts_with("git@")) {
+    handout.files[".warpgrade/source"] = source + '\n';
+    return;
+  }
+  bool found = false;
+  std::error_code ignored;
+  for (const fs::path& file : fs::recursive_directory_iterator(source, ignored)) {
+    // The package `warpgrade` stays behind: it holds labs, with their solutions.
+    const bool is_core = file.filename().string().starts_with("warpgrade-core-");
+    if (!fs::is_regular_file(file) || !(is_core || file.filename() == "repodata.json")) continue;
+    handout.files[".warpgrade/channel" / file.lexically_relative(source)] = read_file(file);
+    found |= is_core;
+  }
+  if (found) return;
+  throw UsageError(fmt::format(
+      "--from needs an address, or the folder that 'scripts/package conda' makes; {} is neither",
+      source));
+}
+
+}  // namespace warpgrade::author
