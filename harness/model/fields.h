@@ -37,6 +37,17 @@ void fields(Io& io, BufferDescription& buffer) {
 }
 
 template <class Io>
+void fields(Io& io, WarpAccess& access) {
+  io("space", access.space);
+  io("action", access.action);
+  io("bytes", access.bytes);
+  io("block", access.block);
+  io("line", access.line);
+  io("threads", access.threads);
+  io("offsets", access.offsets);
+}
+
+template <class Io>
 void fields(Io& io, Finding& finding) {
   io.required("kind", finding.kind);
   io.required("severity", finding.severity);
@@ -47,6 +58,7 @@ void fields(Io& io, Finding& finding) {
   io("thread", finding.thread);
   io("buffer", finding.buffer);
   io("count", finding.count);
+  io("accesses", finding.accesses);
 }
 
 template <class Io>
@@ -71,6 +83,7 @@ void fields(Io& io, LineCounters& line) {
   io("file", line.place.file);
   io("line", line.place.line);
   io("counters", line.counters);
+  io("worst", line.worst);
 }
 
 template <class Io>
