@@ -43,8 +43,9 @@ std::string usage_of(const Command& command) {
 }
 
 std::vector<Command> commands_in_reading_order() {
-  const std::vector<std::string> order{"",       "run", "list",   "show",   "start",
-                                       "doctor", "new", "import", "verify", "handout"};
+  const std::vector<std::string> order{"",        "run",    "list",   "show",   "start",
+                                       "explain", "doctor", "report", "merge",  "term",
+                                       "new",     "import", "verify", "handout"};
   std::vector<Command> sorted = commands();
   std::ranges::stable_sort(sorted, {}, [&](const Command& command) {
     return std::ranges::find(order, command.name) - order.begin();

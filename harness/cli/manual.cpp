@@ -3,6 +3,7 @@
 #include "base/installation.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/reference.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -60,14 +61,22 @@ and
 .SH COMMANDS
 )";
 
-constexpr auto kManualVariables = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"WARPGRADE_CACHE", "The folder for builds and datasets; by default ~/.cache/warpgrade"},
-    {"WARPGRADE_SANDBOX", "Forces bubblewrap, landlock or none"},
-    {"WARPGRADE_CLANG, WARPGRADE_NVCC, WARPGRADE_CXX", "The compilers to use"},
-    {"NO_COLOR", "Turns colour off"},
-});
+struct ManualArguments {
+  std::optional<std::string> table;
 
-int run_manual(const NoArguments& /*arguments*/) {
+  Options options() {
+    Choice choice{&table};
+    for (const auto& entry : reference_tables()) choice.words.push_back(entry.first);
+    return {
+        {"--table NAME", choice, "Print one table of the reference in Markdown, such as kinds"}};
+  }
+};
+
+int run_manual(const ManualArguments& arguments) {
+  if (arguments.table) {
+    print(reference_tables().at(*arguments.table)());
+    return kExitPassed;
+  }
   std::string page =
       fmt::format(".TH GRADE 1 \"\" \"Warpgrade {}\"\n{}", version(), kManualOpening);
   for (const Command& command : commands_in_reading_order()) page += roff_command(command);
@@ -76,7 +85,7 @@ int run_manual(const NoArguments& /*arguments*/) {
     page += roff_entry(std::to_string(status), kExitMeanings[status]);
   }
   page += ".SH ENVIRONMENT\n";
-  for (const auto& [name, meaning] : kManualVariables) page += roff_entry(name, meaning);
+  for (const auto& [name, meaning] : kVariables) page += roff_entry(name, meaning);
   print(page + ".SH SEE ALSO\nThe pages in share/doc/warpgrade/docs of the installation.\n");
   return kExitPassed;
 }

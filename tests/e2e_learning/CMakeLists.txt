@@ -1,0 +1,1 @@
+warpgrade_tests(e2e_learning LABEL e2e DEPENDS warpgrade_test_support)
