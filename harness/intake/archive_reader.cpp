@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -16,6 +17,19 @@ namespace warpgrade::intake {
 namespace {
 
 constexpr size_t kChunkBytes = 1 << 16;
+constexpr size_t kMostPathBytes = 2000;
+constexpr int kMostPathParts = 64;
+
+/// Enough folders to tell whose path it is.
+std::string_view start_of_path(std::string_view path) {
+  constexpr int kOwnersParts = 8;
+  size_t end = 0;
+  for (int part = 0; part < kOwnersParts && path.find_first_of("/\\", end + 1) < kMostPathBytes;
+       ++part) {
+    end = path.find_first_of("/\\", end + 1);
+  }
+  return path.substr(0, end);
+}
 
 ArchiveEntry::Type type_of(archive_entry* entry) {
   if (archive_entry_hardlink(entry) != nullptr) return ArchiveEntry::Type::link;
@@ -79,7 +93,11 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
     path = stem_of(shown_);
   }
 
-  ArchiveEntry entry{.type = type_of(header), .name = clean_path(path)};
+  const bool too_long = path.size() > kMostPathBytes || std::ranges::count_if(path, [](char c) {
+                                                          return c == '/' || c == '\\';
+                                                        }) > kMostPathParts;
+  if (too_long) path.resize(start_of_path(path).size());
+  ArchiveEntry entry{.type = type_of(header), .name = clean_path(path), .too_long = too_long};
   entry.stored_name = printable_line(to_utf8(path));
   if (path.ends_with('\\')) entry.type = ArchiveEntry::Type::folder;
   if (const char* target = archive_entry_symlink(header)) entry.target = target;

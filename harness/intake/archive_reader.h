@@ -26,6 +26,7 @@ struct ArchiveEntry {
   CleanPath name;
   std::string stored_name;  ///< as the archive has it, for messages
   std::string target;       ///< of a link
+  bool too_long = false;    ///< its name is then only the start of the path
   uint64_t size = 0;        ///< as declared, which may be false
 };
 

@@ -13,7 +13,6 @@ namespace {
 
 constexpr uint64_t kMostDownloadBytes = uint64_t{64} << 30;
 constexpr uint64_t kMostDownloadEntries = 2'000'000;
-constexpr size_t kMostPathBytes = 2000;
 
 /// Decoding can double a name's length, past the 255 bytes that file systems allow.
 std::string shortened(std::string_view part) {
@@ -97,16 +96,14 @@ Download::Download(const fs::path& archive, const Limits& limits) try {
                                 archive.string(), with_commas(kMostDownloadEntries),
                                 kMostDownloadBytes >> 30));
     }
-    std::string_view path = entry->name.path;
-    const bool too_long = path.size() > kMostPathBytes;
-    if (too_long) path = folder_of(path.substr(0, kMostPathBytes));
-    path = before_debris(path);
-    const bool whole = path == entry->name.path && !path.empty() && !entry->name.escapes;
+    const std::string_view path = before_debris(entry->name.path);
+    const bool whole =
+        path == entry->name.path && !path.empty() && !entry->name.escapes && !entry->too_long;
     const bool is_file = whole && entry->type != ArchiveEntry::Type::folder;
     const fs::path place = make_place(folder(), path, !is_file);
     try {
       if (entry->name.escapes) throw Refusal(leaves_its_folder(*entry));
-      if (too_long) throw Refusal(fmt::format("the path '{}' is too long", entry->stored_name));
+      if (entry->too_long) throw Refusal(too_long_a_path(*entry));
       if (is_file) bytes += unpack_file(reader, *entry, place, limits);
     } catch (const Refusal& refusal) {
       refusals_.emplace(place, refusal.what());

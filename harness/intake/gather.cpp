@@ -53,6 +53,10 @@ std::string leaves_its_folder(const ArchiveEntry& entry) {
                      entry.name.escapes ? "path" : "link", entry.stored_name);
 }
 
+std::string too_long_a_path(const ArchiveEntry& entry) {
+  return fmt::format("the path '{}/...' in an archive is too long or too deep", entry.stored_name);
+}
+
 void Gatherer::add(const fs::path& path, const std::string& name) {
   try {
     if (fs::is_directory(path)) {
@@ -140,6 +144,7 @@ void Gatherer::add_archive(const fs::path& file, const std::string& name, int de
     // Even what is skipped counts: skipping through a compressed tar means unpacking it.
     count_unpacked(entry->size, entry_name);
     if (entry->name.escapes) throw Refusal(leaves_its_folder(*entry));
+    if (entry->too_long) throw Refusal(too_long_a_path(*entry));
     if (is_debris(entry->name.path)) continue;
     if (links_outside(*entry)) throw Refusal(leaves_its_folder(*entry));
     if (entry->type == ArchiveEntry::Type::file) add_entry(reader, *entry, entry_name, depth);

@@ -72,5 +72,6 @@ class Gatherer {
 std::string past_source_limit(std::string_view name, const Limits& limits);
 std::string past_unpacked_limit(std::string_view name, const Limits& limits);
 std::string leaves_its_folder(const ArchiveEntry& entry);
+std::string too_long_a_path(const ArchiveEntry& entry);
 
 }  // namespace warpgrade::intake

@@ -36,6 +36,19 @@ TEST_F(Archives, DecodesNames) {
   EXPECT_EQ(name_of_stored("мои\u0306.cu"), "мой.cu");
 }
 
+TEST_F(Archives, RefusesAPathOfAnyDepthAtOnce) {
+  for (const int depth : {100, 30'000}) {
+    std::string path;
+    for (int i = 0; i < depth; ++i) path += "d/";
+    const Items items{
+        {"a/a.cu", program()}, {"b/" + path + "x.cu", program()}, {"c/c.cu", program()}};
+    EXPECT_THAT(refusal_of({{"a.zip", packed(items)}}), HasSubstr("too deep"));
+    const Roster roster(zip_with(items), wanted_);
+    EXPECT_EQ(roster.read(roster.students().at(0)).program, "a.cu");
+    EXPECT_THAT(roster.read(roster.students().at(1)).explanation, HasSubstr("too deep"));
+  }
+}
+
 TEST_F(Archives, RefusesPathsAndLinksThatLeave) {
   for (const char* path : {"../x.cu", "a/../../x.cu", "/tmp/x.cu", "..\\x.cu", "C:\\x.cu"}) {
     EXPECT_THAT(refusal_of({{"a.zip", packed({{"a.cu", program()}, {path, "x"}})}}),
