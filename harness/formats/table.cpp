@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "formats/codecs.h"
+#include "formats/csv.h"
 #include "formats/number.h"
 
 namespace warpgrade::formats {
@@ -28,15 +29,9 @@ std::string_view strip_cell(std::string_view cell) {
 /// Drops empty cells at the end. The separator ' ' stands for any run of blanks.
 Row split_row(std::string_view line, char separator) {
   Row row;
-  size_t start = 0;
-  bool quoted = false;
-  for (size_t i = 0; i <= line.size(); ++i) {
-    if (i < line.size() && line[i] == '"') quoted = !quoted;
-    if (i < line.size() && (quoted || line[i] != separator)) continue;
-    const std::string_view cell = strip_cell(line.substr(start, i - start));
-    if (separator != ' ' || !cell.empty()) row.push_back(cell);
-    start = i + 1;
-  }
+  take_record(line, separator, row);
+  for (std::string_view& cell : row) cell = strip_cell(cell);
+  if (separator == ' ') std::erase(row, "");
   while (!row.empty() && row.back().empty()) row.pop_back();
   return row;
 }
