@@ -18,6 +18,9 @@ product | needed | has_header CLI/CLI.hpp       | libcli11-dev       | cli11
 product | needed | has_header nlohmann/json.hpp | nlohmann-json3-dev | nlohmann_json
 product | needed | has_header archive.h         | libarchive-dev     | libarchive
 product | needed | has_header utf8proc.h        | libutf8proc-dev    | libutf8proc
+product | needed | has_header pugixml.hpp       | libpugixml-dev     | pugixml
+product | needed | has_header unicode/ucal.h    | libicu-dev         | icu
+product | needed | has xml2-config              | libxml2-dev        | libxml2-devel
 product | needed | has_header openssl/evp.h     | libssl-dev         | openssl
 product | needed | has_header seccomp.h         | libseccomp-dev     | libseccomp
 product | needed | has_header kissfft/kissfft.hh | libkissfft-dev    | kissfft
