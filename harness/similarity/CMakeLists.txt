@@ -1,0 +1,1 @@
+warpgrade_module(similarity HOT DEPENDS warpgrade_model warpgrade_source)
