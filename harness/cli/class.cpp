@@ -15,6 +15,7 @@
 #include "batch/progress.h"
 #include "batch/shards.h"
 #include "batch/slurm.h"
+#include "cli/hand_ins.h"
 #include "run/speed_meter.h"
 #include "sandbox/sandbox.h"
 
@@ -33,9 +34,6 @@ void check_class_options(const GradeArguments& arguments) {
     if (arguments.slurm_tasks) throw UsageError("--slurm-tasks needs --slurm");
     if (arguments.gres) throw UsageError("--gres needs --slurm");
     if (!arguments.sbatch.empty()) throw UsageError("--sbatch needs --slurm");
-  }
-  if (arguments.gradescope) {
-    throw UsageError("--gradescope takes one submission; --out writes a file for each of a class");
   }
 }
 
@@ -171,6 +169,7 @@ int grade_class(const lab::Lab& lab, const fs::path& path, const GradeArguments&
   choose_seed(lab, roster, arguments);
   model::Result result = arguments.slurm ? grade_on_slurm(lab, path, roster, arguments)
                                          : grade_here(lab, path, roster, arguments);
+  add_hand_ins(result, lab, roster, arguments.out);
   return deliver(std::move(result), Audience::instructor, arguments);
 }
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/decisions.h"
 #include "model/json.h"
 #include "report/github.h"
 #include "report/terminal.h"
+#include "similarity/similarity.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -17,9 +19,9 @@ int exit_status(const model::Result& result, Audience audience, const ResultArgu
   int status = kExitPassed;
   for (const model::Submission& submission : result.submissions) {
     if (submission.status == model::Status::ungraded) return kExitUngraded;
-    const bool enough = threshold
-                            ? submission.score * 100 + 1e-6 >= *threshold * submission.max_score
-                            : audience == Audience::instructor || model::is_clean(submission);
+    const bool enough =
+        threshold ? submission.score * 100 + 1e-6 >= *threshold * model::marked_maximum(submission)
+                  : audience == Audience::instructor || model::is_clean(submission);
     if (!enough) status = kExitPointsLost;
   }
   return status;
@@ -29,16 +31,28 @@ int exit_status(const model::Result& result, Audience audience, const ResultArgu
 model::Result write_files(const model::Result& graded, Audience audience,
                           const ResultArguments& arguments, FileRemarks& remarks) {
   std::optional<store::OutputFolder> folder;
+  std::optional<model::Result> earlier;
   std::optional<model::Result> whole;
   if (arguments.out) {
     remarks.attempt([&] {
-      whole = with_stored_class(graded, audience, folder.emplace(*arguments.out), remarks);
+      earlier = stored_class(folder.emplace(*arguments.out), audience);
+      whole = with_stored_class(graded, earlier, *folder, remarks);
       // People grade one student after another into a folder, to collect their feedback.
       if (audience == Audience::student) folder->keep_stale();
     });
   }
-  model::Result shown = whole ? part_of(*whole, graded) : graded;
-  if (whole) remarks.attempt([&] { write_out_folder(*whole, *folder, arguments, remarks); });
+  const bool has_folder = whole.has_value();
+  if (!has_folder) whole = graded;
+  // A bad adjustment stops every report, since any of them could give a wrong grade.
+  decide_for_delivery(*whole, earlier, arguments, remarks);
+  if (has_folder) {
+    remarks.attempt([&] {
+      whole->similar = similarity::similar_pairs(*whole);
+      if (earlier) note_regrade(*whole, *earlier, *folder, remarks);
+      write_out_folder(*whole, *folder, arguments, remarks);
+    });
+  }
+  model::Result shown = part_of(std::move(*whole), graded);
   write_named_reports(shown, arguments, remarks);
   return shown;
 }

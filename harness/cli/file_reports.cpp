@@ -3,95 +3,64 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <map>
 
 #include "base/error.h"
-#include "lab/catalog.h"
+#include "cli/decisions.h"
+#include "cli/gradebook_file.h"
 #include "model/json.h"
 #include "report/folder.h"
+#include "report/format.h"
 #include "report/github.h"
-#include "report/gradebook.h"
-#include "report/gradescope.h"
-#include "report/junit.h"
 
 namespace warpgrade::cli {
 namespace {
 
-constexpr const char* kNoGradebookFromCases =
-    "--gradebook needs scores for the whole lab, and these are of --case";
-
-/// A stored result has the lab's name, but a gradebook more often has its alias.
-std::vector<std::string> names_of_lab(const std::string& word) {
-  try {
-    lab::Lab lab = lab::find_lab(word);
-    lab.aliases.insert(lab.aliases.end(), {lab.name, lab.title});
-    return lab.aliases;
-  } catch (const UsageError&) {
-    return {word};
-  }
-}
-
-report::Gradebook open_gradebook(const std::string& lab, const FileReportArguments& arguments) {
-  const std::string file = *arguments.gradebook;
-  std::error_code ignored;
-  if (!fs::exists(file, ignored) || fs::is_directory(file, ignored)) {
-    throw UsageError(fmt::format("there is no gradebook file {}", file));
-  }
-  return {read_file(file), file, {arguments.gradebook_column.value_or(""), names_of_lab(lab)}};
-}
-
-void add_gradebook(const model::Result& result, store::OutputFolder& folder,
-                   const FileReportArguments& arguments, FileRemarks& remarks) {
-  if (!result.only_cases.empty()) throw UsageError(kNoGradebookFromCases);
-  const report::Gradebook::Filled filled =
-      open_gradebook(arguments.lab.empty() ? result.lab : arguments.lab, arguments).fill(result);
-  folder.add("gradebook.csv", filled.text);
-  remarks.notes.push_back(
-      fmt::format("{}: {}", filled.summary, (folder.path() / "gradebook.csv").string()));
-  for (const std::string& warning : filled.warnings) remarks.warnings.push_back(warning);
-}
-
 /// A report that goes to a file of the user's choice.
 struct NamedReport {
-  const char* option;
-  std::optional<std::string> FileReportArguments::* file;
-  std::string (*render)(const model::Result&);
-  std::string_view mark;  ///< what tells an earlier report of this kind from other files
+  report::Format format;
+  std::string path;
 
-  std::optional<store::OutputFile> open(const FileReportArguments& arguments) const {
-    const std::optional<std::string>& path = arguments.*file;
-    if (!path || (file == &FileReportArguments::json && path == "-")) return std::nullopt;
-    return store::OutputFile(*path, option, [&](std::string_view text) {
-      return (text.starts_with('{') || text.starts_with("<?xml")) &&
-             text.find(mark) != std::string_view::npos;
-    });
+  store::OutputFile open() const {
+    return {path, format.option,
+            [&](std::string_view text) { return format.could_have_written(text); }};
   }
 };
 
-std::string gradescope_of_one(const model::Result& result) {
-  if (result.submissions.size() != 1) throw UsageError("--gradescope takes one submission");
-  return report::gradescope_json(result.submissions.front());
+std::vector<NamedReport> named_reports(const FileReportArguments& arguments) {
+  std::vector<NamedReport> reports;
+  if (arguments.json && arguments.json != "-") {
+    reports.push_back({{.option = "--json", .of_result = model::to_json, .mark = R"("lab_digest")"},
+                       *arguments.json});
+  }
+  for (const auto& [option, path] : arguments.report_files) {
+    if (path) reports.push_back({report::format_named(option), *path});
+  }
+  return reports;
 }
 
-constexpr std::array<NamedReport, 3> kNamedReports{{
-    {"--json", &FileReportArguments::json, model::to_json, R"("lab_digest")"},
-    {"--junit", &FileReportArguments::junit, report::junit_xml, "?>\n<testsuites name="},
-    {"--gradescope", &FileReportArguments::gradescope, gradescope_of_one, R"("stdout_visibility")"},
-}};
-
 void check_named_reports(const FileReportArguments& arguments) {
-  std::map<fs::path, const char*> options_by_file;
-  for (const NamedReport& report : kNamedReports) {
-    if (!report.open(arguments) || is_stream(*(arguments.*report.file))) continue;
+  std::map<fs::path, std::string> options_by_file;
+  for (const NamedReport& report : named_reports(arguments)) {
+    const std::string& option = report.format.option;
+    if (arguments.class_path && report.format.of_student != nullptr) {
+      throw UsageError(option + " takes one submission; --out writes the reports of a class");
+    }
+    report.open();
+    if (is_stream(report.path)) continue;
     std::error_code ignored;
-    const fs::path file = fs::weakly_canonical(fs::absolute(*(arguments.*report.file)), ignored);
-    if (const auto [other, added] = options_by_file.emplace(file, report.option); !added) {
-      throw UsageError(fmt::format("{} and {} name the same file", other->second, report.option));
+    const fs::path file = fs::weakly_canonical(fs::absolute(report.path), ignored);
+    if (const auto [other, added] = options_by_file.emplace(file, option); !added) {
+      throw UsageError(fmt::format("{} and {} name the same file", other->second, option));
     }
   }
+}
+
+bool is_moodles_without_worksheet(const model::Submission& submission) {
+  return submission.hand_in && submission.hand_in->platform == "Moodle" &&
+         submission.hand_in->gradebook.empty();
 }
 
 /// Where the submission's files lie in the repository.
@@ -130,16 +99,19 @@ void report_to_github(const model::Result& result, const FileReportArguments& ar
 }  // namespace
 
 Options FileReportArguments::file_report_options() {
-  return {{"--out DIR", &out,
-           "Write results.json, grades.csv, index.html, junit.xml and each student's feedback"},
-          {"--gradebook FILE", &gradebook,
-           "Fill in this Moodle worksheet or Canvas gradebook, as gradebook.csv in --out"},
-          {"--gradebook-column NAME", &gradebook_column,
-           "The title or id of the gradebook's column to fill in"},
-          {"--junit FILE", &junit, "Write the result as JUnit XML"},
-          {"--github", &github, "Print GitHub Actions annotations, and add to the step summary"},
-          {"--gradescope FILE", &gradescope,
-           "Write one submission's result as Gradescope's results.json"}};
+  Options options{
+      {"--out DIR", &out,
+       "Write results.json, grades.csv, index.html, each student's feedback and more"},
+      {"--gradebook FILE", &gradebook,
+       "Fill in this Moodle worksheet or Canvas gradebook, as gradebook.csv in --out"},
+      {"--gradebook-column NAME", &gradebook_column,
+       "The title or id of the gradebook's column to fill in"},
+      {"--github", &github, "Print GitHub Actions annotations, and add to the step summary"}};
+  for (const report::Format& format : report::all_formats()) {
+    if (!format.option.empty())
+      options.push_back({format.option + " FILE", &report_files[format.option], format.help});
+  }
+  return options;
 }
 
 void check_file_reports(const FileReportArguments& arguments) {
@@ -155,13 +127,16 @@ void check_file_reports(const FileReportArguments& arguments) {
   }
   if (const auto& file = arguments.gradebook) {
     if (!out) throw UsageError("--gradebook needs --out DIR, where the filled-in copy goes");
-    if (!arguments.cases.empty()) throw UsageError(kNoGradebookFromCases);
+    if (!arguments.cases.empty()) {
+      throw UsageError("--gradebook needs scores for the whole lab, and these are of --case");
+    }
     if (fs::equivalent(*file, fs::path(*out) / "gradebook.csv", error)) {
       throw UsageError(fmt::format("{} would be overwritten: keep it outside --out", *file));
     }
     if (!arguments.lab.empty()) open_gradebook(arguments.lab, arguments);
   }
   if (!out) return;
+  check_adjustments_file(arguments);
   if (const auto& path = arguments.class_path; path && fs::equivalent(*path, *out, error)) {
     throw UsageError("--out must not be the class's own folder");
   }
@@ -187,12 +162,11 @@ void FileRemarks::attempt(const std::function<void()>& write) {
 
 void write_named_reports(const model::Result& result, const FileReportArguments& arguments,
                          FileRemarks& remarks) {
-  for (const NamedReport& report : kNamedReports) {
+  for (const NamedReport& report : named_reports(arguments)) {
     remarks.attempt([&] {
-      const std::optional<store::OutputFile> file = report.open(arguments);
-      if (!file) return;
-      if (const auto warning = file->write(report.render(result)))
+      if (const auto warning = report.open().write(report.format.render(result))) {
         remarks.warnings.push_back(*warning);
+      }
     });
   }
   if (arguments.github) remarks.attempt([&] { report_to_github(result, arguments); });
@@ -207,6 +181,11 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
     remarks.warnings.push_back(
         fmt::format("{} is from an earlier grading: --gradebook fills it again",
                     (folder.path() / "gradebook.csv").string()));
+  }
+  if (std::ranges::any_of(result.submissions, is_moodles_without_worksheet)) {
+    remarks.notes.emplace_back(
+        "for a group assignment, give --gradebook before you upload feedback.zip: only Moodle's "
+        "worksheet names the members");
   }
   const store::OutputFolder::Outcome outcome = folder.commit();
   std::ranges::copy(outcome.warnings, std::back_inserter(remarks.warnings));

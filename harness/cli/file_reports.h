@@ -2,6 +2,8 @@
 
 // --out and the other reports that go to files.
 
+#include <map>
+
 #include "cli/command.h"
 #include "cli/subject.h"
 #include "model/result.h"
@@ -13,9 +15,8 @@ struct FileReportArguments : virtual Subject {
   std::optional<std::string> out;
   std::optional<std::string> gradebook;
   std::optional<std::string> gradebook_column;
-  std::optional<std::string> junit;
   bool github = false;
-  std::optional<std::string> gradescope;
+  std::map<std::string, std::optional<std::string>> report_files;  ///< by a report::Format's option
   std::optional<std::string> json;
 
   Options file_report_options();
@@ -35,7 +36,7 @@ struct FileRemarks {
   void attempt(const std::function<void()>& write);
 };
 
-/// --json FILE, --junit, --gradescope and --github.
+/// --json FILE, --github, and each format's own option.
 void write_named_reports(const model::Result& result, const FileReportArguments& arguments,
                          FileRemarks& remarks);
 

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "batch/shards.h"
 #include "cli/delivery.h"
+#include "cli/hand_ins.h"
 #include "cli/stored_results.h"
 
 namespace warpgrade::cli {
@@ -19,10 +22,19 @@ int run_merge(const MergeArguments& arguments) {
   for (const std::string& path : arguments.results) protect_stored_result(path, arguments.out);
   check_result_options(arguments);
   std::vector<batch::Part> parts;
+  std::vector<model::Adjustment> adjustments;
   for (const std::string& path : arguments.results) {
-    parts.push_back({path, read_stored_result(path)});
+    const model::Result& part =
+        parts.emplace_back(batch::Part{path, read_stored_result(path)}).result;
+    copy_documents(part, fs::absolute(result_file(path)).parent_path(), arguments.out);
+    for (const model::Adjustment& row : part.adjustments) {
+      if (std::ranges::count(adjustments, row) == 0) adjustments.push_back(row);
+    }
   }
-  return deliver(batch::merge(std::move(parts)), Audience::instructor, arguments);
+  model::Result merged = batch::merge(std::move(parts));
+  merged.adjustments = std::move(adjustments);
+  merged.moves.clear();
+  return deliver(std::move(merged), Audience::instructor, arguments);
 }
 
 const Registration merge_registration(run_merge,

@@ -8,13 +8,21 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "batch/join.h"
+#include "cli/decisions.h"
 #include "intake/names.h"
 #include "model/json.h"
 
 namespace warpgrade::cli {
 namespace {
 
-/// Nothing if the folder holds one submission's result or none, or ours has been damaged.
+std::set<std::string> ids_in(const model::Result& result) {
+  std::set<std::string> ids;
+  for (const model::Submission& submission : result.submissions) ids.insert(submission.id);
+  return ids;
+}
+
+}  // namespace
+
 std::optional<model::Result> stored_class(const store::OutputFolder& folder, Audience audience) {
   const fs::path file = folder.path() / "results.json";
   std::error_code ignored;
@@ -36,25 +44,17 @@ std::optional<model::Result> stored_class(const store::OutputFolder& folder, Aud
       folder.path().string()));
 }
 
-std::set<std::string> ids_in(const model::Result& result) {
-  std::set<std::string> ids;
-  for (const model::Submission& submission : result.submissions) ids.insert(submission.id);
-  return ids;
-}
-
-}  // namespace
-
 void check_out_folder(const FileReportArguments& arguments, Audience audience) {
   std::error_code ignored;
   if (!arguments.out || !fs::exists(fs::path(*arguments.out) / "results.json", ignored)) return;
   stored_class(store::OutputFolder(*arguments.out), audience);
 }
 
-model::Result with_stored_class(const model::Result& result, Audience audience,
+model::Result with_stored_class(const model::Result& result,
+                                const std::optional<model::Result>& stored,
                                 const store::OutputFolder& folder, FileRemarks& remarks) {
-  std::optional<model::Result> stored = stored_class(folder, audience);
   if (!stored) return result;
-  model::Result whole = batch::join(std::move(*stored), result, folder.path());
+  model::Result whole = batch::join(*stored, result, folder.path());
   std::vector<std::string> kept;
   std::ranges::set_difference(ids_in(whole), ids_in(result), std::back_inserter(kept));
   if (kept.empty()) return whole;
@@ -74,6 +74,7 @@ model::Result part_of(model::Result whole, const model::Result& graded) {
   const std::set<std::string> ids = ids_in(graded);
   std::erase_if(whole.submissions, [&](const auto& one) { return !ids.contains(one.id); });
   whole.shard = graded.shard;
+  forget_absent_students(whole);
   return whole;
 }
 

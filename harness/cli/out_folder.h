@@ -14,9 +14,13 @@ enum class Audience {
 /// Throws UsageError now if writing to --out would lose a class's results, or another results.json.
 void check_out_folder(const FileReportArguments& arguments, Audience audience);
 
+/// Nothing if the folder holds one submission's result or none, or ours has been damaged.
+std::optional<model::Result> stored_class(const store::OutputFolder& folder, Audience audience);
+
 /// What the folder is to hold: the result, and the students that it holds besides. Throws
 /// UsageError if the two do not go together.
-model::Result with_stored_class(const model::Result& result, Audience audience,
+model::Result with_stored_class(const model::Result& result,
+                                const std::optional<model::Result>& stored,
                                 const store::OutputFolder& folder, FileRemarks& remarks);
 
 /// The part of `whole` that is about the students of `graded`.

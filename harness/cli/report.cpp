@@ -4,7 +4,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/decisions.h"
 #include "cli/delivery.h"
+#include "cli/hand_ins.h"
 #include "cli/stored_results.h"
 
 namespace warpgrade::cli {
@@ -25,6 +27,7 @@ void keep_only(model::Result& result, const std::string& id) {
   std::vector<std::string> ids(result.submissions.size());
   std::ranges::transform(result.submissions, ids.begin(), &model::Submission::id);
   std::erase_if(result.submissions, [&](const model::Submission& one) { return one.id != id; });
+  forget_absent_students(result);
   if (!result.submissions.empty()) return;
   const std::optional<std::string> nearest = nearest_word(id, ids);
   throw UsageError(fmt::format("the result has no student '{}'{}", id,
@@ -36,10 +39,10 @@ int run_report(const ReportArguments& arguments) {
   check_result_options(arguments);
   const std::string& path = arguments.result;
   model::Result result = read_stored_result(path);
-  if (!arguments.student) return deliver(result, Audience::instructor, arguments);
-
-  keep_only(result, *arguments.student);
-  return deliver(result, Audience::student, arguments);
+  if (arguments.student) keep_only(result, *arguments.student);
+  copy_documents(result, fs::absolute(result_file(path)).parent_path(), arguments.out);
+  return deliver(std::move(result), arguments.student ? Audience::student : Audience::instructor,
+                 arguments);
 }
 
 const Registration report_registration(

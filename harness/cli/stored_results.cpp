@@ -2,19 +2,16 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "cli/decisions.h"
 #include "model/json.h"
 #include "store/output.h"
 
 namespace warpgrade::cli {
 
-namespace {
-
 fs::path result_file(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored) ? fs::path(path) / "results.json" : fs::path(path);
 }
-
-}  // namespace
 
 void protect_stored_result(const std::string& path, const std::optional<std::string>& out) {
   std::error_code ignored;
@@ -22,11 +19,14 @@ void protect_stored_result(const std::string& path, const std::optional<std::str
   store::protect_input(result_file(path));
 }
 
-model::Result read_stored_result(const std::string& path) {
+model::Result read_stored_result(const std::string& path, std::vector<std::string>* warnings) {
   std::error_code ignored;
   const fs::path file = result_file(path);
   if (!fs::exists(file, ignored)) throw UsageError("there is no result " + file.string());
-  return model::parse_result(read_file(file), file.string());
+  model::Result result = model::parse_result(read_file(file), file.string());
+  std::vector<std::string> doubts = decide_stored(result, file);
+  if (warnings != nullptr) *warnings = std::move(doubts);
+  return result;
 }
 
 }  // namespace warpgrade::cli

@@ -9,12 +9,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "model/json.h"
-#include "report/feedback.h"
-#include "report/github.h"
-#include "report/grades_csv.h"
-#include "report/gradescope.h"
-#include "report/html.h"
-#include "report/junit.h"
+#include "report/format.h"
 
 namespace warpgrade::report {
 
@@ -53,18 +48,20 @@ std::vector<std::string> file_stems(const model::Result& result) {
 
 void add_reports(const model::Result& result, store::OutputFolder& folder) {
   folder.add_record("results.json", model::to_json(result));
-  folder.add("grades.csv", grades_csv(result));
-  folder.add("index.html", html_report(result));
-  folder.add("junit.xml", junit_xml(result));
-  folder.add("summary.md", github_summary(result));
   const std::vector<std::string> stems = file_stems(result);
-  for (size_t i = 0; i < stems.size(); ++i) {
-    const model::Submission& submission = result.submissions[i];
-    folder.add("feedback/" + stems[i] + ".txt", feedback_text(result, submission));
-    folder.add("gradescope/" + stems[i] + ".json", gradescope_json(submission));
+  for (const Format& format : all_formats()) {
+    if (format.file.empty() || (format.applies != nullptr && !format.applies(result))) continue;
+    const size_t star = format.file.find('*');
+    if (star == std::string::npos) {
+      folder.add(format.file, format.of_result(result));
+      continue;
+    }
+    for (size_t i = 0; i < stems.size(); ++i) {
+      folder.add(std::string(format.file).replace(star, 1, stems[i]),
+                 format.of_student(result, result.submissions[i]));
+    }
+    folder.remove_stale(fs::path(format.file).parent_path());
   }
-  folder.remove_stale("feedback");
-  folder.remove_stale("gradescope");
 }
 
 void write_report_folder(const model::Result& result, const fs::path& folder) {

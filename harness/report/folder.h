@@ -9,8 +9,7 @@
 
 namespace warpgrade::report {
 
-/// Adds results.json, grades.csv, index.html, junit.xml and summary.md, and a file for each
-/// student in feedback/ and in gradescope/.
+/// Adds results.json, and every format that has a place in the folder.
 void add_reports(const model::Result& result, store::OutputFolder& folder);
 
 /// Writes them. Throws GraderFailure.

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "base/text.h"
-#include "intake/names.h"
+#include "report/format.h"
 #include "report/wording.h"
 
 namespace warpgrade::report {
@@ -38,7 +38,7 @@ std::string annotate_submission(const model::Submission& submission, const std::
   std::string commands;
   for (const model::Fault& fault : submission.findings) {
     Place place = fault.place;
-    if (!place.file.empty()) place.file = intake::join_path(folder, place.file);
+    if (!place.file.empty() && !folder.empty()) place.file = folder + '/' + place.file;
     commands += annotation(model::name_of(fault.severity), place, warpgrade::name_of(fault.kind),
                            fault.message + describe_fault_details(fault));
   }
@@ -68,7 +68,9 @@ std::string_view verdict_mark(model::Verdict verdict) {
 
 std::vector<std::string> submission_summary(const model::Submission& submission) {
   std::vector<std::string> lines{
-      fmt::format("**{}** {}\n", describe_score(submission), markdown_text(submission.reason)),
+      fmt::format(
+          "**{}** {}\n", describe_score(submission),
+          submission.status == model::Status::ungraded ? markdown_text(submission.reason) : ""),
       "| | Test | Points | Note |", "|---|---|--:|---|"};
   for (const auto& [name, item, explanation] : scored_items(submission)) {
     lines.push_back(fmt::format("| {} | {} | {} / {} | {} |", verdict_mark(item->verdict),
@@ -76,6 +78,8 @@ std::vector<std::string> submission_summary(const model::Submission& submission)
                                 model::format_points(item->max_score), markdown_text(item->note)));
   }
   lines.emplace_back();
+  for (const std::string& line : describe_decisions(submission))
+    lines.push_back("- " + markdown_text(line));
   for (const model::Fault& fault : submission.findings) {
     lines.push_back(fmt::format("- **{}** {}", warpgrade::name_of(fault.kind),
                                 markdown_text(describe_fault(fault))));
@@ -87,20 +91,25 @@ std::string class_tally(const model::Result& result) {
   const auto graded =
       std::ranges::count(result.submissions, model::Status::graded, &model::Submission::status);
   return fmt::format("{} of {} graded, {} with full marks", graded, result.submissions.size(),
-                     std::ranges::count_if(result.submissions, model::is_clean));
+                     count_full_marks(result));
 }
 
 std::vector<std::string> class_summary(const model::Result& result) {
   std::vector<std::string> lines{class_tally(result) + "\n", "| Student | Score | Faults |",
                                  "|---|--:|---|"};
   for (const model::Submission& submission : result.submissions) {
-    const bool graded = submission.status == model::Status::graded;
     const model::Submission shown = model::withhold_secrets(submission);
+    std::string remarks =
+        shown.status == model::Status::ungraded ? shown.reason : error_kinds(shown);
+    for (const std::string& line : describe_decisions(shown))
+      remarks += (remarks.empty() ? "" : "; ") + line;
     lines.push_back(fmt::format("| {} | {} | {} |", markdown_text(shown.id), describe_score(shown),
-                                markdown_text(graded ? error_kinds(shown) : shown.reason)));
+                                markdown_text(remarks)));
   }
   return lines;
 }
+
+const Registration summary_registration({.file = "summary.md", .of_result = github_summary});
 
 }  // namespace
 

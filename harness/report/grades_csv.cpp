@@ -1,29 +1,15 @@
-#include "report/grades_csv.h"
+// grades.csv: a row for each student. A score that is no grade is empty.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "base/text.h"
-#include "report/sheet.h"
+#include "report/format.h"
+#include "report/spreadsheet.h"
 #include "report/wording.h"
 
 namespace warpgrade::report {
 namespace {
-
-/// An apostrophe makes a spreadsheet take a cell as text. Where the list separator is ';', Excel
-/// starts a new cell after each one, quotes or not.
-std::string text_cell(std::string_view text) {
-  constexpr size_t kLongestCell = 2000;
-  std::string cell;
-  bool starts_cell = true;
-  for (const char c : printable_line(text, kLongestCell)) {
-    if (starts_cell && (c == '=' || c == '+' || c == '-' || c == '@')) cell += '\'';
-    starts_cell = c == ';' || (starts_cell && (c == ' ' || c == '"'));
-    cell += c;
-  }
-  return csv_field(cell, ',');
-}
 
 std::string note_for_grades(const model::Submission& submission) {
   std::vector<std::string> notes = submission.notes;
@@ -36,6 +22,12 @@ std::string note_for_grades(const model::Submission& submission) {
     if (!speed.flag.empty()) notes.push_back(fmt::format("{}: {}", speed.name, speed.flag));
   }
   return fmt::format("{}", fmt::join(notes, ". "));
+}
+
+std::string address_for_grades(const model::Submission& submission) {
+  const bool listed =
+      submission.email.empty() && submission.hand_in && submission.hand_in->members.size() == 1;
+  return listed ? submission.hand_in->members.front().email : submission.email;
 }
 
 std::vector<std::string> item_columns(const model::Result& result) {
@@ -55,7 +47,7 @@ std::vector<std::string> grades_row(const model::Submission& submission,
   std::vector<std::string> cells{
       text_cell(submission.id),
       text_cell(submission.name),
-      text_cell(submission.email),
+      text_cell(address_for_grades(submission)),
       text_cell(submission.student_id),
       std::string(model::name_of(submission.status)),
       graded ? model::format_points(submission.score) : "",
@@ -66,24 +58,41 @@ std::vector<std::string> grades_row(const model::Submission& submission,
   const std::vector<ScoredItem> items = scored_items(submission);
   for (const std::string& column : columns) {
     const auto found = std::ranges::find(items, column, &ScoredItem::name);
-    const bool scored = graded && found != items.end() && found->item->max_score > 0;
+    const bool scored =
+        submission.status != model::Status::ungraded && found != items.end() &&
+        found->item->max_score > 0 &&
+        (found->item->verdict != model::Verdict::ungraded || found->item->machine_score);
     cells.push_back(scored ? model::format_points(found->item->score) : "");
   }
   return cells;
 }
 
-}  // namespace
+std::vector<std::string> decision_cells(const model::Submission& submission) {
+  const model::MachineScore machine =
+      submission.machine.value_or(model::MachineScore{submission.status, submission.score});
+  const bool timed = submission.lateness && !submission.lateness->handed_in.empty();
+  return {machine.status == model::Status::graded ? model::format_points(machine.score) : "",
+          timed ? std::to_string(submission.lateness->days) : "",
+          text_cell(fmt::format("{}", fmt::join(describe_decisions(submission), ". ")))};
+}
 
 std::string grades_csv(const model::Result& result) {
   const std::vector<std::string> columns = item_columns(result);
-  std::string csv(kByteOrderMark);
-  csv += "id,name,email,student_id,status,score,max_score,percent,faults,notes";
-  for (const std::string& column : columns) csv += ',' + text_cell(column);
-  csv += "\r\n";
+  const bool decided = std::ranges::any_of(result.submissions, [](const model::Submission& one) {
+    return !describe_decisions(one).empty();
+  });
+  std::vector<std::vector<std::string>> rows{{"id", "name", "email", "student_id", "status",
+                                              "score", "max_score", "percent", "faults", "notes"}};
+  for (const std::string& column : columns) rows[0].push_back(text_cell(column));
+  if (decided) rows[0].insert(rows[0].end(), {"machine_score", "days_late", "changes"});
   for (const model::Submission& submission : result.submissions) {
-    csv += fmt::format("{}\r\n", fmt::join(grades_row(submission, columns), ","));
+    rows.push_back(grades_row(submission, columns));
+    if (decided) std::ranges::move(decision_cells(submission), std::back_inserter(rows.back()));
   }
-  return csv;
+  return spreadsheet(rows);
 }
 
+const Registration grades_registration({.file = "grades.csv", .of_result = grades_csv});
+
+}  // namespace
 }  // namespace warpgrade::report

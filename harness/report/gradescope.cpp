@@ -1,10 +1,9 @@
-#include "report/gradescope.h"
-
-#include <fmt/core.h>
+// Gradescope's results.json, with secrets withheld.
 
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "report/format.h"
 #include "report/wording.h"
 
 namespace warpgrade::report {
@@ -25,39 +24,44 @@ nlohmann::ordered_json gradescope_test(const ScoredItem& scored) {
   return test;
 }
 
-std::string gradescope_output(const model::Submission& submission) {
-  std::string text;
-  if (submission.status == model::Status::ungraded) {
-    text += fmt::format("Not graded, so please tell your instructor: {}\n",
-                        printable(submission.reason));
-  }
-  for (const std::string& note : submission.notes) text += printable(note) + '\n';
-  for (const model::Fault& fault : submission.findings) text += describe_fault(fault) + '\n';
-  return text;
-}
-
-}  // namespace
-
-std::string gradescope_json(const model::Submission& submission) {
+std::string gradescope_json(const model::Result& /*result*/, const model::Submission& submission) {
   const model::Submission shown = model::withhold_secrets(submission);
   nlohmann::ordered_json json;
-  json["output"] = gradescope_output(shown);
+  json["output"] = describe_submission(shown);
   // The default format would render a student's HTML.
   json["output_format"] = json["test_output_format"] = json["test_name_format"] = "text";
   json["stdout_visibility"] = "hidden";
-  if (shown.status == model::Status::graded) {
-    json["score"] = shown.score;
-    for (const ScoredItem& item : scored_items(shown))
+  json["extra_data"]["status"] = model::name_of(shown.status);
+  if (shown.status == model::Status::ungraded) {
+    // The format demands a score, of the whole or of every test, and has no word for "ungraded".
+    // 0 of 0 gives none and takes none.
+    const model::Item nothing{.verdict = model::Verdict::failed};
+    json["tests"].push_back(
+        gradescope_test({"Not graded: this is not a zero", &nothing, describe_ungraded(shown)}));
+    return json.dump(2) + '\n';
+  }
+  json["score"] = shown.score;
+  for (const ScoredItem& item : scored_items(shown)) {
+    if (item.item->verdict != model::Verdict::ungraded)
       json["tests"].push_back(gradescope_test(item));
-    for (const model::Speed& speed : shown.speed) {
-      if (!speed.seconds || speed.verdict != model::Verdict::passed) continue;
-      nlohmann::ordered_json& entry = json["leaderboard"].emplace_back();
-      entry["name"] = printable_line(speed.name) + " (ms)";
-      entry["value"] = *speed.seconds * 1000;
-      entry["order"] = "asc";
-    }
+  }
+  for (const model::Speed& speed : shown.speed) {
+    if (!speed.seconds || speed.verdict != model::Verdict::passed) continue;
+    nlohmann::ordered_json& entry = json["leaderboard"].emplace_back();
+    entry["name"] = printable_line(speed.name) + " (ms)";
+    entry["value"] = *speed.seconds * 1000;
+    entry["order"] = "asc";
   }
   return json.dump(2) + '\n';
 }
 
+const Registration gradescope_registration({
+    .file = "gradescope/*.json",
+    .option = "--gradescope",
+    .help = "Write one submission's result as Gradescope's results.json",
+    .of_student = gradescope_json,
+    .mark = "\"stdout_visibility\"",
+});
+
+}  // namespace
 }  // namespace warpgrade::report

@@ -1,7 +1,6 @@
-// The page is drawn in the browser, by the scripts in page/, from JSON that is embedded here. They
-// put students' text only into text nodes. So that a large class opens quickly, the overview has
-// one small record for each student, and each student's details and each distinct picture lie in a
-// block of their own that is parsed only when shown.
+// So that a large class opens quickly, the overview has one small record for each student, and each
+// student's details and each distinct picture lie in a block of their own that is parsed only when
+// shown.
 
 #include "report/html.h"
 
@@ -13,9 +12,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hash.h"
-#include "base/installation.h"
 #include "base/text.h"
 #include "model/json.h"
+#include "report/format.h"
+#include "report/page_template.h"
 #include "report/wording.h"
 
 namespace warpgrade::report {
@@ -25,34 +25,6 @@ using PageJson = nlohmann::ordered_json;
 
 constexpr size_t kMostSourceBytes = 200'000;
 constexpr size_t kMostPicturesEach = 4;
-
-/// Makes text printable and drops empty fields, which the scripts read as zero or nothing.
-void tidy(PageJson& json) {
-  if (json.is_string()) json = printable(json.get_ref<const std::string&>());
-  if (!json.is_structured()) return;
-  for (PageJson& child : json) tidy(child);
-  if (!json.is_object()) return;
-  PageJson kept = PageJson::object();
-  for (auto entry = json.begin(); entry != json.end(); ++entry) {
-    const bool blank = entry->is_string() && entry->get_ref<const std::string&>().empty();
-    if (!entry->is_null() && !blank) kept[entry.key()] = std::move(*entry);
-  }
-  json = std::move(kept);
-}
-
-/// With no '<' in it, nothing can end the block early.
-std::string data_block(const std::string& id, PageJson json) {
-  tidy(json);
-  std::string block = fmt::format(R"(<script type="application/json" id="{}">)", id);
-  for (const char c : json.dump()) {
-    if (c == '<') {
-      block += "\\u003c";
-    } else {
-      block += c;
-    }
-  }
-  return block + "</script>\n";
-}
 
 PageJson nonzero_counters(const Counters& counters) {
   PageJson json = PageJson::object();
@@ -86,9 +58,12 @@ PageJson overview_record(const model::Submission& submission) {
   record["score"] = submission.score;
   record["max_score"] = submission.max_score;
   record["no_source"] = model::has_no_source(submission);
+  record["labels"] = decision_labels(submission);
+  record["documents"] = submission.hand_in ? submission.hand_in->documents.size() : 0;
   record["tests"] = record["rules"] = record["errors"] = record["speed"] = PageJson::array();
   for (const model::Test& test : submission.tests) {
-    record["tests"].push_back(PageJson::array({test.name, model::name_of(test.verdict)}));
+    record["tests"].push_back(
+        PageJson::array({test.name, model::name_of(test.verdict), test.score, test.max_score}));
   }
   for (const model::Rule& rule : submission.rules) {
     record["rules"].push_back(PageJson::array({rule.name, model::name_of(rule.verdict)}));
@@ -104,7 +79,7 @@ PageJson overview_record(const model::Submission& submission) {
 
 class PageData {
  public:
-  explicit PageData(const model::Result& result) {
+  PageData(const model::Result& result, bool for_instructor) {
     PageJson overview;
     overview["lab"] = result.lab;
     overview["title"] = result.title;
@@ -114,6 +89,15 @@ class PageData {
     overview["unmeasured"] = describe_unmeasured(result);
     if (result.shard)
       overview["shard"] = fmt::format("{}/{}", result.shard->index, result.shard->count);
+    if (for_instructor) {
+      overview["has_deadline"] = result.deadline.has_value();
+      overview["zone"] = result.deadline ? result.deadline->zone : "";
+      overview["adjustments"] = model::encode(result.adjustments);
+      overview["moves"] = model::encode(result.moves);
+      std::vector<model::SimilarPair> pairs = result.similar;
+      std::erase_if(pairs, [](const model::SimilarPair& pair) { return pair.in_first.empty(); });
+      overview["similar"] = model::encode(pairs);
+    }
     overview["students"] = PageJson::array();
     for (const model::Submission& submission : result.submissions) {
       const std::string block =
@@ -144,6 +128,7 @@ class PageData {
       source.text = fmt::format("{}", fmt::join(split_lines(source.text), "\n"));
     }
     PageJson json = model::encode(submission);
+    json["decisions"] = describe_decisions(submission);
     for (const auto& [test, picture] : pictures) json["tests"][test]["picture"] = picture;
     for (size_t k = 0; submission.profile && k < submission.profile->kernels.size(); ++k) {
       const std::vector<LineCounters>& lines = submission.profile->kernels[k].lines;
@@ -173,25 +158,27 @@ class PageData {
   std::map<std::string, size_t> pictures_;
 };
 
-/// Replaces each {{NAME}} with `data`, or else with the page's file of that name.
-std::string fill_page(const std::string& data) {
-  const fs::path folder = share_dir() / "report";
-  const std::string page = read_file(folder / "page.html");
-  std::string html;
-  size_t copied = 0;
-  for (size_t open = 0; (open = page.find("{{", copied)) != std::string::npos;) {
-    const std::string name = page.substr(open + 2, page.find("}}", open) - open - 2);
-    html.append(page, copied, open - copied);
-    html += name == "data" ? data : read_file(folder / name);
-    copied = open + name.size() + 4;
-  }
-  return html.append(page, copied);
-}
+const Registration html_registration({.file = "index.html", .of_result = html_report});
 
 }  // namespace
 
 std::string html_report(const model::Result& result) {
-  return fill_page(PageData(result).blocks());
+  return fill_page(
+      PageData(result, true).blocks(),
+      {"dom.js", "class_charts.js", "class_table.js", "speed.js", "class_view.js", "pictures.js",
+       "source.js", "student_view.js", "marking.js", "similarity.js", "main.js"});
+}
+
+std::string student_page(const model::Result& result, const model::Submission& submission) {
+  model::Result own{.lab = result.lab,
+                    .title = result.title,
+                    .backend = result.backend,
+                    .device = result.device,
+                    .grader = result.grader,
+                    .submissions = {model::withhold_secrets(submission)}};
+  own.submissions.front().hand_in.reset();
+  return fill_page(PageData(own, false).blocks(), {"dom.js", "speed.js", "pictures.js", "source.js",
+                                                   "student_view.js", "feedback.js"});
 }
 
 }  // namespace warpgrade::report

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "report/terminal_sections.h"
+#include "report/wording.h"
 
 namespace warpgrade::report {
 namespace terminal {
@@ -16,6 +17,7 @@ using model::format_points;
 using model::Verdict;
 
 Cell verdict_cell(const model::Item& item) {
+  if (item.machine_score) return {"set", Ink::cyan};
   switch (item.verdict) {
     case Verdict::passed:
       return item.score < item.max_score ? Cell{"part", Ink::yellow} : Cell{"pass", Ink::green};
@@ -29,11 +31,12 @@ Cell verdict_cell(const model::Item& item) {
 }
 
 Row item_row(const model::Item& item, const std::string& name, std::string note) {
-  const bool skipped = item.verdict == Verdict::skipped;
+  const bool skipped = item.verdict == Verdict::skipped && !item.machine_score;
   if (skipped) note = fmt::format("not measured: {}", note);
-  const std::string earned = item.verdict == Verdict::passed || item.verdict == Verdict::failed
-                                 ? format_points(item.score)
-                                 : "-";
+  const std::string earned =
+      item.verdict == Verdict::passed || item.verdict == Verdict::failed || item.machine_score
+          ? format_points(item.score)
+          : "-";
   const double offered = skipped ? item.unmeasured_points : item.max_score;
   return {
       verdict_cell(item),
@@ -98,6 +101,10 @@ void show_items(Page& page, const model::Submission& submission) {
     rows.push_back(item_row(rule, "rule: " + rule.name, rule.note));
   }
   for (const model::Speed& speed : submission.speed) add_speed_rows(rows, speed);
+  for (const model::Item& item : submission.manual) {
+    rows.push_back(item_row(item, "manual: " + item.name, item.note));
+    if (item.verdict == Verdict::ungraded) rows.back().front().text = "wait";
+  }
   page.gap().table(rows);
 }
 
@@ -167,6 +174,8 @@ std::string count_faults(const model::Submission& submission) {
 
 void show_score(Page& page, const model::Result& result, const model::Submission& submission) {
   page.gap();
+  for (const std::string& line : describe_decisions(submission)) page.flow(line, 4).end_line();
+  page.gap();
   const Ink ink = model::is_clean(submission) ? Ink::green : Ink::red;
   if (submission.status == model::Status::ungraded) {
     page.put("Ungraded:", Ink::yellow).put(" ").flow(submission.reason, 10).end_line();
@@ -186,9 +195,12 @@ void show_score(Page& page, const model::Result& result, const model::Submission
     summary += fmt::format("; {} more points not measured here",
                            format_points(submission.unmeasured_points));
   }
-  page.put(fmt::format("Score: {}/{}", format_points(submission.score),
-                       format_points(submission.max_score)),
-           ink);
+  const bool pending = submission.status == model::Status::pending;
+  page.put(
+      fmt::format(
+          "{}: {}/{}", pending ? "Pending, with so far" : "Score", format_points(submission.score),
+          format_points(pending ? model::marked_maximum(submission) : submission.max_score)),
+      ink);
   page.put("  ").flow(summary, 7, Ink::dim).end_line();
 }
 

@@ -57,6 +57,22 @@ Row submission_row(const model::Submission& submission, size_t width) {
   if (submission.status == model::Status::ungraded) {
     return {id, {"ungraded", Ink::yellow, true}, {printable_line(submission.reason, 300)}};
   }
+  std::string remarks = what_cost_points(submission);
+  for (const model::Change& change : submission.changes) {
+    if (change.item == "late" || change.item.starts_with("manual: ") || !change.to) continue;
+    remarks += (remarks.empty() ? "" : "; ") + describe_change(change);
+  }
+  for (const std::string& label : decision_labels(submission)) {
+    remarks += (remarks.empty() ? "" : "; ") + label;
+  }
+  if (submission.status == model::Status::pending) {
+    return {id,
+            {"pending", Ink::cyan, true},
+            {fmt::format("{}/{} so far{}{}", model::format_points(submission.score),
+                         model::format_points(model::marked_maximum(submission)),
+                         remarks.empty() ? "" : "; ", remarks),
+             Ink::dim}};
+  }
   const Ink ink = model::is_clean(submission) ? Ink::green
                   : submission.score > 0      ? Ink::plain
                                               : Ink::red;
@@ -64,7 +80,7 @@ Row submission_row(const model::Submission& submission, size_t width) {
           {fmt::format("{}/{}", model::format_points(submission.score),
                        model::format_points(submission.max_score)),
            ink, true},
-          {what_cost_points(submission), Ink::dim}};
+          {remarks, Ink::dim}};
 }
 
 void show_commonest_faults(Page& page, const model::Result& result) {
@@ -92,14 +108,16 @@ void show_class_totals(Page& page, const model::Result& result) {
     if (submission.status == model::Status::graded) scores.push_back(submission.score);
   }
   page.put(fmt::format("{} graded", with_commas(scores.size())), Ink::bold);
-  if (const size_t ungraded = result.submissions.size() - scores.size(); ungraded > 0) {
-    page.put(", ").put(fmt::format("{} ungraded", with_commas(ungraded)), Ink::yellow);
+  for (const model::Status status : {model::Status::pending, model::Status::ungraded}) {
+    const size_t count = std::ranges::count(result.submissions, status, &model::Submission::status);
+    if (count == 0) continue;
+    page.put(", ").put(fmt::format("{} {}", with_commas(count), model::name_of(status)),
+                       Ink::yellow);
   }
   if (!scores.empty()) {
     std::ranges::sort(scores);
     const double median = (scores[(scores.size() - 1) / 2] + scores[scores.size() / 2]) / 2;
-    page.put(fmt::format("; {} with full marks; median score {}",
-                         std::ranges::count_if(result.submissions, model::is_clean),
+    page.put(fmt::format("; {} with full marks; median score {}", count_full_marks(result),
                          model::format_points(median)));
   }
   page.end_line();

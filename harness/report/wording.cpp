@@ -44,6 +44,9 @@ std::vector<ScoredItem> scored_items(const model::Submission& submission) {
     items.push_back({"speed: " + printable_line(speed.name), &speed,
                      printable(trim(speed.note + "\n" + speed.flag))});
   }
+  for (const model::Item& item : submission.manual) {
+    items.push_back({"manual: " + printable_line(item.name), &item, printable(item.note)});
+  }
   return items;
 }
 
@@ -96,6 +99,26 @@ std::string describe_unmeasured(const model::Result& result) {
   }
   if (parts.empty()) return "";
   return fmt::format("Not measured, and left out of the maximum: {}.", fmt::join(parts, "; "));
+}
+
+size_t count_full_marks(const model::Result& result) {
+  return std::ranges::count_if(result.submissions, [](const model::Submission& one) {
+    return one.status == model::Status::graded && one.score >= one.max_score &&
+           (one.machine || model::is_clean(one));
+  });
+}
+
+std::string describe_ungraded(const model::Submission& submission) {
+  return "Not graded, so please tell your instructor: " + printable(submission.reason);
+}
+
+std::string describe_submission(const model::Submission& submission) {
+  std::string text;
+  if (submission.status == model::Status::ungraded) text += describe_ungraded(submission) + '\n';
+  for (const std::string& line : describe_decisions(submission)) text += line + '\n';
+  for (const std::string& note : submission.notes) text += printable(note) + '\n';
+  for (const model::Fault& fault : submission.findings) text += describe_fault(fault) + '\n';
+  return text;
 }
 
 }  // namespace warpgrade::report

@@ -9,7 +9,7 @@
 
 namespace warpgrade::report {
 
-/// A test, rule or speed entry, with a name that is unique among all three.
+/// A test, rule, speed entry or manual item, with a name that is unique among them all.
 struct ScoredItem {
   std::string name;
   const model::Item* item = nullptr;
@@ -30,5 +30,23 @@ std::string error_kinds(const model::Submission& submission);
 /// One sentence on the points that this grading could not measure, and why: a forgotten secret seed
 /// must not pass unseen. Empty if there are none.
 std::string describe_unmeasured(const model::Result& result);
+
+size_t count_full_marks(const model::Result& result);
+
+/// "total: 55 -> 70 (on appeal)".
+std::string describe_change(const model::Change& change);
+
+/// A line each for the machine's score, every change to it, the time of handing in, and what is
+/// still to be marked. None if the machine's score is all there is to say.
+std::vector<std::string> describe_decisions(const model::Submission& submission);
+
+/// The same in a few words each, for a table: "2 days late", "adjusted from 55".
+std::vector<std::string> decision_labels(const model::Submission& submission);
+
+/// For a student: that they have no grade, and why.
+std::string describe_ungraded(const model::Submission& submission);
+
+/// For a student: the decisions, notes and findings, a line or a paragraph each.
+std::string describe_submission(const model::Submission& submission);
 
 }  // namespace warpgrade::report

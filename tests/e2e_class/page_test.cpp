@@ -32,6 +32,15 @@ model::Result class_for_the_page() {
   return result;
 }
 
+std::string percent_decoded(const std::string& text) {
+  std::string bytes;
+  for (size_t i = 0; i < text.size(); i += text[i] == '%' ? 3 : 1) {
+    bytes +=
+        text[i] == '%' ? static_cast<char>(std::stoi(text.substr(i + 1, 2), nullptr, 16)) : text[i];
+  }
+  return bytes;
+}
+
 class Reports : public ClassTest {
  protected:
   Reports() {
@@ -69,6 +78,15 @@ TEST_F(Reports, ThePageWorksInChromium) {
   EXPECT_EQ(seen.at("pictures"), 4);
   EXPECT_THAT(seen.at("hostile").get<std::string>(), HasSubstr("&lt;/script&gt;&lt;img"));
   EXPECT_EQ(seen.at("markup"), 0);
+  EXPECT_EQ(seen.at("partial"), 5);
+  EXPECT_EQ(seen.at("alike"), 6);
+
+  EXPECT_EQ(seen.at("refused").get<Words>(), Words{"At most 100 points"});
+  write("out/adjustments.csv", percent_decoded(seen.at("saved")));
+  const Outcome marked = grade({"report", "out", "--json", "-"});
+  EXPECT_EQ(marked.submission(0).at("score"), 72.5) << marked.err;
+  EXPECT_EQ(marked.submission(0).at("changes").at(0).at("reason"), "- a \"fair\"\nappeal");
+  EXPECT_EQ(marked.submission(1).at("score"), 50);
 }
 
 TEST_F(Reports, JunitIsWellFormed) {

@@ -26,14 +26,36 @@
     seen.lowest = names()[0];
     click("button.measure", "shared-race");
     seen.racing = names();
+    seen.partial = all(".strip .part").length;
 
     await open(".students .name", "student-01");
     seen.marked = texts(".line.error code");
     seen.counters = texts(".line .tag");
     seen.pictures = all("figure canvas, figure svg").length;
+    const type = (label, text) => {
+      const input = all(".marking input, .marking textarea").find((n) => n.ariaLabel === label);
+      input.value = text;
+      input.dispatchEvent(new Event("input"));
+    };
+    type("Total", "101");
+    seen.refused = texts(".problem:not(:empty)");
+    type("Total", "72,5");
+    type("Comment on Total", '- a "fair"\nappeal');
     await open("nav a", "Previous");
+    type("small", "50%");
     seen.hostile = texts("h1")[0];
     seen.markup = all("#view img, #view script").length;
+
+    let saved;
+    URL.createObjectURL = (blob) => ((saved = blob), "#saved");
+    HTMLAnchorElement.prototype.click = () => {};
+    click("button.save", "Save");
+    seen.saved = encodeURIComponent(await saved.text());
+    await new Promise((resolve) => {
+      addEventListener("hashchange", resolve, {once: true});
+      location.hash = "pair=0";
+    });
+    seen.alike = texts(".sides .line.warning code").length;
   } catch (error) {
     seen.errors.push(error.message);
   }

@@ -1,1 +1,1 @@
-warpgrade_tests(report DEPENDS warpgrade_report nlohmann_json::nlohmann_json)
+warpgrade_tests(report DEPENDS warpgrade_report warpgrade_intake nlohmann_json::nlohmann_json)

@@ -3,14 +3,14 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "intake/archive_reader.h"
 #include "report/feedback.h"
 #include "report/folder.h"
+#include "report/format.h"
 #include "report/github.h"
-#include "report/grades_csv.h"
-#include "report/gradescope.h"
 #include "report/html.h"
-#include "report/junit.h"
 #include "report/sample_class.h"
+#include "report/terminal.h"
 
 namespace warpgrade::report {
 namespace {
@@ -21,10 +21,39 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
+std::string grades_csv(const model::Result& result) {
+  return format_named("grades.csv").render(result);
+}
+std::string junit_xml(const model::Result& result) {
+  return format_named("--junit").render(result);
+}
+std::string of_one(const char* option, const model::Submission& submission) {
+  return format_named(option).render(class_of({submission}));
+}
+std::string gradescope_json(const model::Submission& submission) {
+  return of_one("--gradescope", submission);
+}
+
+/// What is in feedback.zip, by name.
+std::map<std::string, std::string> feedback_pages(const model::Result& result) {
+  const TempDir folder;
+  write_file(folder.path() / "zip", format_named("feedback.zip").render(result));
+  std::map<std::string, std::string> pages;
+  intake::ArchiveReader reader(folder.path() / "zip", "zip");
+  while (const auto entry = reader.next()) pages[entry->name.path] = *reader.read(1 << 20);
+  return pages;
+}
+
 std::vector<std::string> reports_for_students(const model::Result& result) {
-  return {feedback_text(result, result.submissions[0]), junit_xml(result),
-          github_annotations(result), github_summary(result),
-          gradescope_json(result.submissions[0])};
+  return {feedback_text(result, result.submissions[0]),
+          junit_xml(result),
+          github_annotations(result),
+          github_summary(result),
+          gradescope_json(result.submissions[0]),
+          of_one("--prairielearn", result.submissions[0]),
+          of_one("--autolab", result.submissions[0]),
+          feedback_comment(result.submissions[0]),
+          feedback_pages(result).begin()->second};
 }
 
 TEST(GradesCsv, HasARowForEachStudentAndNoScoreForTheUngraded) {
@@ -46,7 +75,7 @@ TEST(Junit, KeepsFailuresAndOurOwnErrorsApart) {
   const std::string xml =
       junit_xml(class_of({student("a", 100), student("b", 50), ungraded_student("c")}));
   EXPECT_THAT(xml, HasSubstr(R"(<testsuites name="histogram" tests="3" failures="1" errors="1")"));
-  EXPECT_THAT(xml, HasSubstr(R"(<testcase classname="a" name="small"/>)"));
+  EXPECT_THAT(xml, HasSubstr(R"(<testcase classname="a" name="small" />)"));
   EXPECT_THAT(xml,
               HasSubstr(R"(<failure message="50 of 100 points">lab.cu:3: error: 100% a race)"));
   EXPECT_THAT(xml, HasSubstr(R"(<error message="the disk is full">)"));
@@ -89,8 +118,64 @@ TEST(Gradescope, GivesPointsTextAndALeaderboard) {
 
 TEST(Gradescope, UngradedIsNoZero) {
   const auto json = nlohmann::json::parse(gradescope_json(ungraded_student("a")));
-  EXPECT_FALSE(json.contains("score") || json.contains("tests"));
+  EXPECT_FALSE(json.contains("score"));
+  EXPECT_EQ(json.at("tests").at(0).at("score"), 0);
+  EXPECT_EQ(json.at("tests").at(0).at("max_score"), 0);
   EXPECT_THAT(json.at("output").get<std::string>(), HasSubstr("the disk is full"));
+}
+
+TEST(PrairieLearn, GivesAShareAndCostsTheUngradedNoAttempt) {
+  const auto json = nlohmann::json::parse(of_one("--prairielearn", student("a", 50)));
+  EXPECT_EQ(json.at("score"), 0.5);
+  EXPECT_EQ(json.at("tests").at(0).at("max_points"), 100);
+  const auto ungraded = nlohmann::json::parse(of_one("--prairielearn", ungraded_student("a")));
+  EXPECT_EQ(ungraded.at("gradable"), false);
+  EXPECT_FALSE(ungraded.contains("score"));
+}
+
+TEST(Autolab, EndsWithTheScoreOrWithNone) {
+  EXPECT_THAT(of_one("--autolab", student("a", 7.5)),
+              ::testing::EndsWith("\n{\"scores\":{\"Autograder\":7.5}}\n"));
+  EXPECT_THAT(of_one("--autolab", ungraded_student("a")), ::testing::EndsWith(":null}}\n"));
+}
+
+TEST(FeedbackZip, IsNamedForEachPlatformAndHoldsNobodyElsesWork) {
+  model::Result result =
+      class_of({student("Имя_Один", 50, "11"), student("Red", 50, "12"),
+                student("team_1", 50, "101"), student("Team 2", 50, "11"), student("plain_1", 50)});
+  result.submissions[0].hand_in = result.submissions[3].hand_in = {.platform = "Moodle"};
+  result.submissions[1].hand_in = {
+      .platform = "Moodle", .gradebook = "Moodle", .members = {{"A", "", "21"}, {"B", "", "22"}}};
+  result.submissions[2].hand_in = {.platform = "Canvas", .attachment = "900"};
+  result.adjustments = {{"plain_1", "total", "5", "plain_1 appealed"}};
+  result.similar = {{"plain_1", "Red", 1, true, {{0, 1, 2}}}};
+  std::vector<std::string> names;
+  for (const auto& [name, page] : feedback_pages(result)) {
+    names.push_back(name);
+    EXPECT_EQ(page.find("plain_1") != std::string::npos, name == "plain_1.html") << name;
+  }
+  EXPECT_THAT(names, ElementsAre("A_21_assignsubmission_file_feedback.html",
+                                 "B_22_assignsubmission_file_feedback.html", "Team 2.html",
+                                 "plain_1.html", "team 1_101_900_feedback.html",
+                                 "Имя Один_11_assignsubmission_file_feedback.html"));
+}
+
+TEST(EveryReport, ShowsTheMachinesScoreTheChangeTheReasonAndLateness) {
+  model::Submission submission = student("a", 70);
+  submission.machine = {model::Status::graded, 55, 100};
+  submission.changes = {{"total", 55, 70, "on appeal"}};
+  submission.lateness = {"then", "later", 2};
+  for (const model::Result& result :
+       {class_of({submission}), class_of({submission, student("b", 1)})}) {
+    for (const std::string& text :
+         {grades_csv(result), junit_xml(result), github_summary(result), html_report(result),
+          terminal_class_report(result), feedback_text(result, submission),
+          feedback_comment(submission), gradescope_json(submission),
+          student_page(result, submission)}) {
+      EXPECT_THAT(text, ::testing::AllOf(HasSubstr("55 / 100"), HasSubstr("on appeal"),
+                                         HasSubstr("2 days late")));
+    }
+  }
 }
 
 TEST(EveryReport, WithholdsSecretsFromStudents) {

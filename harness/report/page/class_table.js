@@ -12,6 +12,7 @@ class StudentTable {
   constructor(students) {
     this.students = students;
     this.maximum = highestMaximum(students);
+    this.hasDocuments = students.some((student) => student.documents > 0);
     this.order = {column: 0, sign: 1};
     this.filter = null;
     this.search = el("input.control", {
@@ -43,6 +44,10 @@ class StudentTable {
     this.node.scrollIntoView({behavior: "smooth"});
   }
 
+  labelsOf({labels, documents}) {
+    return this.hasDocuments && documents === 0 ? [...labels, "no document"] : labels;
+  }
+
   sortBy(column) {
     this.order = {column, sign: this.order.column === column ? -this.order.sign : 1};
     this.update();
@@ -51,7 +56,9 @@ class StudentTable {
   update() {
     const words = this.search.value.toLowerCase().split(/\s+/);
     const found = (student) => {
-      const text = [student.id, student.email, ...student.errors].join(" ").toLowerCase();
+      const text = [student.id, student.email, ...student.errors, ...this.labelsOf(student)]
+        .join(" ")
+        .toLowerCase();
       return words.every((word) => text.includes(word));
     };
     const {column, sign} = this.order;
@@ -75,7 +82,9 @@ class StudentTable {
 
   showFrom(first) {
     const page = this.shown.slice(first, first + StudentTable.PAGE);
-    this.body.replaceChildren(...page.map((student) => studentRow(student, this.maximum)));
+    this.body.replaceChildren(
+      ...page.map((student) => studentRow(student, this.maximum, this.labelsOf(student))),
+    );
     const turn = (label, to) =>
       el(
         "button.control",
@@ -114,7 +123,7 @@ function causeTags({errors, rules, speed}) {
   ];
 }
 
-function studentRow(student, usualMaximum) {
+function studentRow(student, usualMaximum, labels) {
   const graded = student.status === "graded";
   const share = shareOf(student);
   const figure = el(
@@ -124,11 +133,18 @@ function studentRow(student, usualMaximum) {
   );
   const score = graded
     ? el("div.points", meter(share, toneOf(share)), figure)
-    : el("span.tag.ungraded", "ungraded");
-  const strip = student.tests.map(([name, verdict]) =>
-    el(`i.${verdict}`, {title: `${name}: ${verdict}`}),
-  );
-  const faults = graded ? causeTags(student) : el("span.muted.small", student.reason);
+    : el(`span.tag.${student.status}`, student.status);
+  const strip = student.tests.map(([name, verdict, score, maximum]) => {
+    const look = score > 0 ? (score < maximum ? "part" : "passed") : verdict;
+    return el(`i.${look}`, {
+      title: `${name}: ${verdict}, ${points(score)} of ${points(maximum)}`,
+      style: `--earned: ${(100 * score) / (maximum || 1)}%`,
+    });
+  });
+  const faults = [
+    student.status === "ungraded" ? el("span.muted.small", student.reason) : causeTags(student),
+    labels.map((label) => el("span.tag.label", label)),
+  ];
   return el(
     "tr",
     {onclick: (event) => event.target.closest("a") || location.assign(studentHash(student))},

@@ -34,12 +34,47 @@ function headlineFigures(students, graded, select) {
     average("Median", median(scores)),
     group("Full marks", (student) => student.status === "graded" && shareOf(student) >= 1),
     group("Ungraded", (student) => student.status === "ungraded"),
+    students.some((student) => student.status === "pending") &&
+      group("Pending", (student) => student.status === "pending"),
+  );
+}
+
+function regradesCard({moves}) {
+  if (moves.length === 0) return null;
+  const rows = (some) =>
+    table(
+      ".moves",
+      ["Regrade", "Student", ">From", ">To", "Why"],
+      some.map((move) =>
+        el(
+          "tr",
+          el("td.muted", String(move.regrade)),
+          el("td", studentLink("a", move)),
+          el("td.number", move.from),
+          el("td.number", move.to),
+          el("td.small", move.why),
+        ),
+      ),
+    );
+  const SHOWN = 5;
+  const latest = [...moves].sort((a, b) => b.regrade - a.regrade);
+  return card(
+    "What moved",
+    "earlier results are in history/",
+    rows(latest.slice(0, SHOWN)),
+    latest.length > SHOWN &&
+      el(
+        "details",
+        el("summary.muted.small", `${latest.length - SHOWN} more`),
+        rows(latest.slice(SHOWN)),
+      ),
   );
 }
 
 function classView(overview, studentTable) {
   const {students} = overview;
   const graded = students.filter((student) => student.status === "graded");
+  const tested = students.filter((student) => student.status !== "ungraded");
   const select = (label, test) => studentTable.select(label, test);
   return [
     el(
@@ -56,10 +91,12 @@ function classView(overview, studentTable) {
     el(
       "div.columns",
       distributionCard(graded, select),
-      passRateCard(graded, select),
-      faultCard(graded, select),
+      passRateCard(tested, select),
+      faultCard(tested, select),
     ),
     leaderboards(students),
     studentTable.node,
+    regradesCard(overview),
+    similarityCard(overview),
   ].filter(Boolean);
 }

@@ -77,6 +77,15 @@ function table(selector, titles, rows) {
   return el("div.scroll", el(`table${selector}`, el("thead", el("tr", head)), el("tbody", rows)));
 }
 
+function showSetting({lab, device, grader}) {
+  document.getElementById("setting").textContent = [lab, device, grader && `version ${grader}`]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Of a file beside this page. No name makes it a script or another site. */
+const relativeAddress = (path) => `./${path.split("/").map(encodeURIComponent).join("/")}`;
+
 const studentHash = (student) => `#student=${encodeURIComponent(student.id)}`;
 
 function studentLink(selector, student) {

@@ -1,4 +1,4 @@
-// Chooses the view from the address: "#student=ID", or else the class.
+// Chooses the view from the address: "#student=ID", "#pair=N", or else the class.
 
 function start() {
   const overview = readBlock("overview");
@@ -8,13 +8,9 @@ function start() {
     student.id ??= "";
     student.errors = student.no_source ? ["no source"] : [...new Set(student.errors)];
   });
-  document.getElementById("setting").textContent = [
-    overview.lab,
-    overview.device,
-    overview.grader && `version ${overview.grader}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  showSetting(overview);
+  const marking = new Marking(overview);
+  document.getElementById("marks").append(marking.bar);
 
   const alone = students.length === 1 && !overview.shard;
   const studentTable = new StudentTable(students);
@@ -25,19 +21,21 @@ function start() {
 
   function show() {
     if (studentTable.node.isConnected) classScroll = scrollY;
-    const id = new URLSearchParams(location.hash.slice(1)).get("student");
+    const address = new URLSearchParams(location.hash.slice(1));
+    const id = address.get("student");
     const student = alone ? students[0] : students.find((other) => other.id === id);
-    document
-      .getElementById("view")
-      .replaceChildren(
-        ...(student
-          ? studentView(student, !alone && studentTable.shown, overview.backend)
-          : classNodes),
-      );
+    let nodes = classNodes;
+    if (student) {
+      const beside = overview.lab && ((details) => marking.card(details));
+      nodes = studentView(student, !alone && studentTable.shown, overview.backend, beside);
+    } else if (overview.similar[address.get("pair")]) {
+      nodes = pairView(overview, Number(address.get("pair")));
+    }
+    document.getElementById("view").replaceChildren(...nodes);
     document.title = [student?.id, overview.title ?? overview.lab, "Warpgrade"]
       .filter(Boolean)
       .join(" · ");
-    scrollTo(0, student ? 0 : classScroll);
+    scrollTo(0, nodes === classNodes ? classScroll : 0);
   }
   addEventListener("hashchange", show);
   show();

@@ -44,7 +44,8 @@ function findingsCard(student) {
   return entries.length > 0 && card("Findings", null, entries);
 }
 
-function verdictTag({verdict, flag, seconds, score, max_score}) {
+function verdictTag({verdict, flag, seconds, score, max_score, machine_score}) {
+  if (machine_score !== undefined) return el("span.tag.label", "set");
   if (flag) return el("span.tag.warning", "flagged");
   if (verdict === "passed" && score < max_score) {
     return el("span.tag.warning", seconds ? "slow" : "in part");
@@ -52,15 +53,16 @@ function verdictTag({verdict, flag, seconds, score, max_score}) {
   return el(`span.tag.${verdict}`, verdict);
 }
 
-function itemRow(item, label, more) {
-  const earned = item.verdict === "ungraded" ? "–" : points(item.score);
+function itemRow(item, label, more, tag = verdictTag(item)) {
+  const unknown = item.verdict === "ungraded" && item.machine_score === undefined;
+  const earned = unknown ? "–" : points(item.score);
   const score =
     item.max_score > 0
       ? `${earned} / ${points(item.max_score)}`
       : item.unmeasured_points > 0 && el("span.muted", item.flag ? "not scored" : "not measured");
   return el(
     "div.item",
-    el("div", verdictTag(item)),
+    el("div", tag),
     el(
       "div",
       {title: item.description ?? ""},
@@ -85,6 +87,10 @@ function itemsCard(student) {
       itemRow(rule, `Rule: ${rule.name}`, rule.verdict === "failed" && remark(rule.hint)),
     ),
     ...student.speed.map((speed) => itemRow(speed, `Speed: ${speed.name}`, remark(speed.flag))),
+    ...student.manual.map((item) => {
+      const tag = item.verdict === "ungraded" ? "pending" : "marked";
+      return itemRow(item, item.name, null, el("span.tag.pending", tag));
+    }),
   ];
   const run = student.tests.filter((test) => ["passed", "failed"].includes(test.verdict));
   const passed = run.filter((test) => test.verdict === "passed");
@@ -126,7 +132,7 @@ function studentHeading(student) {
           points(student.score),
           el("small", ` / ${points(student.max_score)}`),
         ]
-      : "Ungraded";
+      : {ungraded: "Ungraded", pending: "Pending"}[student.status];
   return el(
     "div.spread",
     el("div", el("h1", student.id), el("p.muted", facts.filter(Boolean).join(" · "))),
@@ -152,25 +158,34 @@ function studentNavigation(record, order) {
   );
 }
 
-function studentView(record, order, backend) {
+function decisionsCard({decisions}) {
+  const lines = decisions.map((line) => el("p.decision", line.replace(" -> ", " → ")));
+  return lines.length > 0 && card("From the machine's score to the grade", null, el("div", lines));
+}
+
+/** `beside` makes a card that stays in view next to the source. */
+function studentView(record, order, backend, beside) {
   const student = readBlock(`student-${record.index}`);
   const left = [
     findingsCard(student),
     picturesCard(student),
     kernelsCard(student),
   ].filter(Boolean);
-  const right = [itemsCard(student), timersCard(student, backend)].filter(Boolean);
+  const right = [decisionsCard(student), itemsCard(student), timersCard(student, backend)].filter(
+    Boolean,
+  );
+  const sources = student.sources.map((source, index) => sourceCard(student, source, index));
   const timings = student.speed.map(speedCard).filter(Boolean);
   return [
     order && studentNavigation(record, order),
     studentHeading(student),
-    student.reason && el("p.notice", student.reason),
+    student.status === "ungraded" && el("p.notice", student.reason),
     ...student.notes.map((note) => el("p.notice.plain", note)),
     el(
       "div.columns",
       [left, right].map((cards) => cards.length > 0 && el("div.stack", cards)),
     ),
     timings.length > 0 && el("div.columns", timings),
-    ...student.sources.map((source, index) => sourceCard(student, source, index)),
+    ...(beside ? [el("div.desk", el("div.stack", sources), beside(student))] : sources),
   ].filter(Boolean);
 }

@@ -1,4 +1,4 @@
-#include "report/gradebook_layout.h"
+#include "gradebook/layout.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "intake/names.h"
 
-namespace warpgrade::report {
+namespace warpgrade::gradebook {
 
 std::optional<size_t> column_titled(const Sheet& sheet, size_t row,
                                     const std::vector<std::string>& titles) {
@@ -37,7 +37,19 @@ std::optional<double> parse_points(std::string_view text) {
 }
 
 std::string squashed(std::string_view text) {
-  return fmt::format("{}", fmt::join(intake::name_words(text), ""));
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::string joined;
+  for (const std::string& word : intake::name_words(text)) {
+    if (!joined.empty() && is_digit(joined.back()) && is_digit(word.front())) joined += '.';
+    joined += word;
+  }
+  return joined;
 }
 
-}  // namespace warpgrade::report
+std::string in_any_order(std::string_view name) {
+  std::vector<std::string> words = intake::name_words(name);
+  if (name.find_first_of("0123456789") == std::string_view::npos) std::ranges::sort(words);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace warpgrade::gradebook

@@ -1,23 +1,22 @@
-#include "report/gradebook_match.h"
-
-#include <fmt/format.h>
+#include "gradebook/match.h"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
-#include "intake/names.h"
 
-namespace warpgrade::report {
+namespace warpgrade::gradebook {
 namespace {
 
 using RowList = std::vector<size_t>;
 
-/// Equal for "Last, First" and "First Last".
-std::string in_any_order(const std::string& name) {
-  std::vector<std::string> words = intake::name_words(name);
-  std::ranges::sort(words);
-  return fmt::format("{}", fmt::join(words, " "));
+/// As Moodle writes a group's name in the names of files.
+std::string as_in_file_names(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  std::erase_if(
+      name, [](char c) { return std::string_view("&<>\"`|':\\/").find(c) != std::string::npos; });
+  return name;
 }
 
 class RowIndex {
@@ -37,13 +36,17 @@ class RowIndex {
 
 class Matcher {
  public:
-  Matcher(const std::vector<model::Submission>& submissions, const std::vector<GradebookRow>& rows)
+  Matcher(const std::vector<model::Submission>& submissions, const std::vector<Row>& rows)
       : rows_(rows) {
     for (size_t i = 0; i < rows.size(); ++i) {
       numbers_.add(rows[i].number, i);
       names_.add(in_any_order(rows[i].name), i);
       names_.add(squashed(rows[i].name), i);
-      for (const std::string& group : rows[i].groups) groups_.add(squashed(group), i);
+      for (const std::string& group : rows[i].groups) {
+        groups_.add(group, i);
+        spellings_[as_in_file_names(group)].insert(group);
+        spellings_['~' + squashed(group)].insert(group);
+      }
       for (const std::string& key : rows[i].keys) {
         keys_.add(to_lower(key), i);
         keys_.add(to_lower(key.substr(0, key.find('@'))), i);
@@ -59,6 +62,11 @@ class Matcher {
     if (!submission.email.empty()) {
       return first_of({keys_.only(to_lower(submission.email)),
                        keys_.only(to_lower(submission.student_id)), by_name(submission.name)});
+    }
+    // Canvas names a group's files after the group, with the number of one member.
+    if (submission.hand_in && submission.hand_in->platform == "Canvas") {
+      const RowList one = numbers_.only(submission.student_id);
+      return first_of({by_group(submission), one});
     }
     // A group's folder carries the group's number, which may be some participant's too.
     if (in_groups_) return first_of({by_group(submission), by_number_and_name(submission)});
@@ -88,21 +96,28 @@ class Matcher {
 
   RowList by_group(const model::Submission& submission) const {
     const bool is_person = !submission.email.empty() || !by_number_and_name(submission).empty();
-    return is_person ? RowList() : groups_.all(squashed(submission.name));
+    if (is_person) return {};
+    for (const std::string& spelling : {submission.name, '~' + squashed(submission.name)}) {
+      const auto found = spellings_.find(spelling);
+      if (found == spellings_.end()) continue;
+      return found->second.size() == 1 ? groups_.all(*found->second.begin()) : RowList();
+    }
+    return {};
   }
 
-  const std::vector<GradebookRow>& rows_;
+  const std::vector<Row>& rows_;
   RowIndex numbers_;
   RowIndex names_;
   RowIndex keys_;
   RowIndex groups_;
+  std::map<std::string, std::set<std::string>> spellings_;  ///< the groups that each may mean
   bool in_groups_ = false;
 };
 
 }  // namespace
 
 std::vector<std::vector<size_t>> match_students(const std::vector<model::Submission>& submissions,
-                                                const std::vector<GradebookRow>& rows) {
+                                                const std::vector<Row>& rows) {
   const Matcher matcher(submissions, rows);
   std::vector<RowList> matches;
   std::vector<int> claims(rows.size());
@@ -113,4 +128,4 @@ std::vector<std::vector<size_t>> match_students(const std::vector<model::Submiss
   return matches;
 }
 
-}  // namespace warpgrade::report
+}  // namespace warpgrade::gradebook

@@ -1,4 +1,6 @@
-// Canvas's gradebook export: a column for each assignment, titled "TITLE (ID)".
+// Canvas's gradebook export: a column for each assignment, titled "TITLE (ID)". Its import takes
+// every cell as the truth, an empty one too, and so would undo whatever was set after the export.
+// Only the columns that name a student, the lab's column and the rows filled in go back.
 
 #include <fmt/format.h>
 
@@ -7,10 +9,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "gradebook/layout.h"
 #include "intake/names.h"
-#include "report/gradebook_layout.h"
 
-namespace warpgrade::report {
+namespace warpgrade::gradebook {
 namespace {
 
 struct Assignment {
@@ -41,8 +43,8 @@ bool mentions(const std::string& title, const std::string& name) {
   for (size_t first = 0; first < words.size(); ++first) {
     std::string run;
     for (size_t last = first; last < words.size(); ++last) {
-      run += words[last];
-      if (run == wanted) return true;
+      run += " " + words[last];
+      if (squashed(run) == wanted) return true;
     }
   }
   return false;
@@ -73,19 +75,22 @@ size_t choose_assignment(const Sheet& sheet, size_t header_row, const ColumnChoi
                                sheet.origin(), listed));
 }
 
-GradebookLayout read_canvas_rows(const Sheet& sheet, size_t header, const ColumnChoice& choice) {
-  GradebookLayout layout{"Canvas gradebook", header, choose_assignment(sheet, header, choice)};
+Layout read_canvas_rows(const Sheet& sheet, size_t header, const ColumnChoice& choice) {
+  Layout layout{"Canvas", "gradebook", header, choose_assignment(sheet, header, choice)};
   std::map<std::string, std::optional<size_t>> columns;
-  for (const char* title :
-       {"Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"}) {
+  for (const char* title : {"Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID",
+                            "Integration ID", "Root Account", "Section"}) {
     columns[title] = column_titled(sheet, header, {title});
+    if (columns[title]) layout.kept_columns.push_back(*columns[title]);
   }
+  layout.kept_columns.push_back(layout.grade_column);
+  columns["Group"] = column_titled(sheet, header, {"Group", "Group name"});
   const auto under = [&](size_t row, const std::string& title) {
     return columns.at(title) ? sheet.cell(row, *columns.at(title)) : "";
   };
   std::string maximum;
   for (size_t row = header + 1; row < sheet.rows(); ++row) {
-    GradebookRow student{.row = row, .name = under(row, "Student"), .number = under(row, "ID")};
+    Row student{.row = row, .name = under(row, "Student"), .number = under(row, "ID")};
     if (student.name.empty()) {
       student.name = trim(under(row, "LastName") + " " + under(row, "FirstName"));
     }
@@ -93,22 +98,27 @@ GradebookLayout read_canvas_rows(const Sheet& sheet, size_t header, const Column
     // The row of maxima has no ID and stands above the students, whatever its language.
     const bool is_maximum =
         student.number.empty() && layout.students.empty() && parse_points(grade);
-    if (is_maximum || squashed(student.name) == "pointspossible") maximum = grade;
+    if (is_maximum || squashed(student.name) == "pointspossible") {
+      maximum = grade;
+      // Under any other name, the import would take it for a student.
+      if (student.name == "Points Possible") layout.kept_rows = {row};
+    }
     if (student.number.empty()) continue;
     // A spreadsheet may have saved the ID as "101.0".
     const size_t last = student.number.find_last_not_of('0');
     if (last != std::string::npos && student.number[last] == '.') student.number.erase(last);
     student.keys = {under(row, "SIS User ID"), under(row, "SIS Login ID")};
+    student.groups = {under(row, "Group")};
     if (to_lower(grade) == "ex") student.locked = "excused";
     layout.students.push_back(std::move(student));
   }
-  for (GradebookRow& student : layout.students) student.maximum = maximum;
+  for (Row& student : layout.students) student.maximum = maximum;
   return layout;
 }
 
 }  // namespace
 
-std::optional<GradebookLayout> canvas_layout(const Sheet& sheet, const ColumnChoice& choice) {
+std::optional<Layout> canvas_layout(const Sheet& sheet, const ColumnChoice& choice) {
   for (size_t row = 0; row < sheet.rows(); ++row) {
     if (column_titled(sheet, row, {"Student", "LastName"}) && column_titled(sheet, row, {"ID"})) {
       return read_canvas_rows(sheet, row, choice);
@@ -117,4 +127,4 @@ std::optional<GradebookLayout> canvas_layout(const Sheet& sheet, const ColumnCho
   return std::nullopt;
 }
 
-}  // namespace warpgrade::report
+}  // namespace warpgrade::gradebook

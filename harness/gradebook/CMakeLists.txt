@@ -1,0 +1,2 @@
+warpgrade_module(gradebook
+  DEPENDS warpgrade_calendar warpgrade_formats warpgrade_intake warpgrade_report)

@@ -1,0 +1,1 @@
+warpgrade_module(term DEPENDS warpgrade_gradebook)

@@ -1,0 +1,1 @@
+warpgrade_tests(term DEPENDS warpgrade_term warpgrade_similarity)
