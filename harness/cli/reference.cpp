@@ -2,11 +2,14 @@
 
 #include "cli/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
 
 #include "cli/help.h"
+#include "lab/run_mode.h"
 #include "model/counters.h"
 #include "model/finding.h"
 
@@ -72,14 +75,31 @@ std::string counter_table() {
   return table;
 }
 
+/// A line of labs/lab.schema.json.
+std::string schema_enum(std::span<const std::string_view> words) {
+  return fmt::format("\"enum\": [\"{}\"]\n", fmt::join(words, "\", \""));
+}
+
+std::string schema_kinds() { return schema_enum(kKindNames); }
+std::string schema_run_modes() { return schema_enum(lab::kRunWords); }
+std::string schema_costly_kinds() {
+  std::vector<std::string_view> names(kKindNames.begin(), kKindNames.end());
+  std::erase(names, name_of(Kind::unsupported));
+  return schema_enum(names);
+}
+
 }  // namespace
 
 const std::map<std::string, std::string (*)()>& reference_tables() {
-  static const std::map<std::string, std::string (*)()> tables{{"commands", command_table},
-                                                               {"options", option_table},
-                                                               {"variables", variable_table},
-                                                               {"kinds", kind_table},
-                                                               {"counters", counter_table}};
+  static const std::map<std::string, std::string (*)()> tables{
+      {"commands", command_table},
+      {"options", option_table},
+      {"variables", variable_table},
+      {"kinds", kind_table},
+      {"counters", counter_table},
+      {"schema-kinds", schema_kinds},
+      {"schema-costly-kinds", schema_costly_kinds},
+      {"schema-run-modes", schema_run_modes}};
   return tables;
 }
 

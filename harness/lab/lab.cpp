@@ -26,7 +26,6 @@ Lab lab_for(const Lab& lab, const SpeedTest& speed) {
 std::string_view name_of(Language language) {
   return kLanguageWords.at(static_cast<size_t>(language));
 }
-std::string_view name_of(RunMode mode) { return kRunWords.at(static_cast<size_t>(mode)); }
 std::string_view name_of(Backend backend) { return kBackendWords.at(static_cast<size_t>(backend)); }
 std::string_view name_of(DataType type) { return kTypeWords.at(static_cast<size_t>(type)); }
 std::string_view name_of(Compare compare) { return kCompareWords.at(static_cast<size_t>(compare)); }

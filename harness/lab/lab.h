@@ -13,6 +13,7 @@
 #include "compare/compare.h"
 #include "formats/element_type.h"
 #include "lab/formula.h"
+#include "lab/run_mode.h"
 #include "model/finding.h"
 #include "model/library_use.h"
 #include "source/project.h"
@@ -22,15 +23,6 @@ namespace warpgrade::lab {
 inline constexpr int kSpecVersion = 1;
 
 enum class Language { cuda, opencl };
-
-/// How a case's inputs reach the program, and where its outputs are found.
-enum class RunMode {
-  wb,     ///< inputs as wb.h arguments; the one output is what the first wbSolution call hands in
-  files,  ///< inputs and outputs are files of the working folder, under their declared names
-  stdio,  ///< the first input and output are the standard streams; any others are as in `files`
-  function,    ///< a supplied driver has main() and calls the student's function; I/O as in `files`
-  self_check,  ///< no outputs: the program checks itself, and says so by its status and its words
-};
 
 enum class Backend { any, cpu, gpu };
 
@@ -83,7 +75,7 @@ struct Case {
   bool secret = false;
   Backend backend = Backend::any;
   std::vector<std::string> args;  ///< after any that the run mode adds
-  /// For RunMode::self_check: patterns that some line of the output must match, and that none may.
+  /// For Outlet::own_check: patterns that some line of the output must match, and that none may.
   std::vector<std::string> must_print;
   std::vector<std::string> must_not_print;
   Limits limits;  ///< the lab's, with the case's own on top
@@ -154,9 +146,9 @@ struct Lab {
   source::Assignment assignment;
 
   Language language = Language::cuda;
-  RunMode run = RunMode::wb;
+  RunMode run = kRunModes.front();
   std::vector<std::string> hand_in;  ///< the usual file names, for instructions
-  std::string function;              ///< for RunMode::function, the one that the student writes
+  std::string function;              ///< behind a driver, the one that the student writes
   std::vector<Input> inputs;
   std::vector<Output> outputs;
   Limits limits;
@@ -187,7 +179,7 @@ std::string fingerprint(const Lab& lab);
 
 /// The words that lab.yaml uses.
 std::string_view name_of(Language language);
-std::string_view name_of(RunMode mode);
+inline std::string_view name_of(const RunMode& mode) { return mode.name; }
 std::string_view name_of(Backend backend);
 std::string_view name_of(DataType type);
 std::string_view name_of(Compare compare);

@@ -120,7 +120,7 @@ void read_patterns(const SpecNode& parent, const Lab& lab, Case& test) {
   for (const auto& [key, patterns] :
        {std::pair("must_print", &test.must_print), {"must_not_print", &test.must_not_print}}) {
     for (const SpecNode& node : parent.items(key)) {
-      if (lab.run != RunMode::self_check)
+      if (lab.run.outlet != Outlet::own_check)
         node.fail(fmt::format("'{}' goes with 'run: self-check'", key));
       patterns->push_back(node.text());
       try {
@@ -166,7 +166,7 @@ std::vector<Output> read_outputs(const SpecNode& list, const Lab& lab) {
     output.picture = node.choice_or("picture", kPictureWords, Picture::none);
   }
   if (outputs.empty()) list.fail("a lab needs at least one output");
-  if (outputs.size() > 1 && lab.run == RunMode::wb) {
+  if (outputs.size() > 1 && lab.run.outlet == Outlet::wb_solution) {
     list.fail("wbSolution hands in one output; for several, use 'run: files'");
   }
   return outputs;
@@ -195,10 +195,10 @@ Case read_case(const SpecNode& node, const SpecNode& root, const Lab& lab, Uniqu
 
 void read_running(const SpecNode& root, Lab& lab) {
   lab.language = root.choice_or("language", kLanguageWords, Language::cuda);
-  lab.run = root.choice_or("run", kRunWords, RunMode::wb);
+  lab.run = kRunModes.at(root.choice_or("run", kRunWords, size_t{0}));
   read_assignment(root, lab);
   lab.hand_in = root.texts("hand_in");
-  if (lab.run == RunMode::function) {
+  if (lab.run.needs_driver) {
     if (root.at("function").items().empty()) root.at("function").fail("name a function");
     lab.function = lab.assignment.functions.front();
     if (lab.assignment.supplied.empty())
@@ -212,7 +212,7 @@ void read_running(const SpecNode& root, Lab& lab) {
   }
   lab.inputs = read_inputs(root);
   lab.limits = read_limits(root, {});
-  if (lab.run != RunMode::self_check) {
+  if (lab.run.outlet != Outlet::own_check) {
     lab.outputs = read_outputs(root.at("outputs"), lab);
   } else if (const auto outputs = root.find("outputs")) {
     outputs->fail(

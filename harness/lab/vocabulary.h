@@ -34,7 +34,6 @@ inline constexpr auto kSolutionKeys = word_list("file", "finding", "misses", "ba
 
 // Each in the order of its enum.
 inline constexpr auto kLanguageWords = word_list("cuda", "opencl");
-inline constexpr auto kRunWords = word_list("wb", "files", "stdio", "function", "self-check");
 inline constexpr auto kBackendWords = word_list("any", "cpu", "gpu");
 inline constexpr auto kTypeWords = word_list("int8", "uint8", "int32", "uint32", "int64", "uint64",
                                              "float32", "float64", "text", "image");

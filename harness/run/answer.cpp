@@ -85,7 +85,8 @@ std::optional<compare::Difference> difference_of(const lab::Output& output,
 
 Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Execution& execution, const fs::path& folder) {
-  if (lab.run == lab::RunMode::self_check) return {failure_of_self_check(test.spec, execution)};
+  if (lab.run.outlet == lab::Outlet::own_check)
+    return {failure_of_self_check(test.spec, execution)};
   Judgement judgement;
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];

@@ -51,7 +51,7 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
                   sandbox::describe_end(execution.outcome, execution.limits));
 
   // A self-checking program's status is its verdict, and no crash.
-  if (lab.run == lab::RunMode::self_check) execution.outcome.exit_code = 0;
+  if (lab.run.outlet == lab::Outlet::own_check) execution.outcome.exit_code = 0;
   model::CaseEvidence evidence{.name = test.spec.name,
                                .output_right = !judgement.finding,
                                .findings = backend::findings_of(execution, !judgement.finding),
@@ -63,7 +63,8 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
   evidence.cpu_seconds = execution.outcome.cpu_seconds;
   const std::optional<channel::Answer>& answer = execution.transcript.answer;
   evidence.is_kernels_bytes =
-      lab.run == lab::RunMode::wb && answer && evidence.profile && !answer->bytes.empty() &&
+      lab.run.outlet == lab::Outlet::wb_solution && answer && evidence.profile &&
+      !answer->bytes.empty() &&
       evidence.profile->transfers.answer_bytes_from_kernels >= answer->bytes.size();
   return {std::move(execution), std::move(evidence)};
 }

@@ -88,21 +88,22 @@ Given given_on_stdout(const std::string& printed, const Expected& expected) {
 
 void stage_inputs(const lab::Lab& lab, const PreparedCase& test, sandbox::Command& command) {
   for (size_t i = 0; i < test.data.inputs.size(); ++i) {
-    if (i == 0 && lab.run == lab::RunMode::stdio) {
+    if (i == 0 && lab.run.inlet == lab::Inlet::standard_input) {
       command.input = read_file(test.data.inputs[i]);
     } else {
       stage_input(test.data.inputs[i], command);
     }
   }
-  if (lab.run == lab::RunMode::wb) add_wb_arguments(lab, test, command);
+  if (lab.run.inlet == lab::Inlet::wb_arguments) add_wb_arguments(lab, test, command);
   command.arguments.insert(command.arguments.end(), test.spec.args.begin(), test.spec.args.end());
 }
 
 Given collect_output(const lab::Lab& lab, const PreparedCase& test, size_t index,
                      const backend::Execution& execution, const fs::path& folder) {
   const lab::Output& output = lab.outputs[index];
-  if (index == 0 && lab.run == lab::RunMode::wb) return given_to_wb(execution.transcript, output);
-  if (index == 0 && lab.run == lab::RunMode::stdio) {
+  if (index == 0 && lab.run.outlet == lab::Outlet::wb_solution)
+    return given_to_wb(execution.transcript, output);
+  if (index == 0 && lab.run.outlet == lab::Outlet::standard_output) {
     return given_on_stdout(execution.outcome.output, test.expected[index]);
   }
   return given_in_file(folder, output.file, test.spec.limits.output_bytes);

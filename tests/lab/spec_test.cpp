@@ -10,7 +10,7 @@ TEST(VersionOneSpec, SaysHowToRun) {
   EXPECT_EQ(lab.name, "version-1");
   EXPECT_EQ(lab.title, "Everything at once");
   EXPECT_THAT(lab.aliases, ElementsAre("lab1", "first"));
-  EXPECT_EQ(lab.run, RunMode::function);
+  EXPECT_EQ(lab.run.name, "function");
   EXPECT_EQ(lab.function, "solve");
   EXPECT_THAT(lab.hand_in, ElementsAre("solve.cu"));
   EXPECT_THAT(lab.supplied, ElementsAre(lab.folder / "supplied/driver.c"));

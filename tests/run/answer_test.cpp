@@ -14,9 +14,9 @@ using formats::Array;
 
 class Answer : public ::testing::Test {
  protected:
-  void expect(lab::RunMode mode, const lab::Output& output, const std::string& contents,
+  void expect(lab::Outlet outlet, const lab::Output& output, const std::string& contents,
               const std::string& bounds = {}) {
-    lab.run = mode;
+    lab.run.outlet = outlet;
     lab.outputs = {output};
     write_file(data.path() / output.file, contents);
     write_file(data.path() / "bounds.raw", bounds);
@@ -46,7 +46,7 @@ class Answer : public ::testing::Test {
 };
 
 TEST_F(Answer, HandedToWbComparesByValueAndPrintingIsNoAnswer) {
-  expect(lab::RunMode::wb, {"out.raw", lab::DataType::uint32}, "2\n1\n127\n");
+  expect(lab::Outlet::wb_solution, {"out.raw", lab::DataType::uint32}, "2\n1\n127\n");
   execution.outcome.output = "The solution is correct\n";
   EXPECT_EQ(verdict_on_file("2\n1\n127\n"), "no-output");
   EXPECT_EQ(verdict_on(Array::of<uint8_t>({1, 127})), "right");
@@ -55,22 +55,22 @@ TEST_F(Answer, HandedToWbComparesByValueAndPrintingIsNoAnswer) {
 }
 
 TEST_F(Answer, MayBeOffByEachCellsOwnBound) {
-  expect(lab::RunMode::wb, {"out.raw", lab::DataType::float32, lab::Compare::bounds}, "2\n1\n1\n",
-         "2\n0.5\n0\n");
+  expect(lab::Outlet::wb_solution, {"out.raw", lab::DataType::float32, lab::Compare::bounds},
+         "2\n1\n1\n", "2\n0.5\n0\n");
   EXPECT_EQ(verdict_on(Array::of<float>({1.25, 1})), "right");
   EXPECT_EQ(verdict_on(Array::of<float>({1, 1.25})), "wrong-answer");
   EXPECT_EQ(verdict_on(Array::of<float>({NAN, 1})), "wrong-answer");
 }
 
 TEST_F(Answer, ImagesMayBeOffByALevel) {
-  expect(lab::RunMode::wb, {"out.ppm", lab::DataType::image, lab::Compare::image},
+  expect(lab::Outlet::wb_solution, {"out.ppm", lab::DataType::image, lab::Compare::image},
          "P5\n1 1\n255\n\x80");
   EXPECT_EQ(verdict_on(Array::of<float>({129 / 255.0F}, {1, 1, 1})), "right");
   EXPECT_EQ(verdict_on(Array::of<float>({131 / 255.0F}, {1, 1, 1})), "wrong-answer");
 }
 
 TEST_F(Answer, AMalformedFileIsTheStudentsFault) {
-  expect(lab::RunMode::files, {"out.raw", lab::DataType::float32, lab::Compare::tolerance, 1e-6},
+  expect(lab::Outlet::file, {"out.raw", lab::DataType::float32, lab::Compare::tolerance, 1e-6},
          "1\n12345.678\n");
   EXPECT_EQ(verdict(), "no-output");
   EXPECT_EQ(verdict_on_file("1\r\n12345.678 \r\n\r\n"), "right");
@@ -81,13 +81,14 @@ TEST_F(Answer, AMalformedFileIsTheStudentsFault) {
 }
 
 TEST_F(Answer, ALinkToTheExpectedFileIsNotFollowed) {
-  expect(lab::RunMode::files, {"out.txt", lab::DataType::text}, "42\n");
+  expect(lab::Outlet::file, {"out.txt", lab::DataType::text}, "42\n");
   fs::create_symlink(data.path() / "out.txt", folder.path() / "out.txt");
   EXPECT_EQ(verdict(), "no-output");
 }
 
 TEST_F(Answer, LinesOnStandardOutputMayComeInAnyOrder) {
-  expect(lab::RunMode::stdio, {"out.txt", lab::DataType::text, lab::Compare::lines}, "a=1\nb=2\n");
+  expect(lab::Outlet::standard_output, {"out.txt", lab::DataType::text, lab::Compare::lines},
+         "a=1\nb=2\n");
   EXPECT_EQ(verdict(), "no-output");
   execution.outcome.output = "b = 2\r\na=1";
   EXPECT_EQ(verdict(), "right");
