@@ -7,4 +7,5 @@ endfunction()
 
 warpgrade_fuzzer(data_file warpgrade_compare)
 warpgrade_fuzzer(channel warpgrade_channel warpgrade_formats)
+warpgrade_fuzzer(protocol warpgrade_vgpu_server)
 warpgrade_fuzzer(ptx warpgrade_vgpu_engine warpgrade_base)

@@ -1,105 +1,18 @@
 #include "channel/reader.h"
 
 #include <algorithm>
-#include <limits>
-#include <tuple>
 
-#include "channel/wire.h"
+#include "channel/codec.h"
 
 namespace warpgrade::channel {
 namespace {
 
-struct Damage {
-  const char* reason;
-};
-
-constexpr uint64_t greatest(Kind) { return kKindNames.size() - 1; }
-constexpr uint64_t greatest(Severity) { return static_cast<uint64_t>(Severity::error); }
-constexpr uint64_t greatest(formats::ElementType) { return formats::kElementTypeNames.size() - 1; }
-
-/// Nothing is allocated on the word of a length: lists grow only as their items are read.
-class Decoder {
- public:
-  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
-
-  void operator()(auto&... values) { (get(values), ...); }
-  std::string_view rest() const { return rest_; }
-
-  std::string_view take(uint64_t count) {
-    if (count > rest_.size()) throw Damage{"a record is cut short"};
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(count);
-    return taken;
-  }
-
-  uint64_t number() {
-    const std::string_view bytes = take(wire::kNumberBytes);
-    uint64_t value = 0;
-    for (size_t i = 0; i < bytes.size(); ++i) {
-      value |= uint64_t{static_cast<uint8_t>(bytes[i])} << (8 * i);
-    }
-    return value;
-  }
-
- private:
-  uint64_t number_up_to(uint64_t limit) {
-    const uint64_t value = number();
-    if (value > limit) throw Damage{"a record holds a value out of range"};
-    return value;
-  }
-
-  uint64_t list_length() {
-    const uint64_t length = number();
-    if (length > items_left_) throw Damage{"a record has too many items"};
-    items_left_ -= length;
-    return length;
-  }
-
-  template <class T>
-  void get(T& value) {
-    if constexpr (std::is_enum_v<T>) {
-      value = static_cast<T>(number_up_to(greatest(T{})));
-    } else if constexpr (std::is_signed_v<T>) {
-      // Lines and columns, for which 0 means unknown.
-      const uint64_t sent = number();
-      value = sent > uint64_t{std::numeric_limits<T>::max()} ? 0 : static_cast<T>(sent);
-    } else if constexpr (std::is_integral_v<T>) {
-      value = static_cast<T>(number_up_to(std::numeric_limits<T>::max()));
-    } else {
-      wire::fields(*this, value);
-    }
-  }
-
-  void get(std::string& text) { text = take(number()).substr(0, kMaxTextBytes); }
-
-  template <class T>
-  void get(std::optional<T>& value) {
-    if (number_up_to(1) == 1) get(value.emplace());
-  }
-
-  template <class T>
-  void get(std::vector<T>& items) {
-    for (uint64_t left = list_length(); left > 0; --left) get(items.emplace_back());
-  }
-
-  void get(std::map<std::string, std::string>& items) {
-    for (uint64_t left = list_length(); left > 0; --left) {
-      std::string key;
-      get(key);
-      get(items[key]);
-    }
-  }
-
-  std::string_view rest_;
-  uint64_t items_left_ = kMaxListItems;
-};
-
 template <class Record>
 Record decode_record(std::string_view payload) {
-  Decoder decoder(payload);
+  Decoder decoder(payload, kMaxTextBytes, kMaxListItems);
   Record record;
   decoder(record);
-  if (!decoder.rest().empty()) throw Damage{"a record is longer than its fields"};
+  decoder.expect_end();
   return record;
 }
 
@@ -127,6 +40,9 @@ class TranscriptBuilder {
         return append(transcript.records, decode_record<NamedRecord>(payload), kMaxNamedRecords);
       case wire::Tag::finding:
         return add_finding(decode_record<Finding>(payload));
+      case wire::Tag::moment:
+        moment_ = decode_record<Moment>(payload).requests;
+        return;
       case wire::Tag::profile:
         transcript.profile = decode_record<Profile>(payload);
         return;
@@ -137,8 +53,6 @@ class TranscriptBuilder {
   Transcript transcript;
 
  private:
-  using FindingKey = std::tuple<Kind, Severity, std::string, int, std::string, int>;
-
   template <class Record>
   void append(std::vector<Record>& records, Record record, size_t limit) {
     if (records.size() < limit) {
@@ -149,7 +63,7 @@ class TranscriptBuilder {
   }
 
   void add_answer(std::string_view payload) {
-    Decoder decoder(payload);
+    Decoder decoder(payload, kMaxTextBytes, kMaxListItems);
     AnswerInfo info;
     decoder(info);
     if (!fits_shape(info, decoder.rest().size())) throw Damage{"an answer does not fit its shape"};
@@ -159,9 +73,7 @@ class TranscriptBuilder {
   }
 
   void add_finding(Finding finding) {
-    const Place other = finding.related.empty() ? Place{} : finding.related.front().place;
-    FindingKey key{finding.kind,       finding.severity, finding.place.file,
-                   finding.place.line, other.file,       other.line};
+    FindingKey key = key_of(finding);
     if (const auto known = finding_index_.find(key); known != finding_index_.end()) {
       transcript.findings[known->second] = std::move(finding);
       return;
@@ -175,9 +87,11 @@ class TranscriptBuilder {
     ++kept;
     finding_index_.emplace(std::move(key), transcript.findings.size());
     transcript.findings.push_back(std::move(finding));
+    transcript.moments.push_back(moment_);
   }
 
   std::map<FindingKey, size_t> finding_index_;
+  uint64_t moment_ = 0;
   size_t errors_ = 0;
   size_t warnings_ = 0;
 };

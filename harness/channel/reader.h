@@ -24,9 +24,9 @@ struct Transcript {
   uint64_t answers_sent = 0;
   std::vector<LogLine> logs;
   std::vector<Timer> timers;
-  /// In the order first seen. A finding replaces an earlier one with the same kind, severity, line
-  /// and first related line.
+  /// In the order first seen. A finding replaces an earlier one with the same key.
   std::vector<Finding> findings;
+  std::vector<uint64_t> moments;  ///< of each finding
   std::optional<Profile> profile;
   std::vector<NamedRecord> records;
   uint64_t records_dropped = 0;

@@ -1,11 +1,12 @@
 #pragma once
 
-// What a student's process tells `grade`, over the descriptor that WARPGRADE_CHANNEL names.
-// Everything here is a claim by code that the student controls.
+// What a student's process and its device process each tell `grade`, over a descriptor of their own
+// that WARPGRADE_CHANNEL names. From the student's, all of it is a claim by code that they control.
 
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "formats/element_type.h"
@@ -53,6 +54,24 @@ struct Timer {
 
   bool operator==(const Timer&) const = default;
 };
+
+/// Dates the findings that follow by the requests that have reached the device, so that the two
+/// processes' findings can be put in order.
+struct Moment {
+  uint64_t requests = 0;
+};
+
+/// Findings with the same kind, severity, line and first related line are one finding.
+using FindingKey = std::tuple<Kind, Severity, std::string, int, std::string, int>;
+
+inline FindingKey key_of(const Finding& finding) {
+  const Place other = finding.related.empty() ? Place{} : finding.related.front().place;
+  return {finding.kind,       finding.severity, finding.place.file,
+          finding.place.line, other.file,       other.line};
+}
+
+/// Names the record in which the runtime library tells of its own failure, as `message`.
+inline constexpr const char* kRuntimeFailure = "runtime-failure";
 
 /// For anything else, such as the timing probe's figures.
 struct NamedRecord {

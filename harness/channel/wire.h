@@ -1,9 +1,7 @@
 #pragma once
 
 // The layout of records. A frame is the byte 'W', a Tag byte, the payload's length and the payload.
-// A number is 8 bytes, least significant first; a text or list is its length and then its contents.
-//
-// Each record's fields are listed once, in `fields`, which both the encoder and the decoder walk.
+// codec.h says how the fields that are listed here become bytes.
 
 #include <concepts>
 #include <type_traits>
@@ -22,7 +20,12 @@ enum class Tag : char {
   finding = 'F',
   profile = 'P',
   named = 'N',
+  moment = 'M',
 };
+
+constexpr uint64_t greatest(Kind) { return kKindNames.size() - 1; }
+constexpr uint64_t greatest(Severity) { return static_cast<uint64_t>(Severity::error); }
+constexpr uint64_t greatest(formats::ElementType) { return formats::kElementTypeNames.size() - 1; }
 
 /// T or const T.
 template <class Given, class T>
@@ -31,8 +34,12 @@ concept Is = std::same_as<std::remove_const_t<Given>, T>;
 void fields(auto& io, Is<Place> auto& r) { io(r.file, r.line, r.column); }
 void fields(auto& io, Is<Related> auto& r) { io(r.place, r.note); }
 void fields(auto& io, Is<BufferDescription> auto& r) { io(r.name, r.bytes, r.allocated_at); }
-void fields(auto& io, Is<LineCounters> auto& r) { io(r.place, r.counters); }
-void fields(auto& io, Is<Profile> auto& r) { io(r.kernels, r.transfers); }
+void fields(auto& io, Is<LineCounters> auto& r) { io(r.place, r.counters, r.worst); }
+void fields(auto& io, Is<Profile> auto& r) { io(r.kernels, r.transfers, r.launches); }
+void fields(auto& io, Is<Moment> auto& r) { io(r.requests); }
+void fields(auto& io, Is<LaunchProfile> auto& r) {
+  io(r.figures, r.place, r.times, r.feeds_answer);
+}
 void fields(auto& io, Is<LogLine> auto& r) { io(r.level, r.text, r.place); }
 void fields(auto& io, Is<Timer> auto& r) { io(r.kind, r.text, r.nanoseconds, r.place); }
 void fields(auto& io, Is<NamedRecord> auto& r) { io(r.name, r.fields); }
@@ -41,8 +48,13 @@ void fields(auto& io, Is<ThreadPosition> auto& r) {
   io(r.kernel, r.block[0], r.block[1], r.block[2], r.thread[0], r.thread[1], r.thread[2]);
 }
 
+void fields(auto& io, Is<WarpAccess> auto& r) {
+  io(r.space, r.action, r.bytes, r.block, r.line, r.threads, r.offsets);
+}
+
 void fields(auto& io, Is<Finding> auto& r) {
-  io(r.kind, r.severity, r.place, r.message, r.hint, r.related, r.thread, r.buffer, r.count);
+  io(r.kind, r.severity, r.place, r.message, r.hint, r.related, r.thread, r.buffer, r.count,
+     r.accesses);
 }
 
 void fields(auto& io, Is<Counters> auto& r) {
@@ -60,6 +72,15 @@ void fields(auto& io, Is<KernelProfile> auto& r) {
 
 void fields(auto& io, Is<AnswerInfo> auto& r) {
   io(r.type, r.type_from_source, r.shape, r.is_image, r.place);
+}
+
+template <class Struct>
+void walk(auto& io, Struct& value) {
+  if constexpr (requires { value.fields(io); }) {
+    value.fields(io);
+  } else {
+    fields(io, value);
+  }
 }
 
 }  // namespace warpgrade::channel::wire

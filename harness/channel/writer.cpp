@@ -7,52 +7,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "channel/wire.h"
+#include "channel/codec.h"
 
 namespace warpgrade::channel {
 namespace {
-
-class Encoder {
- public:
-  void operator()(const auto&... values) { (put(values), ...); }
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  template <class T>
-  void put(const T& value) {
-    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-      for (size_t i = 0; i < wire::kNumberBytes; ++i) {
-        bytes_ += static_cast<char>(static_cast<uint64_t>(value) >> (8 * i));
-      }
-    } else {
-      wire::fields(*this, value);
-    }
-  }
-
-  void put(const std::string& text) {
-    put(text.size());
-    bytes_ += text;
-  }
-
-  template <class T>
-  void put(const std::optional<T>& value) {
-    put(value.has_value());
-    if (value) put(*value);
-  }
-
-  template <class T>
-  void put(const std::vector<T>& items) {
-    put(items.size());
-    for (const T& item : items) put(item);
-  }
-
-  void put(const std::map<std::string, std::string>& items) {
-    put(items.size());
-    for (const auto& [key, value] : items) (*this)(key, value);
-  }
-
-  std::string bytes_;
-};
 
 /// A frame, less the `bytes_to_follow` that end it.
 std::string frame(wire::Tag tag, const auto& record, size_t bytes_to_follow = 0) {
@@ -115,6 +73,7 @@ void send(const AnswerInfo& answer, std::string_view bytes) {
 void send(const LogLine& line) { send_frame(encode(line)); }
 void send(const Timer& timer) { send_frame(encode(timer)); }
 void send(const Finding& finding) { send_frame(encode(finding)); }
+void send(const Moment& moment) { send_frame(frame(wire::Tag::moment, moment)); }
 void send(const Profile& profile) { send_frame(encode(profile)); }
 void send(const NamedRecord& record) { send_frame(encode(record)); }
 

@@ -20,6 +20,7 @@ void send(const LogLine& line);
 void send(const Timer& timer);
 /// Send it when first seen, and again with its final count: see Transcript::findings.
 void send(const Finding& finding);
+void send(const Moment& moment);
 /// Replaces any earlier one.
 void send(const Profile& profile);
 void send(const NamedRecord& record);

@@ -1,1 +1,1 @@
-warpgrade_tests(e2e_runtime LABEL e2e DEPENDS warpgrade_test_support)
+warpgrade_tests(e2e_runtime LABEL e2e DEPENDS warpgrade_test_support warpgrade_backend)

@@ -4,6 +4,8 @@
 #include <cooperative_groups.h>
 
 #include <cassert>
+#include <chrono>
+#include <iostream>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -90,7 +92,39 @@ CASE(too_much_static_shared_memory) {
   faulty ? tile<12289><<<1, 1>>>() : tile<12288><<<1, 1>>>();
 }
 
+CASE(memset_with_a_float) {
+  // warning api-error: fills each byte, so no element becomes 1.5
+  cudaMemset(device, faulty ? 1.5f : 0.0f, kBytes);
+}
+
+CASE(memset_with_a_large_int) {
+  // warning api-error: so no element becomes 1000000
+  cudaMemset(device, faulty ? 1000000 : 0x3f3f3f3f, kBytes);
+}
+
 // Bounds and lifetimes
+
+CASE(copies_run_on_into_a_freed_block) {
+  char* data = static_cast<char*>(calloc(512, 1));
+  for (int i = 0; i < 8; ++i) free(malloc(512));
+  // error out-of-bounds: at offset 512 of a host buffer
+  for (int i = 0; i < (faulty ? 16 : 4); ++i) cudaMemcpy(device, data + 128 * i, 128, kIn);
+  free(data);
+}
+
+CASE(host_past_pinned_buffer) {
+  // error out-of-bounds: host code writes at offset 128 of a pinned buffer
+  pinned[kCount - 1 + faulty] = 1;
+}
+
+CASE(host_uses_freed_managed_memory) {
+  int* buffer;
+  cudaMallocManaged(&buffer, 1 << 20);
+  if (faulty) cudaFree(buffer);
+  // error use-after-free: a managed buffer that has been freed
+  buffer[100] = 1;
+  if (!faulty) cudaFree(buffer);
+}
 
 CASE(copy_past_device_buffer) {
   int large[2 * kCount] = {};
@@ -314,6 +348,45 @@ CASE(one_managed_value_read_too_early) {
   cudaDeviceSynchronize();
 }
 
+CASE(query_whose_answer_is_ignored) {
+  cudaMemcpyAsync(pinned, device, kBytes, kOut, first);
+  while (cudaStreamQuery(first) == cudaErrorNotReady && !faulty) {}
+  // error missing-sync: the host reads memory that cudaMemcpyAsync may still be writing
+  sink = pinned[3];
+}
+
+CASE(callback_taken_for_a_wait) {
+  cudaMemcpyAsync(pinned, device, kBytes, kOut, first);
+  cudaLaunchHostFunc(first, [](void*) { sink = pinned[2]; }, nullptr);
+  if (!faulty) cudaStreamSynchronize(first);
+  // error missing-sync: the host reads memory that cudaMemcpyAsync may still be writing
+  sink = pinned[3];
+}
+
+__global__ void fetch(const int* in, int* out) { *out = *in; }
+CASE(copy_from_pageable_memory_still_on_its_way) {
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaMemcpy(device, faulty ? host : pinned, kBytes, kIn);
+  // warning missing-sync: reads memory that cudaMemcpy writes in another stream
+  fetch<<<1, 1, 0, stream>>>(device, other);
+}
+
+CASE(clash_behind_much_other_work) {
+  int* many;
+  cudaMalloc(&many, 400 * sizeof(int));
+  fill<<<1, kCount, 0, first>>>(device);
+  for (int i = 0; i < 400; ++i) cudaMemsetAsync(many + i, 0, sizeof(int), first);
+  // error missing-sync: reads memory that kernel 'fill' writes in another stream
+  cudaMemcpyAsync(pinned, device, kBytes, kOut, faulty ? second : first);
+  cudaFree(many);
+}
+
+CASE(waits_for_a_key) {
+  // warning timeout: keeps reading after the end of its input
+  while (std::cin.get() != (faulty ? 'q' : '\n')) {}
+}
+
 CASE(streams_not_ordered) {
   cudaEvent_t filled;
   cudaEventCreate(&filled);
@@ -366,6 +439,22 @@ CASE(unset_cells_handed_in) {
   warpgrade_answer_handed_in(host, kBytes, __FILE__, __LINE__);
 }
 
+CASE(unset_cells_handed_in_from_pinned_memory) {
+  fill<<<1, faulty ? kCount - 2 : kCount>>>(other);
+  // error uninitialized-read: 8 such bytes are handed in as the answer
+  cudaMemcpy(pinned, other, kBytes, kOut);
+  warpgrade_answer_handed_in(pinned, kBytes, __FILE__, __LINE__);
+}
+
+CASE(unset_cell_summed) {
+  int all[kCount];
+  fill<<<1, kCount - 2>>>(other);
+  cudaMemcpy(host, other, kBytes, kOut);
+  // warning uninitialized-read: host code reads a value
+  for (int i = 0; i < kCount - 2 + faulty; ++i) sink = sink + host[i];
+  memcpy(all, host, kBytes);
+}
+
 CASE(unset_cell_that_the_host_sets) {
   fill<<<1, kCount - 1>>>(other);
   // error uninitialized-read: 4 such bytes
@@ -381,6 +470,38 @@ CASE(unwritten_host_memory_sent) {
   cudaMemcpy(device, fresh, kBytes, kIn);
   add_one<<<1, 1>>>(device);
   free(fresh);
+}
+
+// error uninitialized-read:
+__global__ void follow(int* values) { values[values[5] & 1] = 0; }
+CASE(one_unwritten_host_cell_sent) {
+  int* cells = static_cast<int*>(malloc(kBytes));
+  for (int i = 0; i < kCount; ++i) if (i != (faulty ? 5 : 6)) cells[i] = 0xa7a7a7a7;
+  cudaMemcpy(device, cells, kBytes, kIn);
+  follow<<<1, 1>>>(device);
+  free(cells);
+}
+
+// error uninitialized-read:
+__global__ void follow_again(int* values) { values[values[kCount - 1] & 1] = 0; }
+CASE(unset_cell_that_goes_through_the_host) {
+  fill<<<1, kCount - faulty>>>(other);
+  cudaMemcpy(host, other, kBytes, kOut);
+  cudaMemcpy(device, host, kBytes, kIn);
+  follow_again<<<1, 1>>>(device);
+}
+
+// error uninitialized-read:
+__global__ void add_to(int* total) { atomicAdd(total, 1); }
+CASE(managed_total_never_set_before_a_later_launch) {
+  int* total;
+  cudaMallocManaged(&total, sizeof(int));
+  fill<<<1, kCount>>>(managed);
+  if (!faulty) fill<<<1, 1>>>(total);
+  add_to<<<1, 1>>>(total);
+  cudaDeviceSynchronize();
+  sink = *total;
+  cudaFree(total);
 }
 
 // error uninitialized-read:
@@ -416,6 +537,7 @@ int main(int, char** argv) {
   cudaMallocManaged(&managed, kBytes);
   cudaStreamCreate(&first);
   cudaStreamCreate(&second);
+  cudaDeviceSynchronize();
   cases.at(argv[1])(argv[2] == std::string("faulty"));
   cudaFree(device);
   cudaFree(other);

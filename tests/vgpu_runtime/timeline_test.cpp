@@ -1,8 +1,8 @@
-#include "vgpu/client/timeline.h"
+#include "vgpu/device/server/timeline.h"
 
 #include <gtest/gtest.h>
 
-namespace warpgrade::vgpu::host {
+namespace warpgrade::vgpu::server {
 namespace {
 
 class TimelineTest : public testing::Test {
@@ -74,4 +74,4 @@ TEST_F(TimelineTest, WaitingForAPointLeavesLaterWorkPending) {
 }
 
 }  // namespace
-}  // namespace warpgrade::vgpu::host
+}  // namespace warpgrade::vgpu::server

@@ -3,9 +3,8 @@ warpgrade_share(../include cuda)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpgrade_vgpu SHARED ${sources})
 warpgrade_common_settings(warpgrade_vgpu)
-target_include_directories(warpgrade_vgpu SYSTEM PRIVATE ../include)
-target_compile_options(warpgrade_vgpu PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(warpgrade_vgpu PRIVATE warpgrade_vgpu_engine warpgrade_channel)
+target_compile_options(warpgrade_vgpu PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(warpgrade_vgpu PRIVATE warpgrade_vgpu_protocol Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(warpgrade_vgpu PRIVATE LINKER:--as-needed
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(warpgrade_vgpu PROPERTIES

@@ -1,25 +1,54 @@
 #include <algorithm>
+#include <climits>
+#include <cstdio>
 
+#include "vgpu/client/findings.h"
 #include "vgpu/client/transfer.h"
+#include "vgpu/protocol/kernels.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
 
+/// None for a call that is not named Async.
 using OptionalStream = std::optional<cudaStream_t>;
+
+struct TransferCall {
+  const char* name = nullptr;
+  cudaExtent extent{};  ///< the width is in bytes
+  OptionalStream stream;
+
+  protocol::Box box() const { return {extent.width, extent.height, extent.depth}; }
+  std::optional<uint64_t> stream_in(Call& call) const {
+    return stream ? std::optional(call.stream(*stream)) : std::nullopt;
+  }
+};
+
+/// One side of a transfer, as the API has it.
+struct Rows {
+  const void* start = nullptr;
+  uint64_t pitch = 0;
+  uint64_t slice_pitch = 0;
+
+  protocol::Layout layout() const { return {address_of(start), pitch, slice_pitch}; }
+};
+
+void copy_rows(Call& call, const TransferCall& transfer, Rows to, Rows from, cudaMemcpyKind kind) {
+  copy_memory(call, {to.layout(), from.layout(), transfer.box(), kind, transfer.stream_in(call)});
+}
 
 cudaError_t copy_1d(const char* name, void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                     OptionalStream stream = {}) {
-  return api(name, [&](Runtime& state) {
-    copy_memory(state, {name, {bytes, 1, 1}, stream}, {to}, {from}, kind);
+  return api(name, [&](Call& call) {
+    copy_rows(call, {name, {bytes, 1, 1}, stream}, {to}, {from}, kind);
   });
 }
 
 cudaError_t copy_between_devices(const char* name, void* to, int to_device, const void* from,
                                  int from_device, size_t bytes, OptionalStream stream = {}) {
-  return api(name, [&](Runtime& state) {
+  return api(name, [&](Call& call) {
     require_device(to_device);
     require_device(from_device);
-    copy_memory(state, {name, {bytes, 1, 1}, stream}, {to}, {from}, cudaMemcpyDeviceToDevice);
+    copy_rows(call, {name, {bytes, 1, 1}, stream}, {to}, {from}, cudaMemcpyDeviceToDevice);
   });
 }
 
@@ -30,52 +59,66 @@ void require_pitch(cudaError_t code, size_t pitch, size_t width) {
          "and the row's own size for the host.");
 }
 
-cudaError_t copy_2d(const TransferCall& call, Layout to, Layout from, cudaMemcpyKind kind) {
-  return api(call.name, [&](Runtime& state) {
-    require_pitch(call.extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
-                  std::min(to.pitch, from.pitch), call.extent.width);
-    copy_memory(state, call, to, from, kind);
+cudaError_t copy_2d(const TransferCall& transfer, Rows to, Rows from, cudaMemcpyKind kind) {
+  return api(transfer.name, [&](Call& call) {
+    require_pitch(transfer.extent.height > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                  std::min(to.pitch, from.pitch), transfer.extent.width);
+    copy_rows(call, transfer, to, from, kind);
   });
 }
 
-Layout layout_at(const cudaPitchedPtr& memory, const cudaPos& at) {
+Rows rows_at(const cudaPitchedPtr& memory, const cudaPos& at) {
   const uint64_t slice = memory.pitch * memory.ysize;
   const uint64_t start = address_of(memory.ptr) + at.x + at.y * memory.pitch + at.z * slice;
   return {memory.ptr == nullptr ? nullptr : reinterpret_cast<void*>(start), memory.pitch, slice};
 }
 
 cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* copy, OptionalStream stream = {}) {
-  return api(name, [&](Runtime& state) {
+  return api(name, [&](Call& call) {
     require(copy != nullptr && copy->srcArray == nullptr && copy->dstArray == nullptr,
             "its parameters must start as all zeros");
     require_pitch(cudaErrorInvalidPitchValue, std::min(copy->dstPtr.pitch, copy->srcPtr.pitch),
                   copy->extent.width);
-    copy_memory(state, {name, copy->extent, stream}, layout_at(copy->dstPtr, copy->dstPos),
-                layout_at(copy->srcPtr, copy->srcPos), copy->kind);
+    copy_rows(call, {name, copy->extent, stream}, rows_at(copy->dstPtr, copy->dstPos),
+              rows_at(copy->srcPtr, copy->srcPos), copy->kind);
   });
 }
 
-cudaError_t fill(const TransferCall& call, Layout to, int value) {
-  return api(call.name, [&](Runtime& state) {
-    if (call.extent.height > 1) require_pitch(cudaErrorInvalidValue, to.pitch, call.extent.width);
-    fill_memory(state, call, to, value);
+void warn_of_fill_value(const std::string& value) {
+  report_here({.kind = Kind::api_error,
+               .severity = Severity::warning,
+               .message = "cudaMemset fills each byte, so no element becomes " + value,
+               .hint =
+                   "It suits 0, and -1 for integers. For any other value, use a kernel or copy a "
+                   "filled array from the host."});
+}
+
+/// 0x3f3f3f3f is a well-known way to say which byte is meant.
+void warn_unless_bytes_repeat(int value) {
+  const auto word = static_cast<uint32_t>(value);
+  if (word != (word & UINT8_MAX) * 0x0101'0101U) warn_of_fill_value(std::to_string(value));
+}
+
+cudaError_t fill(const TransferCall& transfer, Rows to, int value) {
+  return api(transfer.name, [&](Call& call) {
+    if (transfer.extent.height > 1)
+      require_pitch(cudaErrorInvalidValue, to.pitch, transfer.extent.width);
+    if (value < -UINT8_MAX || value > UINT8_MAX) warn_unless_bytes_repeat(value);
+    const protocol::Fill request{to.layout(), transfer.box(), static_cast<uint8_t>(value),
+                                 transfer.stream_in(call)};
+    if (request.stream || kDeviceAddresses.holds(request.to.start)) {
+      return call.submit(request.stream.value_or(0), request);
+    }
+    call.ask_after(0, request);
   });
 }
 
-const Variable& variable_named(Runtime& state, const void* symbol) {
-  const Variable* variable = state.program.find_variable(symbol);
-  if (variable == nullptr) {
-    refuse(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable",
-           "Pass the variable itself: no & and no quotes. For memory from cudaMalloc, use "
-           "cudaMemcpy.");
-  }
-  return *variable;
+Range variable_named(Call& call, const void* symbol) {
+  return call.ask(protocol::FindVariable{address_of(symbol)});
 }
 
-void* symbol_address(Runtime& state, const void* symbol, size_t offset) {
-  const Variable& variable = variable_named(state, symbol);
-  return reinterpret_cast<void*>(
-      (variable.managed ? variable.host.begin : variable.buffer->address) + offset);
+void* symbol_address(Call& call, const void* symbol, size_t offset) {
+  return reinterpret_cast<void*>(variable_named(call, symbol).begin + offset);
 }
 
 void require_symbol_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
@@ -84,23 +127,23 @@ void require_symbol_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
          "Leave the direction out: the default is the usual one.");
 }
 
-cudaError_t copy_to_symbol(const TransferCall& call, const void* symbol, size_t offset,
+cudaError_t copy_to_symbol(const TransferCall& transfer, const void* symbol, size_t offset,
                            const void* from, cudaMemcpyKind kind) {
-  return api(call.name, [&](Runtime& state) {
-    if (call.extent.width == 0) return;
-    void* to = symbol_address(state, symbol, offset);
+  return api(transfer.name, [&](Call& call) {
+    if (transfer.extent.width == 0) return;
+    void* to = symbol_address(call, symbol, offset);
     require_symbol_direction(kind, cudaMemcpyHostToDevice);
-    copy_memory(state, call, {to}, {from}, kind);
+    copy_rows(call, transfer, {to}, {from}, kind);
   });
 }
 
-cudaError_t copy_from_symbol(const TransferCall& call, void* to, const void* symbol, size_t offset,
-                             cudaMemcpyKind kind) {
-  return api(call.name, [&](Runtime& state) {
-    if (call.extent.width == 0) return;
-    const void* from = symbol_address(state, symbol, offset);
+cudaError_t copy_from_symbol(const TransferCall& transfer, void* to, const void* symbol,
+                             size_t offset, cudaMemcpyKind kind) {
+  return api(transfer.name, [&](Call& call) {
+    if (transfer.extent.width == 0) return;
+    const void* from = symbol_address(call, symbol, offset);
     require_symbol_direction(kind, cudaMemcpyDeviceToHost);
-    copy_memory(state, call, {to}, {from}, kind);
+    copy_rows(call, transfer, {to}, {from}, kind);
   });
 }
 
@@ -148,6 +191,14 @@ cudaError_t cudaMemset(void* pointer, int value, size_t bytes) {
   return fill({__func__, {bytes, 1, 1}}, {pointer}, value);
 }
 
+int __cudaFillValue(double value) {
+  const Entry entry;
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%g", value);
+  if (value != 0) warn_of_fill_value(text.data());
+  return static_cast<int>(std::clamp<double>(value, INT_MIN, INT_MAX));
+}
+
 cudaError_t cudaMemsetAsync(void* pointer, int value, size_t bytes, cudaStream_t stream) {
   return fill({__func__, {bytes, 1, 1}, stream}, {pointer}, value);
 }
@@ -162,12 +213,12 @@ cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int value, size_t wid
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr pointer, int value, cudaExtent extent) {
-  return fill({__func__, extent}, layout_at(pointer, {}), value);
+  return fill({__func__, extent}, rows_at(pointer, {}), value);
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr pointer, int value, cudaExtent extent,
                               cudaStream_t stream) {
-  return fill({__func__, extent, stream}, layout_at(pointer, {}), value);
+  return fill({__func__, extent, stream}, rows_at(pointer, {}), value);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
@@ -191,13 +242,11 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return api(__func__,
-             [&](Runtime& state) { result_at(pointer) = symbol_address(state, symbol, 0); });
+  return api(__func__, [&](Call& call) { result_at(pointer) = symbol_address(call, symbol, 0); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return api(__func__,
-             [&](Runtime& state) { result_at(bytes) = variable_named(state, symbol).host.size(); });
+  return api(__func__, [&](Call& call) { result_at(bytes) = variable_named(call, symbol).size(); });
 }
 
 }  // extern "C"

@@ -1,6 +1,8 @@
-#include "vgpu/client/executable.h"
-#include "vgpu/client/properties.h"
-#include "vgpu/client/runtime.h"
+#include "vgpu/client/api.h"
+#include "vgpu/client/shared_memory.h"
+#include "vgpu/protocol/kernels.h"
+#include "vgpu/protocol/properties.h"
+#include "vgpu/protocol/streams.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
@@ -18,10 +20,11 @@ int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
   }
 }
 
-size_t& limit_of(Runtime& state, cudaLimit limit) {
-  require(static_cast<size_t>(limit) < state.settings.limits.size(), "there is no such limit");
-  return state.settings.limits[limit];
-}
+/// Settings that change nothing here, but that a program can read back.
+struct DeviceSettings {
+  unsigned flags = cudaDeviceMapHost;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+};
 
 }  // namespace
 
@@ -34,37 +37,37 @@ void require_device(int device) {
 extern "C" {
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return query(__func__, [&](Runtime&) { result_at(count) = 1; });
+  return query(__func__, [&](Call&) { result_at(count) = 1; });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return query(__func__, [&](Runtime&) { result_at(device) = 0; });
+  return query(__func__, [&](Call&) { result_at(device) = 0; });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return query(__func__, [&](Runtime&) { require_device(device); });
+  return query(__func__, [&](Call&) { require_device(device); });
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
-  return query(__func__, [&](Runtime&) { result_at(device) = 0; });
+  return query(__func__, [&](Call&) { result_at(device) = 0; });
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  return query(__func__, [&](Runtime&) {
+  return query(__func__, [&](Call&) {
     require_device(device);
     result_at(properties) = device_properties();
   });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return query(__func__, [&](Runtime&) {
+  return query(__func__, [&](Call&) {
     require_device(device);
     result_at(value) = attribute_of(device_properties(), attribute);
   });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  return query(__func__, [&](Runtime&) {
+  return query(__func__, [&](Call&) {
     require_device(device);
     require_device(peer);
     result_at(can) = 0;
@@ -72,7 +75,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
-  return api(__func__, [&](Runtime&) {
+  return api(__func__, [&](Call&) {
     require_device(peer);
     refuse(cudaErrorPeerAccessUnsupported, "there is no other device",
            "Ask cudaDeviceCanAccessPeer first.");
@@ -80,69 +83,75 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return api(__func__, [&](Runtime&) {
+  return api(__func__, [&](Call&) {
     require_device(peer);
     refuse(cudaErrorPeerAccessNotEnabled, "peer access is not on", "Remove this call.");
   });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api(__func__, [&](Runtime& state) {
+  return api(__func__, [&](Call&) {
     require(flags <= 0xff, "the flags are unknown");
-    state.settings.flags = flags | cudaDeviceMapHost;
+    the<DeviceSettings>().flags = flags | cudaDeviceMapHost;
   });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return query(__func__, [&](Runtime& state) { result_at(flags) = state.settings.flags; });
+  return query(__func__, [&](Call&) { result_at(flags) = the<DeviceSettings>().flags; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api(__func__, [&](Runtime& state) { limit_of(state, limit) = value; });
+  return api(__func__,
+             [&](Call& call) { call.ask_after(std::nullopt, protocol::Limit{limit, value}); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return api(__func__, [&](Runtime& state) { result_at(value) = limit_of(state, limit); });
+  return api(__func__,
+             [&](Call& call) { result_at(value) = call.ask(protocol::Limit{limit}).value; });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
-  return api(__func__, [&](Runtime& state) { state.settings.cache = config; });
+  return api(__func__, [&](Call&) { the<DeviceSettings>().cache = config; });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
-  return api(__func__, [&](Runtime& state) { result_at(config) = state.settings.cache; });
+  return api(__func__, [&](Call&) { result_at(config) = the<DeviceSettings>().cache; });
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
-  return api(__func__, [](Runtime&) {});
+  return api(__func__, [](Call&) {});
 }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
-  return api(__func__, [&](Runtime&) { result_at(config) = cudaSharedMemBankSizeFourByte; });
+  return api(__func__, [&](Call&) { result_at(config) = cudaSharedMemBankSizeFourByte; });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [](Runtime& state) { state.wait_for_device(); });
+  return api(__func__, [](Call& call) { call.ask_after(std::nullopt, protocol::Wait{}); });
 }
 
 cudaError_t cudaDeviceReset() {
-  return query(__func__, [](Runtime& state) { state.reset(student_place()); });
+  return query(__func__, [](Call& call) {
+    call.ask_after(std::nullopt, protocol::Reset{});
+    the<SharedMemory>().reset();
+    the<DeviceSettings>() = {};
+  });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) {
-  return query(__func__, [&](Runtime&) { result_at(version) = CUDART_VERSION; });
+  return query(__func__, [&](Call&) { result_at(version) = CUDART_VERSION; });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-  return query(__func__, [&](Runtime&) { result_at(version) = CUDART_VERSION; });
+  return query(__func__, [&](Call&) { result_at(version) = CUDART_VERSION; });
 }
 
 cudaError_t cudaProfilerStart() {
-  return api(__func__, [](Runtime&) {});
+  return api(__func__, [](Call&) {});
 }
 
 cudaError_t cudaProfilerStop() {
-  return api(__func__, [](Runtime&) {});
+  return api(__func__, [](Call&) {});
 }
 
 }  // extern "C"

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "vgpu/client/runtime.h"
+#include "vgpu/client/api.h"
 
 namespace warpgrade::vgpu::host {
 extern "C" {
@@ -9,17 +9,7 @@ cudaError_t cudaPeekAtLastError() { return last_error; }
 
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 
-const char* cudaGetErrorName(cudaError_t error) {
-  switch (error) {
-#define __WG_ERROR(name, code, text) \
-  case name:                         \
-    return #name;
-#include <warpgrade/error_list.h>
-#undef __WG_ERROR
-    default:
-      return "unrecognized error code";
-  }
-}
+const char* cudaGetErrorName(cudaError_t error) { return error_name(error); }
 
 const char* cudaGetErrorString(cudaError_t error) {
   switch (error) {

@@ -1,68 +1,76 @@
-// Streams and events. Work is always done already, so a query succeeds, and counts as a wait.
+// Streams, events, callbacks and waiting.
 
 #include <algorithm>
+#include <memory>
 
-#include "vgpu/client/executable.h"
-#include "vgpu/client/runtime.h"
+#include "vgpu/client/api.h"
+#include "vgpu/client/stopwatch.h"
+#include "vgpu/protocol/streams.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
 
+using protocol::Awaited;
+
 constexpr int kGreatestPriority = -5;
 
 cudaError_t create_stream(const char* name, cudaStream_t* handle, unsigned flags, int priority) {
-  return api(name, [&](Runtime& state) {
+  return api(name, [&](Call& call) {
     require(flags <= cudaStreamNonBlocking, "the flags are unknown");
-    result_at(handle) = nullptr;
-    Stream& stream = state.timeline.create_stream(flags == cudaStreamDefault);
-    stream.priority = std::clamp(priority, kGreatestPriority, 0);
-    *handle = reinterpret_cast<cudaStream_t>(stream.id);
+    const protocol::StreamFacts facts{flags == cudaStreamDefault,
+                                      std::clamp(priority, kGreatestPriority, 0)};
+    result_at(handle) =
+        reinterpret_cast<cudaStream_t>(call.ask(protocol::CreateStream{facts}).value);
   });
-}
-
-cudaError_t wait_for_stream(const char* name, cudaStream_t handle) {
-  return api(name,
-             [&](Runtime& state) { state.wait_for(state.timeline.mark(state.stream(handle))); });
-}
-
-Event& event_of(Runtime& state, cudaEvent_t handle) {
-  const auto found = state.events.find(address_of(handle));
-  if (found == state.events.end()) {
-    refuse(
-        cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed",
-        "Call cudaEventCreate before an event's first use, and cudaEventDestroy after its last.");
-  }
-  return found->second;
 }
 
 cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) {
-  return api(name, [&](Runtime& state) {
+  return api(name, [&](Call& call) {
     require(flags < 2 * cudaEventInterprocess, "the flags are unknown");
-    result_at(handle) = reinterpret_cast<cudaEvent_t>(state.next_event);
-    state.events[state.next_event++] = {flags};
+    const bool timed = (flags & cudaEventDisableTiming) == 0;
+    result_at(handle) = reinterpret_cast<cudaEvent_t>(call.ask(protocol::CreateEvent{timed}).value);
   });
 }
 
-cudaError_t record_event(const char* name, cudaEvent_t handle, cudaStream_t stream) {
-  return api(name, [&](Runtime& state) {
-    Event& event = event_of(state, handle);
-    event.point = state.timeline.mark(state.stream(stream));
-    event.recorded = std::chrono::steady_clock::now();
+cudaError_t record_event(const char* name, cudaEvent_t event, cudaStream_t stream) {
+  return api(name, [&](Call& call) {
+    const uint64_t id = call.stream(stream);
+    call.submit(id, protocol::RecordEvent{address_of(event), id});
   });
 }
 
-cudaError_t wait_for_event(const char* name, cudaEvent_t handle) {
-  return api(name, [&](Runtime& state) { state.wait_for(event_of(state, handle).point); });
+/// cudaErrorNotReady is an answer, and so is not kept as the last error.
+template <class Handle>
+cudaError_t ask_if_finished(const char* name, Awaited what, Handle handle_in) {
+  bool finished = false;
+  const cudaError_t error = api(name, [&](Call& call) {
+    const uint64_t handle = handle_in(call);
+    the<Stopwatch>().on_wait();
+    if (the<Backlog>().delays(what == Awaited::stream ? After(handle) : std::nullopt)) {
+      return the<Backlog>().release_callbacks();
+    }
+    const protocol::Wait request{what, handle, true};
+    finished = the<Connection>().try_ask(call.caller(), request).value_or(false);
+  });
+  return error != cudaSuccess || finished ? error : cudaErrorNotReady;
 }
 
-const Event& timed_event(Runtime& state, cudaEvent_t handle) {
-  const Event& event = event_of(state, handle);
-  if (!event.recorded || (event.flags & cudaEventDisableTiming) != 0) {
-    refuse(cudaErrorInvalidResourceHandle,
-           "an event was never recorded, or was created without timing",
-           "Call cudaEventRecord on both events first.");
-  }
-  return event;
+/// A callback may tell the host that the stream has come this far, by means that we cannot see. So
+/// once it runs, it counts as a wait. It is given the fault of an earlier kernel.
+void add_callback(Call& call, cudaStream_t stream, std::function<void(cudaError_t)> callback) {
+  const uint64_t id = call.stream(stream);
+  call.ask(protocol::DescribeStream{id});
+  const auto fault = std::make_shared<cudaError_t>(cudaSuccess);
+  const auto attempt = [caller = call.caller(), id, fault] {
+    try {
+      return the<Connection>().try_ask(caller, protocol::Wait{Awaited::stream, id}).has_value();
+    } catch (const Refusal& refusal) {
+      *fault = refusal.code;
+      return true;
+    }
+  };
+  the<Backlog>().hold(
+      {id, id, attempt, [callback = std::move(callback), fault] { callback(*fault); }});
 }
 
 }  // namespace
@@ -80,60 +88,68 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  return api(__func__, [&](Runtime&) {
+  return api(__func__, [&](Call&) {
     if (least != nullptr) *least = 0;
     if (greatest != nullptr) *greatest = kGreatestPriority;
   });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return api(__func__, [&](Runtime& state) {
-    result_at(flags) = state.stream(stream).blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+  return api(__func__, [&](Call& call) {
+    const bool blocking = call.ask(protocol::DescribeStream{call.stream(stream)}).blocking;
+    result_at(flags) = blocking ? cudaStreamDefault : cudaStreamNonBlocking;
   });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return api(__func__,
-             [&](Runtime& state) { result_at(priority) = state.stream(stream).priority; });
+  return api(__func__, [&](Call& call) {
+    result_at(priority) = call.ask(protocol::DescribeStream{call.stream(stream)}).priority;
+  });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api(__func__, [&](Runtime& state) {
+  return api(__func__, [&](Call& call) {
     if (address_of(stream) <= address_of(cudaStreamPerThread)) {
       refuse(cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed",
              "Destroy only streams that cudaStreamCreate made.");
     }
-    state.timeline.destroy_stream(state.stream(stream));
+    call.submit(address_of(stream), protocol::DestroyStream{address_of(stream)});
   });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api(__func__, [&](Call& call) {
+    const uint64_t id = call.stream(stream);
+    call.ask_after(id, protocol::Wait{Awaited::stream, id});
+  });
+}
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return ask_if_finished(__func__, Awaited::stream,
+                         [&](Call& call) { return call.stream(stream); });
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  return api(__func__, [&](Runtime& state) {
-    state.timeline.wait(state.stream(stream), event_of(state, event).point);
+  return api(__func__, [&](Call& call) {
+    const uint64_t id = call.stream(stream);
+    call.submit_after(std::nullopt, id, protocol::FollowEvent{address_of(event), id});
   });
 }
-
-// A callback may tell the host that the stream has come this far, by means that we cannot see. So
-// it counts as a wait.
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
-  return api(__func__, [&](Runtime& state) {
+  return api(__func__, [&](Call& call) {
     require(callback != nullptr && flags == 0, "it needs a function, and flags of 0");
-    state.timeline.host_waits(state.timeline.mark(state.stream(stream)));
-    callback(stream, state.kernel_fault, data);
+    add_callback(call, stream, [=](cudaError_t fault) { callback(stream, fault, data); });
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return api(__func__, [&](Runtime& state) {
+  return api(__func__, [&](Call& call) {
     require(function != nullptr, "it needs a function");
-    state.timeline.host_waits(state.timeline.mark(state.stream(stream)));
-    if (state.kernel_fault == cudaSuccess) function(data);
+    add_callback(call, stream, [=](cudaError_t fault) {
+      if (fault == cudaSuccess) function(data);
+    });
   });
 }
 
@@ -144,9 +160,9 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api(__func__, [&](Runtime& state) {
-    event_of(state, event);
-    state.events.erase(address_of(event));
+  return api(__func__, [&](Call& call) {
+    // No other work need follow this, so it is given a stream that does not exist.
+    call.submit_after(std::nullopt, UINT64_MAX, protocol::DestroyEvent{address_of(event)});
   });
 }
 
@@ -158,24 +174,20 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
   return record_event(__func__, event, stream);
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api(__func__, [&](Call& call) {
+    call.ask_after(std::nullopt, protocol::Wait{Awaited::event, address_of(event)});
+  });
+}
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return ask_if_finished(__func__, Awaited::event, [&](Call&) { return address_of(event); });
+}
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return api(__func__, [&](Runtime& state) {
-    const Event& first = timed_event(state, start);
-    const Event& last = timed_event(state, end);
-    if (state.timeline.has_work_before(last.point)) {
-      state.log.add({.kind = Kind::missing_sync,
-                     .severity = Severity::warning,
-                     .place = student_place(),
-                     .message = "the work before the second event may not have finished, and then "
-                                "a GPU gives no time",
-                     .hint = "Call cudaEventSynchronize on that event first."});
-    }
-    result_at(milliseconds) =
-        std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
+  return api(__func__, [&](Call& call) {
+    const protocol::TimeBetween request{address_of(start), address_of(end)};
+    result_at(milliseconds) = call.ask_after(std::nullopt, request);
   });
 }
 

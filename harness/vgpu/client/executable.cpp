@@ -46,8 +46,7 @@ uint64_t load_bias() {
 }
 
 struct Executable {
-  std::string path = own_path();
-  std::string_view image = map_file(path);
+  std::string_view image = map_file(own_path());
   uint64_t bias = load_bias();
   LineTable lines{{contents(".debug_line"), contents(".debug_line_str"), contents(".debug_str")}};
 
@@ -87,14 +86,6 @@ std::optional<Place> place_of_code(uint64_t address) {
 }
 
 }  // namespace
-
-std::string read_beside_executable(const std::string& name) {
-  const std::string& own = executable().path;
-  const std::string path = own.substr(0, own.rfind('/') + 1) + name;
-  const std::string_view bytes = map_file(path);
-  if (bytes.empty()) throw GraderFailure("cannot read " + path);
-  return std::string(bytes);
-}
 
 PlaceOverride::PlaceOverride(const Place& place) { overriding_place = &place; }
 PlaceOverride::~PlaceOverride() { overriding_place = nullptr; }

@@ -9,9 +9,6 @@
 
 namespace warpgrade::vgpu::host {
 
-/// The contents of a file beside the executable. Throws GraderFailure.
-std::string read_beside_executable(const std::string& name);
-
 /// The innermost of the student's lines in this thread's stack. Works in a signal handler too.
 Place student_place();
 

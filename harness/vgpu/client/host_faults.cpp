@@ -3,6 +3,7 @@
 
 #include "vgpu/client/host_faults.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -13,9 +14,12 @@
 #include <utility>
 
 #include "vgpu/client/executable.h"
-#include "vgpu/client/host_time.h"
-#include "vgpu/client/runtime.h"
+#include "vgpu/client/findings.h"
+#include "vgpu/client/registry.h"
 #include "vgpu/client/sanitizer.h"
+#include "vgpu/client/shared_memory.h"
+#include "vgpu/client/unset_cells.h"
+#include "vgpu/protocol/memory.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
@@ -28,14 +32,55 @@ constexpr uint64_t kWidestAccess = 16;
 constexpr auto kCrashSignals = std::to_array({SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT});
 
 int host_errors = 0;
+/// The sanitizer's report of a bad free() gives no address.
+thread_local uint64_t being_freed = 0;
 
 Finding crash(std::string message, std::string hint) {
   return {.kind = Kind::crash, .message = std::move(message), .hint = std::move(hint)};
 }
 
-void report_here(Finding finding) {
-  finding.place = student_place();
-  runtime().log.add(std::move(finding));
+/// For requests that the device never refuses or puts off.
+template <class Request>
+typename Request::Reply ask_if_possible(const Place& place, const Request& request) {
+  if (!the<Connection>().can_ask()) return {};
+  return the<Connection>().try_ask({"", place}, request).value_or(typename Request::Reply{});
+}
+
+std::optional<HostObject> object_near(uint64_t address) {
+  if (!the<SharedMemory>().is_in_arena(address)) return host_object_near(address);
+  const auto buffer = ask_if_possible({}, protocol::FindBuffer{address});
+  if (!buffer) return std::nullopt;
+  return HostObject{buffer->range, buffer->description, true, buffer->freed, buffer->freed_at};
+}
+
+Finding describe_bad_host_access(const std::string& action, Range access, uint64_t bad) {
+  Finding finding{.kind = Kind::out_of_bounds,
+                  .hint =
+                      "Compare the index or size with what was allocated. Sizes are in bytes: the "
+                      "number of elements times sizeof one."};
+  const std::string what = access.size() == 0 ? action : action + " " + bytes_text(access.size());
+  const std::optional<HostObject> object = object_near(bad > access.begin ? bad - 1 : bad);
+  // A block that only a library had and freed is none that the student could have meant.
+  if (!object || (object->freed && object->freed_at.line == 0)) {
+    finding.message = what + " outside any host buffer or variable";
+    return finding;
+  }
+  finding.buffer = object->description;
+  const std::string name = (object->on_heap ? "a " : "") + object->description.name;
+  if (object->range.holds(bad)) {
+    finding.kind = Kind::use_after_free;
+    finding.message = what + (access.size() == 0 ? " " : " of ") + name +
+                      (object->on_heap ? " that has been freed" : " after the end of its scope");
+    finding.hint =
+        "Move the free or delete after the last use, and keep no pointer to a local variable that "
+        "has ended.";
+    if (object->freed_at.line != 0) finding.related = {{object->freed_at, "freed here"}};
+  } else {
+    const auto offset = static_cast<int64_t>(access.begin - object->range.begin);
+    finding.message = what + " at offset " + std::to_string(offset) + " of " + name +
+                      ", which has only " + bytes_text(object->range.size());
+  }
+  return finding;
 }
 
 bool is_near_stack_pointer(uint64_t address, const ucontext_t& context) {
@@ -61,7 +106,9 @@ std::optional<Place> place_of_wild_call(const siginfo_t& info, const ucontext_t&
 }
 
 Finding describe_segfault(uint64_t address, const ucontext_t& context) {
-  if (is_device_address(address + kHeapHeaderBytes))
+  if (the<SharedMemory>().is_in_arena(address))
+    return describe_bad_host_access("host code uses", {address, address}, address);
+  if (kDeviceAddresses.holds(address + kHeapHeaderBytes))
     return describe_device_pointer_on_host("host code uses", address);
   if (is_near_stack_pointer(address, context)) {
     return crash("the host's stack overflowed",
@@ -74,10 +121,6 @@ Finding describe_segfault(uint64_t address, const ucontext_t& context) {
 }
 
 Finding describe_signal(int signal, const siginfo_t& info, const ucontext_t& context) {
-  if (EngineTime::running_here() && host_errors == 0) {
-    return {.kind = Kind::unsupported,
-            .message = "the virtual GPU crashed while it ran this kernel"};
-  }
   switch (signal) {
     case SIGFPE:
       return crash("host code divides an integer by zero",
@@ -95,7 +138,7 @@ Finding describe_signal(int signal, const siginfo_t& info, const ucontext_t& con
 }
 
 [[noreturn]] void die_of(int signal) {
-  runtime().send_summary();
+  send_summary();
   std::fflush(stdout);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -130,6 +173,25 @@ void on_terminate() {
   die_of(SIGABRT);
 }
 
+void release_unasked(uint64_t address) {
+  query("free", [&](Call& call) {
+    call.ask(protocol::Free{address, protocol::Release::by_c_library});
+    the<SharedMemory>().release(address);
+  });
+}
+
+Finding describe_wrong_free(uint64_t address) {
+  Finding finding = crash("free or delete is given memory that CUDA allocated",
+                          "Release memory from cudaMallocHost with cudaFreeHost, and from "
+                          "cudaMallocManaged with cudaFree.");
+  const auto buffer = ask_if_possible({}, protocol::FindBuffer{address});
+  if (!buffer) return finding;
+  finding.buffer = buffer->description;
+  // Or it would be reported as a leak too.
+  if (buffer->flags && buffer->range.begin == address) release_unasked(address);
+  return finding;
+}
+
 /// A report that is about a call, not an access.
 Finding describe_misuse(std::string_view problem, uint64_t address) {
   if (problem == "double-free") {
@@ -137,6 +199,8 @@ Finding describe_misuse(std::string_view problem, uint64_t address) {
     finding.message = "host code frees the same memory twice";
     return finding;
   }
+  if (problem == "bad-free" && the<SharedMemory>().holds(being_freed))
+    return describe_wrong_free(being_freed);
   if (problem == "bad-free") {
     return crash("host code frees a pointer that did not come from malloc or new",
                  "Free only the pointer that the allocation returned, and never a local array.");
@@ -154,18 +218,27 @@ Finding describe_misuse(std::string_view problem, uint64_t address) {
   return finding;
 }
 
+/// Whether the report comes from the sanitizer's check of fwrite or the like.
+bool is_in_output_call() {
+  Dl_info found{};
+  return ::dladdr(__asan_get_report_pc(), &found) != 0 && found.dli_sname != nullptr &&
+         std::string_view(found.dli_sname).find("write") != std::string_view::npos;
+}
+
 /// Returns whether the access is an error. The bad bytes are then made valid, so that a loop over
 /// them gives one report and not thousands.
 bool report_access(uint64_t address, uint64_t size, bool writes) {
   // For a library call such as memcpy, the sanitizer gives the first bad byte with the whole size.
   const Range access{address, address + (size > kWidestAccess ? 8 : size)};
-  const bool watched = runtime().check_host_access(access, writes, student_place());
+  const Place place = student_place();
+  const bool is_output = size > protocol::kWidestNumber && is_in_output_call();
+  const protocol::HostAccess watched{is_output ? Range{address, address + 1} : access, writes,
+                                     !writes && (size <= protocol::kWidestNumber || is_output)};
+  if (check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place)) return false;
   const uint64_t bad = address + valid_host_bytes(access);
-  if (bad == access.end || (watched && bad != address)) return false;
-  const Finding finding =
-      describe_bad_host_access(writes ? "host code writes" : "host code reads", {bad, bad}, bad);
-  report_here(finding);
-  const std::optional<HostObject> object = host_object_near(bad);
+  if (bad == access.end) return false;
+  report_bad_host_access(writes ? "host code writes" : "host code reads", {bad, bad}, bad, place);
+  const std::optional<HostObject> object = object_near(bad);
   unpoison(object && object->range.holds(bad) ? object->range : Range{bad, bad + 64});
   return true;
 }
@@ -179,61 +252,51 @@ void on_sanitizer_report(const char*) {
   } else if (!report_access(address, size, __asan_get_report_access_type() != 0)) {
     return;
   }
-  if (++host_errors == kMaxHostErrors) runtime().stop();
+  if (++host_errors == kMaxHostErrors) stop();
 }
 
 void on_sanitizer_death() {
   const Entry entry;
-  runtime().send_summary();
+  send_summary();
 }
 
-/// Sees every free() and delete, to catch those of memory that CUDA owns.
+void on_malloc(const volatile void* block, size_t size) {
+  if (entry_depth == 0) mark_as_unwritten(const_cast<void*>(block), size);
+}
+
+/// Sees every free() and delete, to forget what is known of the block.
 void on_free(const volatile void* pointer) {
-  const uint64_t address = address_of(const_cast<const void*>(pointer));
-  if (entry_depth > 0 || !runtime().has_host_allocations) return;
+  if (entry_depth > 0) return;
+  const uint64_t address = being_freed = address_of(const_cast<const void*>(pointer));
+  if (!watches_heap_blocks) return;
   const Entry entry;
-  const auto found = runtime().host_allocations.find(address);
-  if (found == runtime().host_allocations.end()) return;
-  Buffer& buffer = *runtime().buffer_at(address);
-  if (std::exchange(found->second.owned, false)) {
-    Finding finding = crash("free or delete is given memory that CUDA allocated",
-                            "Release memory from cudaMallocHost with cudaFreeHost, and from "
-                            "cudaMallocManaged with cudaFree.");
-    finding.buffer = buffer.describe();
-    report_here(finding);
-  }
-  runtime().release(buffer, {});
+  the<UnsetCells>().before_freeing(address);
+  if (the<SharedMemory>().is_registered(address)) release_unasked(address);
 }
 
 }  // namespace
 
-Finding describe_bad_host_access(const std::string& action, Range access, uint64_t bad) {
-  Finding finding{.kind = Kind::out_of_bounds,
-                  .hint =
-                      "Compare the index or size with what was allocated. Sizes are in bytes: the "
-                      "number of elements times sizeof one."};
-  const std::string what = access.size() == 0 ? action : action + " " + bytes_text(access.size());
-  const std::optional<HostObject> object = host_object_near(bad > access.begin ? bad - 1 : bad);
-  if (!object) {
-    finding.message = what + " outside any host buffer or variable";
-    return finding;
+bool check_watches(const protocol::HostAccess& access, const Place& place) {
+  if (const std::optional<Range> stand_in = the<Registry>().unwatch(access.range.begin)) {
+    ask_if_possible(place, protocol::UseStandIn{access.range.begin, access.writes,
+                                                holds_only_zeros(*stand_in)});
+    return true;
   }
-  finding.buffer = object->description;
-  const std::string name = (object->on_heap ? "a " : "") + object->description.name;
-  if (object->range.holds(bad)) {
-    finding.kind = Kind::use_after_free;
-    finding.message = what + (access.size() == 0 ? " " : " of ") + name +
-                      (object->on_heap ? " that has been freed" : " after the end of its scope");
-    finding.hint =
-        "Move the free or delete after the last use, and keep no pointer to a local variable that "
-        "has ended.";
-    if (object->freed_at.line != 0) finding.related = {{object->freed_at, "freed here"}};
-  } else {
-    const auto offset = static_cast<int64_t>(access.begin - object->range.begin);
-    finding.message = what + " at offset " + std::to_string(offset) + " of " + name +
-                      ", which has only " + bytes_text(object->range.size());
-  }
-  return finding;
+  if (!the<Connection>().watches(access.range)) return false;
+  ask_if_possible(place, access);
+  return true;
+}
+
+void report_bad_host_access(const std::string& action, Range access, uint64_t bad,
+                            const Place& place) {
+  // An index that has left its array goes on through whatever lies behind, freed blocks too.
+  const auto earlier = std::ranges::find_if(reported(), [&](const Finding& known) {
+    return known.kind == Kind::out_of_bounds && known.place == place;
+  });
+  Finding finding =
+      earlier != reported().end() ? *earlier : describe_bad_host_access(action, access, bad);
+  finding.place = place;
+  report(std::move(finding));
 }
 
 Finding describe_device_pointer_on_host(const std::string& action, uint64_t address) {
@@ -242,8 +305,8 @@ Finding describe_device_pointer_on_host(const std::string& action, uint64_t addr
                   .hint =
                       "Only kernels and CUDA calls can use memory from cudaMalloc. Copy it to a "
                       "host array with cudaMemcpy, and release it with cudaFree."};
-  if (const Buffer* buffer = runtime().device.memory().nearest(address))
-    finding.buffer = buffer->describe();
+  if (const auto buffer = ask_if_possible({}, protocol::FindBuffer{address}))
+    finding.buffer = buffer->description;
   return finding;
 }
 
@@ -263,7 +326,7 @@ void catch_host_faults() {
   if (nowhere >= 0) __sanitizer_set_report_fd(reinterpret_cast<void*>(nowhere));
   __asan_set_error_report_callback(on_sanitizer_report);
   __sanitizer_set_death_callback(on_sanitizer_death);
-  __sanitizer_install_malloc_and_free_hooks([](const volatile void*, size_t) {}, on_free);
+  __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
 
 }  // namespace warpgrade::vgpu::host

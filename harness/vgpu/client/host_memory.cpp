@@ -10,13 +10,11 @@
 namespace warpgrade::vgpu::host {
 namespace {
 
-/// Zero if malloc fills nothing.
-uint8_t malloc_fill_byte() {
-  auto* volatile probe = static_cast<volatile uint8_t*>(std::malloc(64));
-  const uint8_t fill = probe[32] == probe[63] ? probe[32] : 0;
-  std::free(const_cast<uint8_t*>(probe));
-  return fill;
-}
+/// As ASAN_OPTIONS has them.
+constexpr uint32_t kSanitizerFill = 0xa7a7'a7a7;
+constexpr size_t kMostBytesFilled = 16 << 20;
+/// As a float or a double it is nearly zero, as fresh memory usually is.
+constexpr uint32_t kUnwritten = 0xa7c3'5de1;
 
 std::optional<HostObject> locate(uint64_t address) {
   std::array<char, 128> name{};
@@ -58,13 +56,6 @@ std::optional<HostObject> host_object_near(uint64_t address) {
   return is_nearer ? earlier : object;
 }
 
-bool is_freed_block(uint64_t address) {
-  if (!has_sanitizer()) return false;
-  void* begin = nullptr;
-  __asan_locate_address(reinterpret_cast<void*>(address), nullptr, 0, &begin, nullptr);
-  return address_of(begin) == address && valid_host_bytes({address, address + 1}) == 0;
-}
-
 bool holds_only_zeros(Range range) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(range.begin);
   return std::all_of(bytes, bytes + range.size(), [](uint8_t byte) { return byte == 0; });
@@ -82,18 +73,25 @@ uint64_t valid_host_bytes(Range range) {
   return range.size();
 }
 
-uint64_t unwritten_host_tail(Range range) {
-  static const uint8_t fill = has_sanitizer() ? malloc_fill_byte() : 0;
-  if (fill == 0) return 0;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(range.begin);
-  uint64_t written = range.size();
-  while (written > 0 && bytes[written - 1] == fill) --written;
-  // The last element that was written may itself end in the fill byte.
-  written = std::min((written + 7) / 8 * 8, range.size());
-  const uint64_t tail = range.size() - written;
-  if (tail < (written == 0 ? 4 : 64)) return 0;
-  const std::optional<HostObject> object = host_object_near(range.begin);
-  return object && object->on_heap ? tail : 0;
+void mark_as_unwritten(void* block, size_t size) {
+  auto* words = static_cast<uint32_t*>(block);
+  // What calloc returns is not filled.
+  if (size < sizeof *words || words[0] != kSanitizerFill) return;
+  std::fill_n(words, std::min(size, kMostBytesFilled) / sizeof *words, kUnwritten);
+}
+
+void add_unwritten_runs(Range range, std::vector<Range>& runs) {
+  constexpr size_t kMostRuns = 4096;
+  constexpr uint64_t kWord = sizeof kUnwritten;
+  const uint64_t end = std::min(range.end, range.begin + kMostBytesFilled);
+  for (uint64_t at = Range{0, range.begin}.widened_to(kWord).end; at + kWord <= end; at += kWord) {
+    if (*reinterpret_cast<const uint32_t*>(at) != kUnwritten) continue;
+    if (!runs.empty() && runs.back().end == at) {
+      runs.back().end += kWord;
+    } else if (runs.size() < kMostRuns) {
+      runs.push_back({at, at + kWord});
+    }
+  }
 }
 
 void poison(Range range) {

@@ -2,25 +2,18 @@
 
 // What AddressSanitizer knows of the host's memory. Without it, all memory looks valid.
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "model/finding.h"
+#include "vgpu/protocol/range.h"
 
 namespace warpgrade::vgpu::host {
 
-inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
-
-/// The addresses [begin, end).
-struct Range {
-  uint64_t begin = 0;
-  uint64_t end = 0;
-
-  uint64_t size() const { return end - begin; }
-  bool holds(uint64_t address) const { return address >= begin && address < end; }
-  bool overlaps(const Range& other) const { return begin < other.end && other.begin < end; }
-  auto operator<=>(const Range&) const = default;
-};
+/// Set once the library has to hear of each free(), which it otherwise takes no lock for.
+inline std::atomic<bool> watches_heap_blocks = false;
 
 /// A heap block or variable of the host.
 struct HostObject {
@@ -37,14 +30,13 @@ std::optional<HostObject> host_object_near(uint64_t address);
 /// How many bytes from the start of the range the program may use.
 uint64_t valid_host_bytes(Range range);
 
-/// Whether a heap block that began here has been freed, and its memory not used again.
-bool is_freed_block(uint64_t address);
-
 bool holds_only_zeros(Range range);
 
-/// How many bytes at the end of the range still hold what malloc filled them with. A short run
-/// could be data, and counts as none.
-uint64_t unwritten_host_tail(Range range);
+/// Gives a new heap block a mark in each word, in place of the sanitizer's one repeated byte, which
+/// could be an image's grey.
+void mark_as_unwritten(void* block, size_t size);
+/// Adds the runs of a range that still hold that mark, up to some thousands.
+void add_unwritten_runs(Range range, std::vector<Range>& runs);
 
 /// While a range is poisoned, the program's accesses to it reach the handler in host_faults.cpp.
 void poison(Range range);

@@ -1,13 +1,19 @@
 // The start and end of the student's process, and the moment that it hands in its answer.
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <utility>
 
+#include "vgpu/client/api.h"
 #include "vgpu/client/executable.h"
+#include "vgpu/client/findings.h"
 #include "vgpu/client/host_faults.h"
 #include "vgpu/client/host_time.h"
-#include "vgpu/client/runtime.h"
+#include "vgpu/client/shared_memory.h"
+#include "vgpu/client/unset_cells.h"
+#include "vgpu/protocol/kernels.h"
+#include "vgpu/protocol/memory.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
@@ -16,38 +22,44 @@ pid_t first_process = 0;
 
 [[gnu::constructor]] void start_runtime() {
   first_process = ::getpid();
-  runtime();
+  // Made now, so that no handler is the first to need them.
+  the<Connection>();
+  the<SharedMemory>();
+  the<UnsetCells>();
   catch_host_faults();
   start_host_time_limit();
+  ::pthread_atfork(nullptr, nullptr, [] { the<SharedMemory>().unshare_lent_pages(); });
 }
 
 /// A library's destructors run after the program's own, which may still free device memory.
 [[gnu::destructor]] void finish_runtime() {
   if (::getpid() != first_process) return;
-  const Entry entry;
-  runtime().finish();
+  query("exit", [](Call& call) {
+    the<Backlog>().abandon();
+    call.ask(protocol::Finish{});
+    send_summary();
+  });
 }
 
-void trace_answer(Runtime& state, Range answer, const Place& place) {
-  if (is_device_address(answer.begin)) {
+void trace_answer(Call& call, Range answer, const Place& place) {
+  if (kDeviceAddresses.holds(answer.begin)) {
     Finding finding = describe_device_pointer_on_host("wbSolution is given", answer.begin);
     finding.place = place;
-    state.log.add(std::move(finding));
-    state.stop();
+    report(std::move(finding));
+    stop();
   }
+  the<UnsetCells>().check_answer(answer, place);
+  check_watches({.range = answer, .is_answer = true}, place);
   if (const uint64_t valid = valid_host_bytes(answer); valid < answer.size()) {
-    Finding finding = describe_bad_host_access("wbSolution reads", answer, answer.begin + valid);
-    finding.place = place;
-    state.log.add(std::move(finding));
+    report_bad_host_access("wbSolution reads", answer, answer.begin + valid, place);
     unpoison(answer);  // or the wb library's own read would be reported too
     answer.end = answer.begin + valid;
   }
-  state.check_host_access(answer, false, place);
-  uint64_t from_kernels = state.returned.trace_answer(answer, place, state.log);
-  const Buffer* shared = state.buffer_at(answer.begin);
-  if (shared != nullptr && state.kernel_written.contains(shared->address))
-    from_kernels = answer.size();
-  state.transfers.answer_bytes_from_kernels = from_kernels;
+  if (answer.size() > protocol::kLargestTracedAnswer) return;
+  const auto write = [&](const Sink& sink) {
+    sink(reinterpret_cast<const void*>(answer.begin), answer.size());
+  };
+  call.ask(protocol::HandIn{answer}, {answer.size(), write});
 }
 
 }  // namespace
@@ -55,12 +67,11 @@ void trace_answer(Runtime& state, Range answer, const Place& place) {
 extern "C" void warpgrade_answer_handed_in(const void* data, size_t bytes, const char* file,
                                            int line) {
   static bool is_first = true;  // only the first answer is judged
-  query("wbSolution", [&](Runtime& state) {
-    Place place = student_place();
+  query("wbSolution", [&](Call& call) {
+    Place place = call.caller().place;
     if (place.line == 0 && file != nullptr) place = {file, line};
     if (std::exchange(is_first, false) && data != nullptr)
-      trace_answer(state, {address_of(data), address_of(data) + bytes}, place);
-    state.send_summary();
+      trace_answer(call, {address_of(data), address_of(data) + bytes}, place);
   });
 }
 

@@ -16,6 +16,7 @@ extern "C" {
 [[gnu::weak]] void __asan_set_error_report_callback(void (*callback)(const char* report));
 [[gnu::weak]] const char* __asan_get_report_description();
 [[gnu::weak]] void* __asan_get_report_address();
+[[gnu::weak]] void* __asan_get_report_pc();
 [[gnu::weak]] int __asan_get_report_access_type();
 [[gnu::weak]] size_t __asan_get_report_access_size();
 [[gnu::weak]] void __sanitizer_set_report_fd(void* descriptor);

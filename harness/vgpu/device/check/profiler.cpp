@@ -39,7 +39,7 @@ void Profiler::end_launch(const Launch& launch) {
   if (kernel == kernels_.end())
     kernel = kernels_.insert(kernel, {&launch.kernel, {launch.kernel.name}});
   const uint64_t threads = volume(launch.request.block);
-  KernelProfile own;
+  KernelProfile& own = launch.result.figures;
   own = {.name = launch.kernel.name,
          .launches = 1,
          .blocks = blocks_,

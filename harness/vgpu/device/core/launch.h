@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "model/counters.h"
 #include "vgpu/device/core/memory.h"
 
 namespace warpgrade::vgpu {
@@ -30,6 +32,9 @@ struct LaunchRequest {
   Place place;
   uint64_t stack_limit = 1 << 10;  ///< cudaLimitStackSize
   uint64_t heap_limit = 8 << 20;   ///< cudaLimitMallocHeapSize
+  /// Called, if set, while the kernel does nothing but poll. It may allocate and fill buffers, and
+  /// returns false once nothing outside the kernel can change memory any more.
+  std::function<bool()> wait_for_host;
 };
 
 /// Every status but `completed` comes with a finding in the log.
@@ -63,6 +68,7 @@ struct BufferUse {
 struct LaunchResult {
   LaunchStatus status = LaunchStatus::completed;
   uint64_t instructions = 0;
+  KernelProfile figures;  ///< of this launch alone, with no lines
   std::vector<BufferUse> buffers;
   std::string printed;     ///< by printf
   std::string assertions;  ///< failed ones, worded for standard error

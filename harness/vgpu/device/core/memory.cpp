@@ -72,12 +72,13 @@ Buffer* Memory::allocate(BufferKind kind, uint64_t size, Place where) {
   return buffer.address == 0 ? nullptr : insert(std::move(buffer));
 }
 
-Buffer* Memory::adopt(BufferKind kind, void* host, uint64_t size, Place where) {
+Buffer* Memory::adopt(BufferKind kind, uint64_t address, std::byte* bytes, uint64_t size,
+                      Place where) {
   if (size > UINT32_MAX) return nullptr;
   Buffer buffer{.kind = kind,
-                .address = reinterpret_cast<uint64_t>(host),
+                .address = address,
                 .size = size,
-                .bytes = static_cast<std::byte*>(host),
+                .bytes = bytes,
                 .allocated_at = std::move(where),
                 .storage = Pages(size)};
   buffer.state = buffer.storage.data<uint8_t>();
@@ -109,7 +110,7 @@ Buffer* Memory::nearest(uint64_t address) const {
   if (best == nullptr || is_device_address(address)) return best;
   const uint64_t distance = distance_from(*best, address);
   if (distance == 0) return best;
-  return distance <= kHostReach && !(is_hosts_own && is_hosts_own(address)) ? best : nullptr;
+  return distance <= kHostReach && !(is_hosts_own && is_hosts_own(address, *best)) ? best : nullptr;
 }
 
 Buffer* Memory::insert(Buffer buffer) {

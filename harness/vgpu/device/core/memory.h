@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -76,9 +77,9 @@ class Memory {
   /// or from 4 GiB up.
   Buffer* allocate(BufferKind kind, uint64_t size, Place where);
 
-  /// Opens the caller's host memory to kernels. Host writes cannot be seen, so all of it counts as
-  /// set and as coming from the host.
-  Buffer* adopt(BufferKind kind, void* host, uint64_t size, Place where);
+  /// Opens host memory, which we see at `bytes`, to kernels. Host writes cannot be seen, so all of
+  /// it counts as set and as coming from the host.
+  Buffer* adopt(BufferKind kind, uint64_t address, std::byte* bytes, uint64_t size, Place where);
 
   /// An adopted buffer is forgotten, which ends the life of `buffer`.
   void release(Buffer& buffer, Place where);
@@ -88,7 +89,7 @@ class Memory {
   Buffer* nearest(uint64_t address) const;
 
   /// Whether an address is in one of the host's own objects, and so has strayed from no buffer.
-  bool (*is_hosts_own)(uint64_t address) = nullptr;
+  std::function<bool(uint64_t address, const Buffer& nearest)> is_hosts_own;
 
   /// By address, freed ones included.
   const std::map<uint64_t, std::unique_ptr<Buffer>>& buffers() const { return buffers_; }

@@ -15,6 +15,9 @@ namespace {
 constexpr uint64_t kBlockTurn = 1 << 22;
 constexpr int kSpinningRounds = 256;
 
+/// After this many rounds in which every block polled, the host may be what they wait for.
+constexpr uint64_t kPollingRounds = 256;
+
 /// How many blocks may run side by side when none is known to wait for another.
 constexpr size_t kBusyBlocks = 16;
 
@@ -85,15 +88,24 @@ class GridRunner {
         running_.push_back(&block);
         room = pause == Pause::spinning ? resident_blocks(launch_) : std::max(room, kBusyBlocks);
       }
-      if (starts || pause != Pause::spinning || writes != launch_.writes) {
+      polling_turns_ = starts || pause != Pause::spinning ? 0 : polling_turns_ + 1;
+      if (polling_turns_ == 0 || writes != launch_.writes) {
         watch_.note_progress();
       } else if (watch_.is_stuck_after_turn(running_)) {
-        stop_deadlocked(block);
+        if (!wait_for_host()) stop_deadlocked(block);
+        watch_.note_progress();
       }
+      // A poll that counts its rounds never stands still.
+      if (polling_turns_ > kPollingRounds * running_.size()) wait_for_host();
     }
   }
 
  private:
+  bool wait_for_host() {
+    polling_turns_ = 0;
+    return launch_.request.wait_for_host && launch_.request.wait_for_host();
+  }
+
   Block& start_block() {
     if (idle_.empty()) idle_.push_back(&create_block());
     Block& block = *idle_.back();
@@ -175,6 +187,7 @@ class GridRunner {
   std::vector<Block*> idle_;
   std::deque<Block*> running_;
   uint64_t started_ = 0;
+  uint64_t polling_turns_ = 0;
 };
 
 }  // namespace

@@ -24,6 +24,23 @@ __WG_HOST cudaError_t cudaMallocManaged(T** pointer, size_t bytes,
   return cudaMallocManaged((void**)pointer, bytes, flags);
 }
 
+// A fractional fill value converts as usual, but the runtime hears of it and can say that it fails.
+extern "C" int __cudaFillValue(double value);
+template <class Value>
+struct __wg_if_fractional {};
+template <>
+struct __wg_if_fractional<float> {
+  typedef cudaError_t type;
+};
+template <>
+struct __wg_if_fractional<double> : __wg_if_fractional<float> {};
+
+template <class Value>
+__WG_HOST typename __wg_if_fractional<Value>::type cudaMemset(void* pointer, Value value,
+                                                              size_t bytes) {
+  return cudaMemset(pointer, __cudaFillValue(value), bytes);
+}
+
 template <class T>
 __WG_HOST cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned int flags = 0) {
   return cudaHostAlloc((void**)pointer, bytes, flags);

@@ -1,0 +1,60 @@
+#include "vgpu/client/api.h"
+
+#include <memory>
+#include <utility>
+
+#include "base/error.h"
+#include "channel/writer.h"
+#include "vgpu/client/executable.h"
+#include "vgpu/client/findings.h"
+#include "vgpu/client/host_time.h"
+#include "vgpu/protocol/streams.h"
+
+namespace warpgrade::vgpu::host {
+
+void begin_call(bool needs_device) {
+  stop_if_host_time_is_up();
+  const cudaError_t sticky = the<Connection>().sticky_error();
+  if (needs_device && sticky != cudaSuccess) throw Refusal{sticky};
+}
+
+const Caller& Call::caller() {
+  if (!std::exchange(knows_place_, true)) caller_.place = student_place();
+  return caller_;
+}
+
+uint64_t Call::stream(cudaStream_t handle) {
+  if (handle == cudaStreamLegacy) return 0;
+  if (handle != cudaStreamPerThread) return address_of(handle);
+  thread_local const uint64_t own = ask(protocol::CreateStream{}).value;
+  return own;
+}
+
+Data Call::copy_of(const Data& data) {
+  if (!data.write) return {};
+  const auto kept = std::make_shared<std::string>();
+  data.write([&](const void* bytes, size_t count) {
+    kept->append(static_cast<const char*>(bytes), count);
+  });
+  return {data.bytes, [kept](const Sink& sink) { sink(kept->data(), kept->size()); }};
+}
+
+cudaError_t Call::fail() {
+  try {
+    throw;
+  } catch (const Refusal& refusal) {
+    if (refusal.finding) report(finding_of(refusal, caller_.function, caller().place));
+    return refusal.code;
+  } catch (const Unsupported& lack) {
+    report_here({.kind = Kind::unsupported, .message = lack.what()});
+  } catch (const std::bad_alloc&) {
+    report_here({.kind = Kind::memory_limit,
+                 .message = std::string(caller_.function) + " ran out of memory",
+                 .hint = "Check the sizes that the program allocates."});
+  } catch (const std::exception& failure) {
+    channel::send(channel::NamedRecord{channel::kRuntimeFailure, {{"message", failure.what()}}});
+  }
+  stop();
+}
+
+}  // namespace warpgrade::vgpu::host

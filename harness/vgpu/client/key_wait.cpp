@@ -1,0 +1,61 @@
+#include "vgpu/client/key_wait.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <iostream>
+#include <utility>
+
+namespace warpgrade::vgpu::host {
+namespace {
+
+/// A program that tests for the end of its input has done so long before this many ticks.
+constexpr int kTicksBeforeAsking = 4;
+constexpr int kTicksOfReading = 3;
+
+int ticks_since_end = 0;
+bool cin_had_ended = false;
+bool has_pressed_enter = false;
+
+void forget_end_of_input() {
+  cin_had_ended = std::cin.eof();
+  ::clearerr_unlocked(stdin);
+  if (cin_had_ended) std::cin.clear();
+}
+
+void restore_end_of_input() {
+  stdin->_flags |= _IO_EOF_SEEN;
+  if (cin_had_ended) std::cin.setstate(std::ios::eofbit | std::ios::failbit);
+}
+
+void press_enter() {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) return;
+  constexpr std::string_view kKeys = "\n\n\n\n\n\n\n\n";
+  if (::write(ends[1], kKeys.data(), kKeys.size()) > 0) ::dup2(ends[0], STDIN_FILENO);
+  for (const int end : ends) ::close(end);
+}
+
+}  // namespace
+
+/// Only another read sets the mark of the end again, so clearing it shows whether one was made.
+bool spins_on_ended_input() {
+  constexpr int kNeverAgain = -1;
+  if (ticks_since_end == kNeverAgain) return false;
+  const bool has_ended = ::feof_unlocked(stdin) != 0 || std::cin.eof();
+  if (!has_ended && ticks_since_end >= kTicksBeforeAsking) {
+    restore_end_of_input();
+    ticks_since_end = kNeverAgain;
+  }
+  if (!has_ended || ++ticks_since_end < kTicksBeforeAsking) return false;
+  if (ticks_since_end == kTicksBeforeAsking + kTicksOfReading) {
+    if (std::exchange(has_pressed_enter, true)) return true;
+    press_enter();
+    ticks_since_end = 0;
+  }
+  forget_end_of_input();
+  return false;
+}
+
+}  // namespace warpgrade::vgpu::host

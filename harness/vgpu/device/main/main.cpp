@@ -1,0 +1,83 @@
+// The device process. `grade` starts it beside a student's program, in a sandbox of its own, as
+// `device PROGRAM_FOLDER`. It ends with status 0 unless the fault is ours, and then says why on
+// standard error.
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "channel/writer.h"
+#include "vgpu/device/server/crash_note.h"
+#include "vgpu/device/server/server.h"
+
+namespace warpgrade::vgpu::server {
+namespace {
+
+uint64_t number_in(const char* variable, uint64_t otherwise) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? otherwise : std::strtoull(text, nullptr, 10);
+}
+
+Settings settings_for(const char* folder) {
+  return {.program_folder = folder,
+          .instruction_budget = number_in("WARPGRADE_BUDGET", UINT64_MAX),
+          .memory_bytes = number_in("WARPGRADE_DEVICE_BYTES", UINT64_MAX),
+          .call_seconds = static_cast<double>(number_in("WARPGRADE_CALL_SECONDS", 0)),
+          .spoiling = static_cast<Spoiling>(number_in("WARPGRADE_SPOILING", 0))};
+}
+
+void name_kernel_and_die(int signal) {
+  if (const char* kernel = CrashNote::running_kernel()) {
+    for (const char* text : {"it was running kernel '", kernel, "'\n"}) {
+      [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, text, std::strlen(text));
+    }
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void announce(const Finding& finding, uint64_t requests) {
+  channel::send(channel::Moment{requests});
+  channel::send(finding);
+}
+
+void serve_program(const char* folder) {
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+    std::signal(signal, name_kernel_and_die);
+  }
+  const int socket = static_cast<int>(number_in(kLinkVariable, 0));
+  // A program that never reads its replies would otherwise hold both processes for ever.
+  const timeval patience{.tv_sec = 120};
+  ::setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+  Link link(socket);
+  const Report report = serve(link, settings_for(folder), announce);
+  for (const Finding& finding : report.findings) {
+    if (finding.count > 1) channel::send(finding);
+  }
+  channel::send(report.profile);
+  if (const auto& answer = report.traced_answer) {
+    channel::send({.type = formats::ElementType::uint8, .shape = {answer->size()}}, *answer);
+  }
+}
+
+}  // namespace
+}  // namespace warpgrade::vgpu::server
+
+int main(int argc, char** argv) {
+  try {
+    if (argc == 2) {
+      warpgrade::vgpu::server::serve_program(argv[1]);
+      return EXIT_SUCCESS;
+    }
+    std::fputs("this program is part of Warpgrade, and only grade starts it\n", stderr);
+  } catch (const std::bad_alloc&) {
+    std::fputs("the machine has too little memory for it\n", stderr);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace warpgrade::vgpu::server {
+
+/// What becomes of the bytes that kernels computed, on their way to the host.
+enum class Spoiling { none, erase, scramble };
+
+/// All from `grade`: the program has no say in any of them.
+struct Settings {
+  std::string program_folder;  ///< holds the PTX files
+  uint64_t instruction_budget = UINT64_MAX;
+  uint64_t memory_bytes = UINT64_MAX;  ///< of device memory that the program may fill
+  double call_seconds = 0;             ///< for all but kernels; zero means no limit
+  Spoiling spoiling = Spoiling::none;
+};
+
+}  // namespace warpgrade::vgpu::server

@@ -1,0 +1,183 @@
+#include "vgpu/device/server/timeline.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace warpgrade::vgpu::server {
+namespace {
+
+void join(StreamClock& clock, const StreamClock& other) {
+  for (const auto& [stream, tick] : other) clock[stream] = std::max(clock[stream], tick);
+}
+
+bool surely_touches(const Touch& touch, uint64_t address) {
+  if (touch.dense) return touch.range.holds(address);
+  return address == touch.range.begin || address == touch.range.end - 1;
+}
+
+/// Of a kernel we know only the ends of what it used, so two may interleave without meeting.
+bool surely_meet(const Touch& a, const Touch& b) {
+  return surely_touches(a, b.range.begin) || surely_touches(a, b.range.end - 1) ||
+         surely_touches(b, a.range.begin) || surely_touches(b, a.range.end - 1);
+}
+
+std::string verb_of(const Touch& touch) { return touch.mode == Touch::read ? "reads" : "writes"; }
+
+std::string hint_for_clash(const Touch& earlier) {
+  if (earlier.staged) {
+    return "A copy from ordinary host memory may return before its data has reached the device, "
+           "and a non-blocking stream does not wait for it. Copy in the same stream, or call "
+           "cudaDeviceSynchronize after the copy.";
+  }
+  return "Work in different streams can run in any order. Put both in one stream, or make this "
+         "one wait with cudaEventRecord and cudaStreamWaitEvent.";
+}
+
+}  // namespace
+
+uint64_t tick_of(const StreamClock& clock, uint64_t stream) {
+  const auto found = clock.find(stream);
+  return found == clock.end() ? 0 : found->second;
+}
+
+Stream& Timeline::create_stream(bool blocking) {
+  const uint64_t id = next_stream_++;
+  return streams_[id] = {.id = id, .blocking = blocking};
+}
+
+Stream* Timeline::find_stream(uint64_t id) {
+  const auto found = streams_.find(id);
+  return found == streams_.end() ? nullptr : &found->second;
+}
+
+void Timeline::destroy_stream(const Stream& stream) { streams_.erase(uint64_t{stream.id}); }
+
+const StreamClock& Timeline::mark(Stream& stream) {
+  if (stream.id == kDefault) {
+    join(stream.clock, blocking_work_);
+    blocking_work_.clear();
+  } else if (stream.blocking) {
+    join(stream.clock, default_stream().clock);
+  }
+  return stream.clock;
+}
+
+void Timeline::wait(Stream& stream, const StreamClock& point) {
+  join(stream.clock, point);
+  if (stream.blocking) join(blocking_work_, point);
+}
+
+uint64_t Timeline::advance(Stream& stream) {
+  mark(stream);
+  const uint64_t tick = ++stream.clock[stream.id];
+  if (stream.blocking && stream.id != kDefault) join(blocking_work_, stream.clock);
+  return tick;
+}
+
+void Timeline::note(const Stream& stream, const std::string& work, const Place& place,
+                    const std::vector<Touch>& touches) {
+  for (const Touch& touch : touches) {
+    PendingTouch added{touch, tick_of(stream.clock, stream.id), work, place};
+    report_clashes(stream, added);
+    Pending& pending = pending_[stream.id];
+    const auto [entry, is_new] = pending.latest.try_emplace({touch.range, touch.mode});
+    const bool was_watched = !is_new && entry->second->on_host;
+    if (!is_new) pending.touches.erase(entry->second);
+    entry->second = pending.touches.insert(pending.touches.end(), std::move(added));
+    if (touch.on_host && !was_watched && new_watches_) new_watches_->push_back(touch.range);
+  }
+}
+
+void Timeline::add(Stream& stream, const std::string& work, const Place& place,
+                   const std::vector<Touch>& touches) {
+  advance(stream);
+  note(stream, work, place, touches);
+}
+
+void Timeline::report_clashes(const Stream& stream, const PendingTouch& touch) {
+  for (const auto& [other_stream, pending] : pending_) {
+    const uint64_t ordered = tick_of(stream.clock, other_stream);
+    for (const PendingTouch& other : pending.touches | std::views::reverse) {
+      if (other.tick <= ordered) break;
+      if (!other.range.overlaps(touch.range)) continue;
+      if (other.mode == touch.mode && touch.mode != Touch::write) continue;
+      // Two plain writes may well store the same values, and a staged copy nearly always arrives.
+      const bool harmful =
+          other.mode != touch.mode && other.changes && touch.changes && !other.staged;
+      log_.add(
+          {.kind = Kind::missing_sync,
+           .severity = harmful && surely_meet(other, touch) ? Severity::error : Severity::warning,
+           .place = touch.place,
+           .message = touch.work + " " + verb_of(touch) + " memory that " + other.work + " " +
+                      verb_of(other) + " in another stream, and nothing orders the two",
+           .hint = hint_for_clash(other),
+           .related = {{other.place, "the work in the other stream"}}});
+    }
+  }
+}
+
+void Timeline::host_waits(const StreamClock& point) {
+  for (auto& [stream, pending] : pending_) {
+    const uint64_t finished = tick_of(point, stream);
+    std::list<PendingTouch>& touches = pending.touches;
+    for (; !touches.empty() && touches.front().tick <= finished; touches.pop_front()) {
+      if (touches.front().on_host) new_watches_.reset();
+      pending.latest.erase({touches.front().range, touches.front().mode});
+    }
+  }
+  std::erase_if(pending_, [](const auto& entry) { return entry.second.touches.empty(); });
+}
+
+void Timeline::host_waits_for_all() {
+  if (!watched().empty()) new_watches_.reset();
+  pending_.clear();
+}
+
+bool Timeline::has_work_before(const StreamClock& point) const {
+  return std::ranges::any_of(pending_, [&](const auto& entry) {
+    return entry.second.touches.front().tick <= tick_of(point, entry.first);
+  });
+}
+
+bool Timeline::is_first_query(const StreamClock& point) {
+  const StreamClock before = queried_;
+  join(queried_, point);
+  return queried_ != before && has_work_before(point);
+}
+
+std::vector<Range> Timeline::watched() const {
+  std::vector<Range> ranges;
+  for (const auto& [stream, pending] : pending_) {
+    for (const PendingTouch& touch : pending.touches) {
+      if (touch.on_host) ranges.push_back(touch.range);
+    }
+  }
+  return ranges;
+}
+
+std::optional<std::vector<Range>> Timeline::take_new_watches() {
+  return std::exchange(new_watches_, std::vector<Range>());
+}
+
+const PendingTouch* Timeline::clash_with_host(Range range, bool writes) const {
+  for (const auto& [stream, pending] : pending_) {
+    for (const PendingTouch& touch : pending.touches | std::views::reverse) {
+      if (touch.on_host && touch.range.overlaps(range) && (writes || touch.mode != Touch::read))
+        return &touch;
+    }
+  }
+  return nullptr;
+}
+
+void Timeline::unwatch(Range range) {
+  for (auto& [stream, pending] : pending_) {
+    for (PendingTouch& touch : pending.touches) {
+      if (!touch.on_host || !touch.range.overlaps(range)) continue;
+      touch.on_host = false;
+      new_watches_.reset();
+    }
+  }
+}
+
+}  // namespace warpgrade::vgpu::server

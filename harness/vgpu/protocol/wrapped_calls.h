@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+
+namespace warpgrade::vgpu {
+
+/// The library functions whose calls from the program the linker sends to client/wrapped_calls.cpp:
+/// those that read a clock, and those that print a number.
+inline constexpr std::array kWrappedCalls{
+    "clock", "clock_gettime", "gettimeofday", "_ZNSt6chrono3_V212system_clock3nowEv",
+    "_ZNSt6chrono3_V212steady_clock3nowEv", "printf", "fprintf",
+    // std::ostream's operator<<, and what an optimiser makes of it.
+    "_ZNSolsEi", "_ZNSolsEj", "_ZNSolsEl", "_ZNSolsEm", "_ZNSolsEx", "_ZNSolsEy", "_ZNSolsEf",
+    "_ZNSolsEd", "_ZNSo9_M_insertIlEERSoT_", "_ZNSo9_M_insertImEERSoT_", "_ZNSo9_M_insertIxEERSoT_",
+    "_ZNSo9_M_insertIyEERSoT_", "_ZNSo9_M_insertIdEERSoT_"};
+
+}  // namespace warpgrade::vgpu
