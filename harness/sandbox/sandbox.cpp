@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "sandbox/environment.h"
 #include "sandbox/interrupted.h"
 #include "sandbox/session.h"
@@ -55,15 +57,21 @@ std::string try_mechanism(Mechanism mechanism, int tries_left = 3) {
   }
 }
 
-Mechanism forced_mechanism(const std::string& name) {
-  for (const Mechanism mechanism : kMechanisms) {
-    if (name != name_of(mechanism)) continue;
-    const std::string reason = why_unavailable(mechanism);
-    if (reason.empty()) return mechanism;
-    throw UsageError(fmt::format("WARPGRADE_SANDBOX: {} does not work here: {}", name, reason));
+Mechanism forced_mechanism(const std::string& names) {
+  std::string reasons;
+  for (const std::string_view name : split(names, ',')) {
+    const auto* mechanism =
+        std::ranges::find(kMechanisms, name, [](Mechanism one) { return name_of(one); });
+    if (mechanism == kMechanisms.end()) {
+      throw UsageError(fmt::format(
+          "WARPGRADE_SANDBOX has '{}'; it must be bubblewrap, landlock, user or none", name));
+    }
+    const std::string reason = why_unavailable(*mechanism);
+    if (reason.empty()) return *mechanism;
+    reasons +=
+        fmt::format("{}{} does not work here: {}", reasons.empty() ? "" : "; ", name, reason);
   }
-  throw UsageError(fmt::format(
-      "WARPGRADE_SANDBOX is '{}'; it must be bubblewrap, landlock, user or none", name));
+  throw UsageError("WARPGRADE_SANDBOX: " + reasons);
 }
 
 }  // namespace

@@ -22,8 +22,8 @@ std::string_view name_of(Mechanism mechanism);
 /// Empty if the mechanism works on this machine, else the reason. Tried once, then remembered.
 std::string why_unavailable(Mechanism mechanism);
 
-/// The one that $WARPGRADE_SANDBOX names, else the first that works; `user` only by name. Throws
-/// UsageError if the variable names one that is unknown or does not work here.
+/// The first that works, of those in $WARPGRADE_SANDBOX or else of all; `user` only by name. Throws
+/// UsageError if the variable names one that is unknown, or none that works.
 Mechanism default_mechanism();
 
 /// Keeps a file or folder from every later program, even where it lies inside a readable folder.

@@ -1,11 +1,13 @@
 #include "store/output.h"
 
 #include <fmt/format.h>
+#include <sys/xattr.h>
 
 #include <algorithm>
 #include <mutex>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 namespace warpgrade::store {
@@ -13,6 +15,7 @@ namespace {
 
 constexpr const char* kEarlierFolder = "earlier";
 constexpr const char* kNewSuffix = ".new";
+constexpr const char* kStampName = "user.warpgrade.written";
 
 std::mutex inputs_mutex;
 std::vector<fs::path> inputs;
@@ -38,6 +41,24 @@ std::optional<std::string> contents_of(const fs::path& path) {
   } catch (const GraderFailure&) {
     return std::nullopt;
   }
+}
+
+/// The ledger's hash is also kept with the file, where its file system has room for it.
+void stamp(const fs::path& file, std::string_view contents) {
+  const std::string digest = Hasher().add(contents).hex();
+  ::setxattr(file.c_str(), kStampName, digest.data(), digest.size(), 0);
+}
+
+std::string stamp_on(const fs::path& file) {
+  std::string digest(64, '\0');
+  digest.resize(
+      std::max<ssize_t>(::getxattr(file.c_str(), kStampName, digest.data(), digest.size()), 0));
+  return digest;
+}
+
+bool is_as_written(const Ledger& ledger, const std::string& name, const fs::path& file,
+                   std::string_view contents) {
+  return ledger.holds(name, contents) || stamp_on(file) == Hasher().add(contents).hex();
 }
 
 /// Renames a file to `wanted`, or to that with a number if it is taken.
@@ -83,7 +104,8 @@ class OutputFolder::Commit {
   Outcome run() {
     const bool untold =
         !ledger_.was_found() && std::ranges::any_of(output_.files_, [&](const auto& entry) {
-          return entry.second.is_record && is_taken(at(entry.first));
+          return entry.second.is_record && is_taken(at(entry.first)) &&
+                 !output_.was_written(entry.first);
         });
     for (const auto& [name, file] : output_.files_) {
       attempt([&, &name = name, &file = file] { place(name, file, file.is_record || untold); });
@@ -92,6 +114,7 @@ class OutputFolder::Commit {
     for (const auto& [name, write] : writes_) {
       attempt([&, &name = name, &write = write] {
         if (!write.is_there) write_file(at(name), write.contents, write.access_of);
+        stamp(at(name), write.contents);
         ledger_.forget(name);
         ledger_.add(name, write.contents);
       });
@@ -132,7 +155,8 @@ class OutputFolder::Commit {
     const std::optional<std::string> present = contents_of(at(name));
     const bool is_there = present == contents;
     const bool replaceable =
-        present && (present->empty() || ledger_.holds(name, *present)) && !is_input(at(name));
+        present && (present->empty() || is_as_written(ledger_, name, at(name), *present)) &&
+        !is_input(at(name));
     if (is_taken(at(name)) && !is_there && !replaceable) return false;
     ledger_.add(name, contents);
     writes_[name] = {contents, access_of, is_there};
@@ -199,7 +223,11 @@ OutputFolder::OutputFolder(fs::path folder)
 
 bool OutputFolder::is_ours(const std::string& name) const {
   const std::optional<std::string> present = contents_of(folder_ / name);
-  return present && ledger_.holds(name, *present);
+  return present && is_as_written(ledger_, name, folder_ / name, *present);
+}
+
+bool OutputFolder::was_written(const std::string& name) const {
+  return ledger_.knows(name) || !stamp_on(folder_ / name).empty();
 }
 
 void OutputFolder::add(const std::string& name, std::string contents) {
@@ -234,7 +262,7 @@ OutputFile::OutputFile(fs::path path, std::string_view option, const SameKind& s
                     path_.string()));
   }
   const std::optional<std::string> present = contents_of(path_);
-  if (present && (trim(*present).empty() || Ledger(path_).holds("", *present) ||
+  if (present && (trim(*present).empty() || is_as_written(Ledger(path_), "", path_, *present) ||
                   (same_kind && same_kind(*present)))) {
     return;
   }
@@ -252,12 +280,14 @@ std::optional<std::string> OutputFile::write(std::string_view contents) const {
   Ledger ledger(path_);
   const std::optional<std::string> present = contents_of(path_);
   fs::path kept;
-  if (present && !trim(*present).empty() && present != contents && !ledger.holds("", *present)) {
+  if (present && !trim(*present).empty() && present != contents &&
+      !is_as_written(ledger, "", path_, *present)) {
     kept = move_aside(path_, path_.string() + ".old");
   }
   ledger.add("", contents);
   ledger.save();
   write_file(path_, contents, kept);
+  stamp(path_, contents);
   ledger.forget("");
   ledger.add("", contents);
   ledger.save();

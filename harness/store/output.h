@@ -36,7 +36,7 @@ class OutputFolder {
   /// Whether the file is just as we wrote it.
   bool is_ours(const std::string& name) const;
   /// Whether we wrote a file of that name, whatever has become of it.
-  bool was_written(const std::string& name) const { return ledger_.knows(name); }
+  bool was_written(const std::string& name) const;
 
   /// If somebody else's file has that name, or ours was edited, it stays and this becomes NAME.new.
   void add(const std::string& name, std::string contents);

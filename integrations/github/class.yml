@@ -1,6 +1,7 @@
 # Grades a class in four shards, and merges them. Save it as .github/workflows/class.yml in a private
-# repository that holds the submissions, and set the variable WARPGRADE_REPOSITORY to the OWNER/NAME
-# of your copy of Warpgrade. The secret SECRET_SEED, if set, turns on the lab's secret cases.
+# repository that holds the submissions and your labs. Set the variable WARPGRADE_REPOSITORY to the
+# OWNER/NAME of a copy of Warpgrade, and for a private copy the secret WARPGRADE_TOKEN to a token that
+# may read it. The secret SECRET_SEED, if set, is the seed of the lab's secret cases.
 name: Grade the class
 on: [push, workflow_dispatch]
 permissions:
@@ -26,6 +27,7 @@ jobs:
         with:
           repository: ${{ vars.WARPGRADE_REPOSITORY || 'set-the-variable/WARPGRADE_REPOSITORY' }}
           ref: ${{ env.WARPGRADE_REF }}
+          token: ${{ secrets.WARPGRADE_TOKEN || github.token }}
           path: .grader
           persist-credentials: false
       - if: steps.cache.outputs.cache-hit != 'true'

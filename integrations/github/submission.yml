@@ -1,5 +1,7 @@
-# Grades a student's repository on every push. Save it there as .github/workflows/grade.yml, and set
-# the variable WARPGRADE_REPOSITORY to the OWNER/NAME of your copy of Warpgrade.
+# Grades a student's repository on every push. Save it there as .github/workflows/grade.yml. Set the
+# variable WARPGRADE_REPOSITORY to the OWNER/NAME of a copy of Warpgrade, and for a private copy the
+# secret WARPGRADE_TOKEN to a token that may read it. Students can read what their workflow can, so
+# your own lab comes in their repository, from `grade handout LAB --out DIR`, and never in that copy.
 name: Grade
 on: [push, workflow_dispatch]
 permissions:
@@ -28,6 +30,7 @@ jobs:
         with:
           repository: ${{ vars.WARPGRADE_REPOSITORY || 'set-the-variable/WARPGRADE_REPOSITORY' }}
           ref: ${{ env.WARPGRADE_REF }}
+          token: ${{ secrets.WARPGRADE_TOKEN || github.token }}
           path: .grader
           persist-credentials: false
       - name: Set up Warpgrade

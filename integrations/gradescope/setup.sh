@@ -18,10 +18,13 @@ if [[ -z $(apt-cache search --names-only '^clang-(1[6-9]|2[0-9])$') ]]; then
 fi
 
 lab=$(<lab)
+umask 022 # students' programs may run as another user, who needs the compilers and libraries
+chmod -R a+rX "$source/warpgrade"
+chmod a+x "$source" "$source/.."
 "$source/warpgrade/scripts/grade" show "$lab"
 
-# Grading the lab's examples leaves precompiled headers and datasets in the image.
+# Grading the lab's own examples leaves precompiled headers and datasets in the image.
 export WARPGRADE_CACHE=$source/cache
 if [[ -f seed ]]; then export WARPGRADE_SECRET_SEED=$PWD/seed; fi
-"$source/warpgrade/scripts/grade" "$lab" --backend cpu || true
+"$source/warpgrade/scripts/grade" "$lab" --backend cpu --no-sandbox || true
 chmod 700 "$source/course"

@@ -25,6 +25,10 @@ TEST_F(Integrations, TheGradescopePackageGradesASubmission) {
   make_class(2);
   const Outcome packed = run({source_dir() / "integrations/gradescope/pack", "doubling", "a.zip"});
   ASSERT_EQ(packed.status, 0) << packed;
+  EXPECT_EQ(fs::status(path() / "a.zip").permissions(), fs::perms(0600));
+  EXPECT_EQ(run({source_dir() / "integrations/gradescope/pack", "doubling", "class/student-01.cu"})
+                .status,
+            2);
   fs::create_directories(path() / "autograder/source");
   ASSERT_EQ(run({"sh", "-c", "cd autograder/source && cmake -E tar xf ../../a.zip"}).status, 0);
   const Outcome configured = run({"cmake", "-S", "autograder/source/warpgrade", "-B", "configured",
@@ -33,12 +37,27 @@ TEST_F(Integrations, TheGradescopePackageGradesASubmission) {
   // In place of the build that setup.sh makes.
   fs::create_directory_symlink(grade_path().parent_path(),
                                path() / "autograder/source/warpgrade/build");
-  write("autograder/submission/lab.cu", read("class/student-02.cu"));
+  const fs::path seed = path() / "autograder/source/course/seed";
+  ASSERT_EQ(fs::file_size(seed), 64);
+  write("autograder/submission/lab.cu",
+        read("class/student-02.cu") +
+            "#include <unistd.h>\nconst int pry = getuid() == 0 || fopen(" +
+            Json(seed.string()).dump() + ", \"r\") ? (abort(), 0) : 0;\n");
 
   environment["AUTOGRADER"] = path() / "autograder";
   const Outcome outcome = run({"autograder/source/run_autograder"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(Json::parse(read("autograder/results/results.json")).at("score"), 40);
+
+  // As in a container that allows neither namespaces nor Landlock.
+  environment["WARPGRADE_SANDBOX"] = "user";
+  if (grade({"doctor"}).status != 0) return;
+  fs::permissions(path(), fs::perms(0755));
+  std::string script = read("autograder/source/run_autograder");
+  const std::string_view better = "bubblewrap,landlock,";
+  write("autograder/source/run_autograder", script.erase(script.find(better), better.size()));
+  const Outcome as_other_user = run({"autograder/source/run_autograder"});
+  EXPECT_EQ(Json::parse(read("autograder/results/results.json")).at("score"), 40) << as_other_user;
 }
 
 }  // namespace

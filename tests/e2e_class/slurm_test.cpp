@@ -47,6 +47,29 @@ TEST_F(Slurm, ATaskThatIsAlwaysLostLeavesItsStudentsUngraded) {
   EXPECT_EQ(scores_in(outcome), (Scores{{"a", 0}, {"b", -1}}));
 }
 
+/// Stands in for Slurm on a slow shared disk, at a site that passes on no environment.
+TEST_F(ClassTest, SlurmResultsThatArriveLateCountAndShareTheSeed) {
+  write("class/a.pdf", "");
+  const std::map<std::string, std::string> tools{
+      {"sbatch", R"(for script; do :; done; folder=${script%/*}; echo >>submitted
+env -i SLURM_ARRAY_TASK_ID=1 /bin/sh "$script" >/dev/null 2>&1
+mv "$folder/1.json" late; echo "$folder/1.json" >place; echo 7)"},
+      {"squeue", R"sh(echo >>polled; [ -z "$SQUEUE_STATES" ] || exit 1
+[ $(wc -l <polled) -lt 3 ] || mv late "$(cat place)"; echo '7_1|CD|None')sh"},
+      {"scancel", ""}};
+  for (const auto& [name, script] : tools) {
+    fs::permissions(write("bin/" + name, "#!/bin/sh\n" + script), fs::perms::owner_all);
+  }
+  environment["PATH"] = (path() / "bin").string() + ":" + std::getenv("PATH");
+  environment["SQUEUE_STATES"] = "PD";
+  environment["WARPGRADE_SECRET_SEED"] = write("seed", "spring");
+  const Outcome outcome = grade_json({"histogram", "--class", "class", "--slurm"});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_EQ(read("submitted"), "\n");
+  EXPECT_EQ(outcome.json().at("lab_digest"),
+            grade_json({"histogram", "--class", "class"}).json().at("lab_digest"));
+}
+
 TEST_F(Slurm, RefusedOptionsAreNotTriedAgain) {
   write("class/a.pdf", "");
   const Outcome by_slurm = grade_class({"--slurm", "--sbatch", "partition=absent", "--out", "out"});
