@@ -31,6 +31,8 @@ struct Counters {
   uint64_t bank_conflicts = 0;
   uint64_t branches = 0;
   uint64_t divergent_branches = 0;
+  uint64_t thread_instructions = 0;
+  uint64_t busiest_warp_instructions = 0;
 
   bool operator==(const Counters&) const = default;
 };
@@ -68,6 +70,10 @@ inline constexpr auto kCounterFields = std::to_array<CountField<Counters>>({
      "Passes over shared memory beyond the fewest possible"},
     {"branches", &Counters::branches, "Branches, for each warp"},
     {"divergent_branches", &Counters::divergent_branches, "Branches at which a warp split"},
+    {"thread_instructions", &Counters::thread_instructions,
+     "Instructions, for each thread; not counted by line"},
+    {"busiest_warp_instructions", &Counters::busiest_warp_instructions,
+     "The most instructions that one warp of a launch ran; not counted by line"},
 });
 
 inline Counters& operator+=(Counters& sum, const Counters& more) {

@@ -42,6 +42,7 @@ class DeferredAccesses {
 
   /// Hands over all that is logged: the finished blocks' first, and that of `seat` last.
   void drain(uint32_t seat, const Visit& visit);
+  bool has_only_reads() const { return use_ == Use::none || use_ == Use::read; }
   void refuse_all() { use_ = Use::exact; }
   bool refuses_all() const { return use_ == Use::exact; }
 

@@ -3,9 +3,32 @@
 #include <algorithm>
 #include <utility>
 
+#include "vgpu/device/core/read_group.h"
+
 namespace warpgrade::vgpu {
+namespace {
+
+WarpAccess drawing_of(const Access& access, int line) {
+  WarpAccess drawing{.space = access.region.space == Space::shared ? "shared" : "global",
+                     .action = access.action == Action::load    ? "read"
+                               : access.action == Action::store ? "write"
+                                                                : "atomic",
+                     .bytes = access.size,
+                     .line = line};
+  for (const int lane : EachLane{access.lanes}) {
+    drawing.threads.push_back(lane);
+    drawing.offsets.push_back(access.offsets[lane]);
+  }
+  return drawing;
+}
+
+}  // namespace
 
 void Profiler::begin_launch(const Launch& launch) {
+  auto kernel = std::ranges::find(kernels_, &launch.kernel, &KernelTally::kernel);
+  if (kernel == kernels_.end())
+    kernel = kernels_.insert(kernel, {&launch.kernel, {launch.kernel.name}});
+  current_ = &*kernel;
   tallies_.resize(2 * launch.code.sites.size());
   blocks_ = 0;
 }
@@ -15,29 +38,66 @@ void Profiler::on_block_start(const Context&) { ++blocks_; }
 void Profiler::on_access(const Access& access) {
   const Region& region = access.region;
   if (region.buffer != nullptr && region.buffer->kind == BufferKind::constant) return;
-  const bool is_shared = region.space == Space::shared;
+  count(access, 1);
+}
+
+void Profiler::count(const Access& access, uint64_t times) {
+  const bool is_shared = access.region.space == Space::shared;
   const AccessCost cost =
       access.pattern == nullptr ? cost_of(access) : known_cost(access, is_shared);
-  Tally& tally = tally_for(access.instruction->site, is_shared, access.size);
-  tally.threads += cost.threads;
+  Tally& tally = tally_for(access.instruction->site, is_shared, access.size, times);
+  tally.threads += times * cost.threads;
   if (is_shared) {
-    tally.conflicts += cost.bank_conflicts;
+    tally.conflicts += times * cost.bank_conflicts;
   } else {
-    tally.sectors += cost.sectors;
-    tally.sectors_needed += cost.sectors_needed;
+    tally.sectors += times * cost.sectors;
+    tally.sectors_needed += times * cost.sectors_needed;
   }
+  const uint32_t waste = cost.bank_conflicts + cost.sectors - cost.sectors_needed;
+  if (waste > tally.most_waste) [[unlikely]]
+    note_waste(tally, access, waste);
+}
+
+[[gnu::noinline]] void Profiler::note_waste(Tally& tally, const Access& access, uint32_t waste) {
+  tally.most_waste = waste;
+  WastefulAccess& worst = current_->worst[access.instruction->site];
+  if (waste > worst.waste) worst = {waste, access};
+}
+
+/// Whole words conflict alike wherever in shared memory their pattern lies.
+void Profiler::on_read_group(const Access& first) {
+  Tally& tally = tallies_[2 * first.instruction->site + 1];
+  if (tally.pattern == first.pattern) return void(++tally.repeats);
+  count_repeats(tally);
+  tally.group = first.instruction;
+  tally.pattern = first.pattern;
+  Access access = first;
+  for_each_in_group(access, [&](const Access& read) { count(read, 1); });
+}
+
+[[gnu::noinline]] void Profiler::count_repeats(Tally& tally) {
+  if (tally.repeats == 0) return;
+  const LanePattern& pattern = *tally.pattern;
+  Access access{.offsets = pattern.deltas,
+                .region = {Space::shared},
+                .lanes = pattern.lanes,
+                .size = pattern.size,
+                .action = Action::load,
+                .pattern = &pattern};
+  for (access.instruction = tally.group; access.instruction != nullptr;
+       access.instruction = next_in_group(*access.instruction))
+    count(access, tally.repeats);
+  tally.repeats = 0;
 }
 
 void Profiler::on_branch(const Context& context, const Instruction& branch, Mask lanes,
                          Mask taken) {
   if (!context.site(branch.site).is_source_branch) return;
-  tally_for(branch.site, false, 0).conflicts += taken != 0 && taken != lanes ? 1 : 0;
+  tally_for(branch.site, false, 0, 1).conflicts += taken != 0 && taken != lanes ? 1 : 0;
 }
 
 void Profiler::end_launch(const Launch& launch) {
-  auto kernel = std::ranges::find(kernels_, &launch.kernel, &KernelTally::kernel);
-  if (kernel == kernels_.end())
-    kernel = kernels_.insert(kernel, {&launch.kernel, {launch.kernel.name}});
+  for (const uint32_t index : in_use_) count_repeats(tallies_[index]);
   const uint64_t threads = volume(launch.request.block);
   KernelProfile& own = launch.result.figures;
   own = {.name = launch.kernel.name,
@@ -51,9 +111,11 @@ void Profiler::end_launch(const Launch& launch) {
     const Counters counters = counters_of(std::exchange(tallies_[index], {}),
                                           launch.code.sites[index / 2].action, index % 2 != 0);
     own.counters += counters;
-    kernel->sites[index / 2] += counters;
+    current_->sites[index / 2] += counters;
   }
-  KernelProfile& sum = kernel->profile;
+  own.counters.thread_instructions = launch.thread_instructions;
+  own.counters.busiest_warp_instructions = launch.busiest_warp_instructions;
+  KernelProfile& sum = current_->profile;
   sum.launches += 1;
   sum.blocks += own.blocks;
   sum.warps += own.warps;
@@ -72,16 +134,27 @@ std::vector<KernelProfile> Profiler::profiles(const Code& code) const {
       const Place& place = code.sites[site].place;
       if (place.line != 0) lines[{place.file, place.line}] += counters;
     }
-    for (const auto& [place, counters] : lines) profile.lines.push_back({place, counters});
+    std::map<Place, const WastefulAccess*> worst;
+    for (const auto& [site, each] : kernel.worst) {
+      const WastefulAccess*& kept =
+          worst[{code.sites[site].place.file, code.sites[site].place.line}];
+      if (kept == nullptr || each.waste > kept->waste) kept = &each;
+    }
+    for (const auto& [place, counters] : lines) {
+      LineCounters& line = profile.lines.emplace_back(LineCounters{place, counters});
+      if (worst.contains(place)) line.worst = drawing_of(worst[place]->access, place.line);
+    }
   }
   return profiles;
 }
 
-Profiler::Tally& Profiler::tally_for(SiteId site, bool is_shared, uint32_t size) {
+Profiler::Tally& Profiler::tally_for(SiteId site, bool is_shared, uint32_t size,
+                                     uint64_t requests) {
   const uint32_t index = 2 * site + (is_shared ? 1 : 0);
   Tally& tally = tallies_[index];
-  if (tally.requests++ == 0) [[unlikely]]
+  if (tally.requests == 0) [[unlikely]]
     open_tally(index, size);
+  tally.requests += requests;
   return tally;
 }
 

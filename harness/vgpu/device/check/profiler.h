@@ -14,6 +14,7 @@ class Profiler {
   void end_launch(const Launch& launch);
   void on_block_start(const Context& context);
   void on_access(const Access& access);
+  void on_read_group(const Access& first);
   void on_branch(const Context& context, const Instruction& branch, Mask lanes, Mask taken);
 
   /// In the order of each kernel's first launch.
@@ -28,6 +29,16 @@ class Profiler {
     uint64_t sectors_needed = 0;
     uint64_t conflicts = 0;  ///< between banks, or between lanes at a branch
     uint32_t size = 0;
+    uint32_t most_waste = 0;  ///< of one request
+    /// At the first of a group of reads: how often the group has run with `pattern`, uncounted.
+    const Instruction* group = nullptr;
+    const LanePattern* pattern = nullptr;
+    uint64_t repeats = 0;
+  };
+
+  struct WastefulAccess {
+    uint32_t waste = 0;
+    Access access;
   };
 
   /// A pattern's cost depends only on the space, and on where in a sector the access begins.
@@ -37,15 +48,20 @@ class Profiler {
     const Kernel* kernel;
     KernelProfile profile;
     std::map<SiteId, Counters> sites;
+    std::map<SiteId, WastefulAccess> worst;
   };
 
-  Tally& tally_for(SiteId site, bool is_shared, uint32_t size);
+  Tally& tally_for(SiteId site, bool is_shared, uint32_t size, uint64_t requests);
+  void count(const Access& access, uint64_t times);
+  void count_repeats(Tally& tally);
+  void note_waste(Tally& tally, const Access& access, uint32_t waste);
   AccessCost known_cost(const Access& access, bool is_shared);
   AccessCost learn_cost(const Access& access, int kind);
   void open_tally(uint32_t index, uint32_t size);
   static Counters counters_of(const Tally& tally, Action action, bool is_shared);
 
   std::vector<KernelTally> kernels_;
+  KernelTally* current_ = nullptr;
   uint64_t blocks_ = 0;
   std::vector<Tally> tallies_;       ///< by site, global then shared
   std::vector<uint32_t> in_use_;     ///< indices of tallies

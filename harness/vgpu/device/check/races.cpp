@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vgpu/device/check/race_rules.h"
+#include "vgpu/device/core/read_group.h"
 #include "vgpu/device/core/vector_code.h"
 
 namespace warpgrade::vgpu {
@@ -87,7 +88,7 @@ void RaceChecker::on_block_start(const Context& context) {
   order_.on_block_start(*context.block);
   if (shared_.size() <= context.block->seat)
     shared_.emplace_back(context.launch.shared_arrays.size());
-  for (History& history : shared_[context.block->seat]) history.deferred.forget();
+  forget_shared(context);
   // The seat's last block has finished.
   for (auto& [buffer, history] : global_)
     history.deferred.end_block(context.block->seat, has_signalled_);
@@ -95,30 +96,68 @@ void RaceChecker::on_block_start(const Context& context) {
 
 void RaceChecker::on_barrier(const Context& context) {
   order_.on_barrier();
-  for (History& history : shared_[context.block->seat]) history.deferred.forget();
+  forget_shared(context);
+}
+
+void RaceChecker::forget_shared(const Context& context) {
+  for (History& history : shared_[context.block->seat]) {
+    history.groups.clear();
+    history.deferred.forget();
+  }
 }
 
 void RaceChecker::on_access(const Context& context, const Access& access) {
-  using enum DeferredAccesses::Answer;
   const Region& region = access.region;
   if (region.buffer != nullptr && region.buffer->kind == BufferKind::constant) return;
-  const Instruction& instruction = *access.instruction;
-  const Stamp first_thread = Stamp::of(order_.now(), instruction.site, context.warp->thread(0));
+  const SiteId site = access.instruction->site;
   const bool is_shared = region.space == Space::shared;
-  const uint32_t seat = context.block->seat;
-  History& history = is_shared ? shared_[seat][region.array] : global_[access];
+  History& history = is_shared ? shared_[context.block->seat][region.array] : global_[access];
+  if (!history.groups.empty()) note_groups(context, region, history);
+  note(context, access, Stamp::of(order_.now(), site, context.warp->thread(0)), history);
+  if (access.action == Action::atomic || context.site(site).is_volatile) {
+    has_signalled_ |= !is_shared && access.action != Action::load;
+    order_.on_signal(context, access);
+  }
+}
+
+bool RaceChecker::on_read_group(const Context& context, const Access& first) {
+  constexpr size_t kMostGroups = 1 << 12;
+  History& history = shared_[context.block->seat][first.region.array];
+  if (!history.deferred.has_only_reads() || history.groups.size() == kMostGroups) return false;
+  history.groups.push_back({first.instruction, first.pattern, first.lowest,
+                            Stamp::of(order_.now(), 0, context.warp->thread(0))});
+  return true;
+}
+
+[[gnu::noinline]] void RaceChecker::note_groups(const Context& context, const Region& region,
+                                                History& history) {
+  for (const auto& [first, pattern, lowest, stamp] : history.groups) {
+    Access access{pattern->deltas, first,        region, pattern->lanes,
+                  pattern->size,   Action::load, lowest, lowest + pattern->span,
+                  pattern};
+    for (uint32_t& offset : access.offsets) offset += lowest;
+    const Stamp when = stamp;
+    for_each_in_group(access, [&](const Access& read) {
+      note(context, read, Stamp::of(when.time(), read.instruction->site, when.thread()), history);
+    });
+  }
+  history.groups.clear();
+}
+
+void RaceChecker::note(const Context& context, const Access& access, Stamp first_thread,
+                       History& history) {
+  using enum DeferredAccesses::Answer;
+  const Instruction& instruction = *access.instruction;
+  const bool is_shared = access.region.space == Space::shared;
   // These two kinds of atomic do more than pile up.
   const bool is_special =
       access.action == Action::atomic &&
       (instruction.may_poll || (!is_shared && context.site(instruction.site).is_block_scoped));
-  const auto answer =
-      is_special ? refused : history.deferred.offer(access, first_thread, is_shared ? 0 : seat);
+  const auto answer = is_special ? refused
+                                 : history.deferred.offer(access, first_thread,
+                                                          is_shared ? 0 : context.block->seat);
   if (answer != logged) [[unlikely]]
     check_exactly(context, access, first_thread, history, answer == log_is_full);
-  if (access.action == Action::atomic || context.site(instruction.site).is_volatile) {
-    has_signalled_ |= !is_shared && access.action != Action::load;
-    order_.on_signal(context, access);
-  }
 }
 
 [[gnu::noinline]] void RaceChecker::check_exactly(const Context& context, const Access& access,

@@ -21,11 +21,21 @@ class RaceChecker {
   void on_block_start(const Context& context);
   void on_barrier(const Context& context);
   void on_access(const Context& context, const Access& access);
+  /// False, with nothing done, unless the array has only been read since the last barrier.
+  bool on_read_group(const Context& context, const Access& first);
 
   SyncOrder& order() { return order_; }
 
  private:
+  struct ReadGroup {
+    const Instruction* first;
+    const LanePattern* pattern;
+    uint32_t lowest;
+    Stamp stamp;
+  };
+
   struct History {
+    std::vector<ReadGroup> groups;  ///< later than all that is deferred
     DeferredAccesses deferred;
     Shadow shadow;
   };
@@ -38,6 +48,9 @@ class RaceChecker {
     uint64_t kept_before;   ///< older stamps that are not stale conflict with all later threads
   };
 
+  void note(const Context& context, const Access& access, Stamp first_thread, History& history);
+  void note_groups(const Context& context, const Region& region, History& history);
+  void forget_shared(const Context& context);
   void check_exactly(const Context& context, const Access& access, Stamp first_thread,
                      History& history, bool is_logged);
   void remember(const Target& target, const Access& access, Stamp first_thread);

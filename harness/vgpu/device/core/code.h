@@ -50,6 +50,18 @@ enum class Dependence : uint8_t {
   shuffled,     ///< on sources[1] of another lane
 };
 
+/// What may be assumed of a handler. All but `other` are pure: they cannot fail, and only compute
+/// their results, each lane's from its own sources and from what is fixed for the launch.
+enum class Form : uint8_t {
+  other,
+  pure,
+  of_thread,  ///< or for the thread, as its index is
+  copy,
+  wide_sum,
+  signed_product,  ///< of two words, 64 bits wide
+  unsigned_product,
+};
+
 using SiteId = uint32_t;
 inline constexpr SiteId kMaxSites = 1 << 20;
 
@@ -67,10 +79,15 @@ struct Instruction {
   Mask invert = 0;  ///< flips a predicate result, or a branch's condition
   uint32_t target = 0;
   uint32_t otherwise = 0;
+  /// How many instructions this counts as. In finished code, with those up to the next that steers.
+  uint32_t work = 1;
   Space space = Space::generic;
   uint8_t element_bytes = 0;
   uint8_t elements = 1;
   bool may_poll = false;  ///< a thread could be waiting on what this reads
+  Form form = Form::other;
+
+  bool is_pure() const { return form != Form::other; }
 };
 
 enum class Action : uint8_t { other, load, store, atomic };
@@ -116,6 +133,9 @@ struct Function {
   /// Ordered so that running the lowest address first brings divergent lanes together again.
   std::vector<Instruction> code;
   std::vector<Constant> constants;
+  /// Computes the rows that stay the same throughout a launch.
+  std::vector<Instruction> prologue;
+  std::vector<Width> widths;  ///< by row
   uint32_t row_count = 0;
   uint32_t locals_offset = 0;
   uint32_t frame_bytes = 0;

@@ -15,6 +15,7 @@
 namespace warpgrade::vgpu {
 
 class Observer;
+struct LoopSteering;
 
 /// As many as an H100 has.
 inline constexpr uint32_t kMultiprocessors = 132;
@@ -40,6 +41,7 @@ struct Frame {
   Mask inside = 0;  ///< lanes that have not yet left
   uint32_t depth = 0;
   uint32_t stack_offset = 0;
+  uint64_t launch = 0;   ///< for which its prologue has run
   bool watched = false;  ///< an observer wants to hear of every instruction
 };
 
@@ -53,6 +55,25 @@ struct Path {
   State state = State::ready;
 };
 
+/// What LoopWatch knows of one lane of a warp.
+struct FollowedLane {
+  const Frame* frame = nullptr;  ///< null if none is followed
+  const Instruction* header = nullptr;
+  const Instruction* latch = nullptr;
+  const LoopSteering* steering = nullptr;
+  std::vector<uint64_t> values;
+  uint64_t laps = 0;
+  uint64_t patience = 0;
+  int lane = 0;
+  bool circles = false;  ///< it has come back to `values`
+
+  void restart() {
+    frame = nullptr;
+    patience = 64;
+    circles = false;
+  }
+};
+
 struct Warp {
   uint32_t index = 0;  ///< in its block
   Mask live = 0;       ///< lanes that exist and have not exited
@@ -60,6 +81,8 @@ struct Warp {
   std::array<Row, 3> thread_index{};
   std::byte* stack = nullptr;  ///< each lane's in turn
 
+  uint64_t instructions = 0;
+  FollowedLane followed;
   uint32_t laps = 0;          ///< round loops, since a path last stepped aside
   bool wrote_shared = false;  ///< in this turn
 
@@ -112,6 +135,8 @@ struct Launch {
   uint64_t writes = 0;                       ///< grows whenever memory may have changed
   uint64_t clock_reads = 0;
   uint64_t clock_skew = 0;
+  uint64_t thread_instructions = 0;
+  uint64_t busiest_warp_instructions = 0;
 };
 
 /// What the lanes that met at a barrier or collective instruction brought to it.

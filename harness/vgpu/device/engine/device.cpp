@@ -44,9 +44,28 @@ uint32_t stack_bytes_for(const Kernel& kernel, uint64_t limit) {
 }  // namespace
 
 struct Device::Parts {
-  Parts(FindingLog& log, DeviceOptions options)
-      : checks(log), budget_left(options.instruction_budget) {}
+  Parts(FindingLog& log, const DeviceOptions& options)
+      : log(log), options(options), checks(log), budget_left(options.instruction_budget) {}
 
+  LaunchStatus run(Context& context) {
+    Budget budget{budget_left, options.instruction_budget, options.budget_is_limit};
+    bool showed_progress = false;
+    if (options.on_progress) {
+      budget.on_progress = [&](uint64_t finished_blocks, uint64_t blocks) {
+        showed_progress = true;
+        options.on_progress(context.launch.kernel.name, finished_blocks, blocks);
+      };
+    }
+    GridEnd end = run_grid(context, frames, budget);
+    if (showed_progress) options.on_progress({}, 0, 0);
+    if (!end.finding) return end.status;
+    log.add(std::move(*end.finding));
+    if (end.status == LaunchStatus::unsupported && options.on_too_large) options.on_too_large();
+    return end.status;
+  }
+
+  FindingLog& log;
+  DeviceOptions options;
   Memory memory;
   Program program{memory};
   FramePool frames;
@@ -55,7 +74,7 @@ struct Device::Parts {
   uint64_t budget_left;
 };
 
-Device::Device(FindingLog& log, DeviceOptions options)
+Device::Device(FindingLog& log, const DeviceOptions& options)
     : parts_(std::make_unique<Parts>(log, options)) {}
 
 Device::~Device() = default;
@@ -81,8 +100,9 @@ LaunchResult Device::launch(const LaunchRequest& request) {
   launch.stack_bytes = stack_bytes_for(launch.kernel, request.stack_limit);
   parts_->patterns.habits.resize(launch.code.sites.size());
   Context context{launch, parts_->checks, parts_->patterns};
+  parts_->frames.begin_launch();
   parts_->checks.begin_launch(launch);
-  result.status = run_grid(context, parts_->frames, parts_->budget_left);
+  result.status = parts_->run(context);
   parts_->checks.end_launch(launch);
   parts_->budget_left -= std::min(parts_->budget_left, result.instructions);
   return result;

@@ -3,6 +3,7 @@
 // The virtual GPU as the CUDA runtime API sees it: load PTX, then run kernels to completion.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -18,12 +19,20 @@ namespace warpgrade::vgpu {
 struct DeviceOptions {
   /// Warp instructions for the whole run, over all launches.
   uint64_t instruction_budget = 2'000'000'000;
+  /// Whether the budget is a limit that a lab sets its students, so that passing it is a timeout.
+  /// Otherwise it is only what we can afford, and a program that needs more is too large to grade.
+  bool budget_is_limit = true;
+  /// Called, if set, when a launch is given up for its size.
+  std::function<void()> on_too_large;
+  /// Called, if set, every so often during a long launch, and with no kernel when that ends.
+  std::function<void(std::string_view kernel, uint64_t finished_blocks, uint64_t blocks)>
+      on_progress;
 };
 
 /// Not thread safe.
 class Device {
  public:
-  explicit Device(FindingLog& log, DeviceOptions options = {});
+  explicit Device(FindingLog& log, const DeviceOptions& options = {});
   ~Device();
 
   /// Loads one source file's PTX and returns its unit number. Throws Unsupported.

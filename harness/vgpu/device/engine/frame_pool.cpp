@@ -14,8 +14,9 @@ Frame& FramePool::take(const Function& function, Frame* caller, Mask lanes) {
   frame.inside = lanes;
   frame.depth = caller == nullptr ? 0 : caller->depth + 1;
   frame.stack_offset = caller == nullptr ? 0 : caller->stack_offset + caller->function->frame_bytes;
-  std::fill_n(wides(frame.rows.data(), kFrameAddressSlot), kWarpSize,
-              kStackOrigin + frame.stack_offset);
+  uint64_t* addresses = wides(frame.rows.data(), kFrameAddressSlot);
+  if (const uint64_t address = kStackOrigin + frame.stack_offset; addresses[0] != address)
+    std::fill_n(addresses, kWarpSize, address);
   return frame;
 }
 

@@ -5,7 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "vgpu/device/engine/block_order.h"
 #include "vgpu/device/engine/collectives.h"
+#include "vgpu/device/engine/unfinished.h"
 #include "vgpu/device/engine/warp_runner.h"
 
 namespace warpgrade::vgpu {
@@ -20,6 +22,14 @@ constexpr uint64_t kPollingRounds = 256;
 
 /// How many blocks may run side by side when none is known to wait for another.
 constexpr size_t kBusyBlocks = 16;
+
+/// A launch's size is judged after this many instructions. A survey then spends about twice as many
+/// on a spread of blocks, and up to `kLongProbe` each on the first and the last.
+constexpr uint64_t kTrial = 1 << 24;
+constexpr uint64_t kLongProbe = 1 << 26;
+
+/// Instructions between reports of progress.
+constexpr uint64_t kProgressStep = 1 << 24;
 
 size_t resident_blocks(const Launch& launch) {
   const uint64_t threads = align_up(volume(launch.request.block), kWarpSize);
@@ -70,24 +80,47 @@ class StandstillWatch {
 
 class GridRunner {
  public:
-  GridRunner(Context& context, FramePool& frames, uint64_t budget)
-      : context_(context), launch_(context.launch), warps_(context, frames, budget) {}
+  GridRunner(Context& context, FramePool& frames, const Budget& budget)
+      : context_(context),
+        launch_(context.launch),
+        budget_(budget),
+        warps_(context, frames, budget.instructions),
+        order_(launch_.request.grid) {}
 
-  void run() {
-    const uint64_t total = volume(launch_.request.grid);
+  GridEnd run() {
+    try {
+      run_blocks();
+      return {LaunchStatus::completed};
+    } catch (const Stop& stop) {
+      if (stop.status == LaunchStatus::out_of_budget) {
+        if (std::optional<Finding> finding = endless_loop())
+          return {stop.status, std::move(finding)};
+        if (!budget_.is_limit) {
+          return {LaunchStatus::unsupported,
+                  too_large_finding(launch_, budget_, {stop.site, finished_, estimate_})};
+        }
+      }
+      context_.observer.on_stop(context_, stop);
+      return {stop.status};
+    }
+  }
+
+ private:
+  uint64_t spent() const { return launch_.result.instructions; }
+
+  void run_blocks() {
     size_t room = 1;
-    while (started_ < total || !running_.empty()) {
-      const bool starts = started_ < total && running_.size() < room;
-      Block& block = starts ? start_block() : resume_block();
+    while (order_.has_more() || !running_.empty()) {
+      if (looks_too_large()) survey();
+      if (spent() >= next_report_) report_progress();
+      const bool starts = order_.has_more() && running_.size() < room;
+      if (!starts && running_.empty()) return;
+      Block& block = starts ? start_block(order_.take_next()) : resume_block();
       const uint64_t writes = launch_.writes;
       const Pause pause = run_block(block);
-      if (pause == Pause::finished) {
-        context_.observer.on_block_end(context_);
-        idle_.push_back(&block);
-      } else {
-        running_.push_back(&block);
+      put_away(block, pause);
+      if (pause != Pause::finished)
         room = pause == Pause::spinning ? resident_blocks(launch_) : std::max(room, kBusyBlocks);
-      }
       polling_turns_ = starts || pause != Pause::spinning ? 0 : polling_turns_ + 1;
       if (polling_turns_ == 0 || writes != launch_.writes) {
         watch_.note_progress();
@@ -100,17 +133,90 @@ class GridRunner {
     }
   }
 
- private:
+  void put_away(Block& block, Pause pause) {
+    if (pause != Pause::finished) return running_.push_back(&block);
+    context_.observer.on_block_end(context_);
+    idle_.push_back(&block);
+    ++finished_;
+  }
+
+  /// If the blocks to come are like those so far, which may not even have finished.
+  double projected() const {
+    return static_cast<double>(spent()) / static_cast<double>(order_.started()) *
+           static_cast<double>(order_.total());
+  }
+
+  bool looks_too_large() const {
+    return !budget_.is_limit && !is_surveyed_ && order_.has_more() &&
+           spent() > std::min(kTrial, budget_.instructions / 16) &&
+           projected() > static_cast<double>(budget_.instructions);
+  }
+
+  /// Runs blocks from all over the grid. They show the faults that a full run would most likely
+  /// show, and whether the first blocks were typical: often the rest have nothing to do.
+  void survey() {
+    is_surveyed_ = true;
+    estimate_ = projected();
+    // A block that polls may need one that has been passed over.
+    bool can_go_on = running_.empty() || probe(resume_block(), kLongProbe);
+    for (uint64_t allowance = kLongProbe; const uint64_t number : order_.rim()) {
+      if (can_go_on && order_.take(number))
+        can_go_on = probe(start_block(number), std::exchange(allowance, kBlockTurn));
+    }
+    const uint64_t before = spent();
+    uint64_t sampled = 0;
+    for (uint64_t index = 0; can_go_on && index < 4096 && spent() - before < 2 * kTrial; ++index) {
+      if (!order_.take(order_.spread(index))) continue;
+      can_go_on = probe(start_block(order_.spread(index)), kBlockTurn);
+      ++sampled;
+    }
+    if (can_go_on) {
+      const auto rest = static_cast<double>(order_.total() - order_.started());
+      estimate_ =
+          static_cast<double>(spent()) + rest * static_cast<double>(spent() - before) /
+                                             static_cast<double>(std::max<uint64_t>(sampled, 1));
+    }
+    if (estimate_ > static_cast<double>(budget_.instructions))
+      throw Stop{LaunchStatus::out_of_budget};
+    estimate_ = 0;
+  }
+
+  /// Returns false if the block waits for another.
+  bool probe(Block& block, uint64_t allowance) {
+    const uint64_t until = spent() + allowance;
+    Pause pause = Pause::busy;
+    while (pause == Pause::busy && spent() < until) pause = run_block(block);
+    put_away(block, pause);
+    return pause != Pause::spinning;
+  }
+
+  std::optional<Finding> endless_loop() {
+    for (Block& block : blocks_) {
+      for (Warp& warp : block.warps) {
+        if (!warp.followed.circles) continue;
+        context_.block = &block;
+        context_.warp = &warp;
+        return endless_finding(context_);
+      }
+    }
+    return std::nullopt;
+  }
+
+  void report_progress() {
+    next_report_ = spent() + kProgressStep;
+    if (budget_.on_progress) budget_.on_progress(finished_, order_.total());
+  }
+
   bool wait_for_host() {
     polling_turns_ = 0;
     return launch_.request.wait_for_host && launch_.request.wait_for_host();
   }
 
-  Block& start_block() {
+  Block& start_block(uint64_t number) {
     if (idle_.empty()) idle_.push_back(&create_block());
     Block& block = *idle_.back();
     idle_.pop_back();
-    block.number = started_++;
+    block.number = number;
     block.index = unflatten(block.number, launch_.request.grid);
     std::ranges::fill(block.shared, std::byte{0});
     const uint64_t threads = volume(launch_.request.block);
@@ -181,27 +287,26 @@ class GridRunner {
 
   Context& context_;
   Launch& launch_;
+  Budget budget_;
   WarpRunner warps_;
+  BlockOrder order_;
   StandstillWatch watch_;
   std::deque<Block> blocks_;
   std::vector<Block*> idle_;
   std::deque<Block*> running_;
-  uint64_t started_ = 0;
+  uint64_t finished_ = 0;
+  uint64_t next_report_ = kProgressStep;
+  bool is_surveyed_ = false;
+  double estimate_ = 0;
   uint64_t polling_turns_ = 0;
 };
 
 }  // namespace
 
-LaunchStatus run_grid(Context& context, FramePool& frames, uint64_t budget) {
-  GridRunner runner(context, frames, budget);
-  try {
-    runner.run();
-    return LaunchStatus::completed;
-  } catch (const Stop& stop) {
-    context.observer.on_stop(context, stop);
-    frames.give_back_all();
-    return stop.status;
-  }
+GridEnd run_grid(Context& context, FramePool& frames, const Budget& budget) {
+  GridEnd end = GridRunner(context, frames, budget).run();
+  if (end.status != LaunchStatus::completed) frames.give_back_all();
+  return end;
 }
 
 }  // namespace warpgrade::vgpu

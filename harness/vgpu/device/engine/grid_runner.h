@@ -1,15 +1,32 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "vgpu/device/core/observer.h"
 #include "vgpu/device/engine/frame_pool.h"
 
 namespace warpgrade::vgpu {
 
-/// Runs every block of the context's launch, within `budget` warp instructions.
+struct Budget {
+  uint64_t instructions;  ///< that are left
+  uint64_t whole;         ///< that the run began with
+  bool is_limit;          ///< see DeviceOptions
+  std::function<void(uint64_t finished_blocks, uint64_t blocks)> on_progress;
+};
+
+struct GridEnd {
+  LaunchStatus status;
+  /// For a launch that is endless, or too large. The observer hears of every other early end.
+  std::optional<Finding> finding;
+};
+
+/// Runs every block of the context's launch, within the budget.
 ///
 /// Blocks run one after another. When one waits for another, or runs very long, later ones start
 /// beside it, up to as many as an H100 holds at once, and they take turns. Nothing depends on the
-/// clock, so the order is the same on every machine. Tells the observer if the launch stops early.
-LaunchStatus run_grid(Context& context, FramePool& frames, uint64_t budget);
+/// clock, so the order is the same on every machine. If the first blocks show that the budget
+/// cannot suffice, only a spread of the others is run.
+GridEnd run_grid(Context& context, FramePool& frames, const Budget& budget);
 
 }  // namespace warpgrade::vgpu

@@ -1,6 +1,7 @@
 #include "vgpu/device/engine/warp_runner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "vgpu/device/engine/collectives.h"
 
@@ -11,6 +12,12 @@ namespace {
 constexpr uint32_t kLapsInTurn = 1 << 12;
 /// Bounds the depth of calls whose frames are empty.
 constexpr uint32_t kSmallestFrameBytes = 32;
+
+/// A warp's loops are watched once it has run this many instructions. After one is found to be
+/// endless the launch goes on a little, in case that loop, or another thread, has more faults to
+/// show.
+constexpr uint64_t kLongRunning = 1 << 12;
+constexpr uint64_t kAfterEndless = 1 << 20;
 
 bool runs_before(const Path& a, const Path& b) {
   if (a.frame->depth != b.frame->depth) return a.frame->depth > b.frame->depth;
@@ -45,6 +52,8 @@ Pause WarpRunner::run(Warp& warp) {
   warp.wrote_shared = false;
   used_whole_turn_ = false;
   if (warp.paths.empty() && warp.live != 0) {
+    warp.instructions = 0;
+    warp.followed.restart();
     enter(warp.paths.emplace_back(Path{.lanes = warp.live}), *context_.launch.kernel.function,
           nullptr);
   }
@@ -89,19 +98,27 @@ void WarpRunner::run_path(Path& path) {
   const Frame& frame = *(context.frame = path.frame);
   Row* const rows = path.frame->rows.data();
   const Mask lanes = path.lanes;
+  Warp& warp = *context.warp;
+  Launch& launch = context.launch;
+  const uint64_t before = warp.instructions;
   do {
     const Instruction* at = path.at;
+    const uint32_t work = at->work;
     for (; at->flow == Flow::next; ++at) {
       if (frame.watched) [[unlikely]]
         context.observer.on_instruction(context, *at, lanes);
       at->run(*at, rows, lanes, context);
     }
-    context.launch.result.instructions += at - path.at + 1;
+    launch.result.instructions += work;
+    warp.instructions += work;
     path.at = at;
   } while (steer(path));
+  launch.thread_instructions +=
+      (warp.instructions - before) * (lanes == kAllLanes ? kWarpSize : std::popcount(lanes));
+  launch.busiest_warp_instructions = std::max(launch.busiest_warp_instructions, warp.instructions);
 }
 
-bool WarpRunner::steer(Path& path) {
+[[gnu::always_inline]] inline bool WarpRunner::steer(Path& path) {
   switch (path.at->flow) {
     case Flow::jump:
       return go_to(path, path.at->target);
@@ -142,18 +159,21 @@ bool WarpRunner::branch(Path& path) {
   return false;
 }
 
-bool WarpRunner::go_to(Path& path, uint32_t address) {
+[[gnu::always_inline]] inline bool WarpRunner::go_to(Path& path, uint32_t address) {
   const Instruction* from = path.at;
   path.at = path.frame->function->code.data() + address;
   Warp& warp = *context_.warp;
-  if (path.at <= from) end_lap(path, from->site);
+  if (path.at <= from) end_lap(path, *from);
   return warp.paths.size() == 1 && path.state == Path::State::ready && !warp.wrote_shared;
 }
 
-void WarpRunner::end_lap(Path& path, SiteId loop) {
-  last_loop_ = loop;
+void WarpRunner::end_lap(Path& path, const Instruction& latch) {
+  last_loop_ = latch.site;
   check_budget(path);
   Warp& warp = *context_.warp;
+  if (warp.instructions > kLongRunning &&
+      loops_.on_lap(warp.followed, path, &latch) == LoopSteering::Basis::registers)
+    budget_ = std::min(budget_, context_.launch.result.instructions + kAfterEndless);
   if (!warp.spinning && ++warp.laps < kLapsInTurn) return;
   used_whole_turn_ |= !warp.spinning;
   warp.laps = 0;
@@ -161,7 +181,7 @@ void WarpRunner::end_lap(Path& path, SiteId loop) {
   path.state = Path::State::yielded;
 }
 
-void WarpRunner::call(Path& path) {
+[[gnu::noinline]] void WarpRunner::call(Path& path) {
   check_budget(path);
   const Instruction& call = *path.at;
   Path left_behind{path.frame, &call};
@@ -184,6 +204,10 @@ void WarpRunner::call(Path& path) {
 void WarpRunner::enter(Path& path, const Function& function, Frame* caller) {
   path.frame = context_.frame = &frames_.take(function, caller, path.lanes);
   path.at = function.code.data();
+  if (std::exchange(path.frame->launch, frames_.launch()) != frames_.launch()) {
+    for (const Instruction& each : function.prologue)
+      each.run(each, path.frame->rows.data(), kAllLanes, context_);
+  }
   context_.observer.on_frame_start(context_, path.lanes);
 }
 
@@ -191,6 +215,8 @@ void WarpRunner::leave(Path& path, bool whole_thread) {
   check_budget(path);
   do {
     Frame& frame = *path.frame;
+    FollowedLane& followed = context_.warp->followed;
+    if (followed.frame == &frame && has_lane(path.lanes, followed.lane)) followed.restart();
     frame.inside &= ~path.lanes;
     if (frame.inside == 0) frames_.give_back(frame);
     path.frame = frame.caller;

@@ -2,6 +2,7 @@
 
 #include "vgpu/device/core/observer.h"
 #include "vgpu/device/engine/frame_pool.h"
+#include "vgpu/device/engine/loop_watch.h"
 
 namespace warpgrade::vgpu {
 
@@ -41,7 +42,7 @@ class WarpRunner {
   bool branch(Path& path);
   bool go_to(Path& path, uint32_t address);
 
-  void end_lap(Path& path, SiteId loop);
+  void end_lap(Path& path, const Instruction& latch);
   void call(Path& path);
   void enter(Path& path, const Function& function, Frame* caller);
   void leave(Path& path, bool whole_thread);
@@ -50,6 +51,7 @@ class WarpRunner {
   Context& context_;
   FramePool& frames_;
   uint64_t budget_;
+  LoopWatch loops_;
   bool used_whole_turn_ = false;
   SiteId last_loop_ = 0;
 };

@@ -22,8 +22,8 @@ void decode_logic(Decoding& d) {
   constexpr bool kIsOr = std::is_same_v<Operation, std::bit_or<>>;
   const Type type = d.take_type();
   if (type.is_predicate()) {
-    Instruction& instruction = d.emit(run_predicate_logic<Operation>, {d.result(0, type)},
-                                      {d.source(1, type), d.source(2, type)});
+    Instruction& instruction = d.emit_pure(run_predicate_logic<Operation>, d.result(0, type),
+                                           {d.source(1, type), d.source(2, type)});
     if (kIsAnd) instruction.dependence = Dependence::unless_false;
     if (kIsOr) instruction.dependence = Dependence::unless_true;
     return;
@@ -37,8 +37,8 @@ void decode_logic(Decoding& d) {
 void decode_not(Decoding& d) {
   const Type type = d.take_type();
   if (type.is_predicate()) {
-    d.emit(run_predicate_logic<std::bit_xor<>>, {d.result(0, type)},
-           {d.source(1, type), d.draft().constant(Width::predicate, 1)});
+    d.emit_pure(run_predicate_logic<std::bit_xor<>>, d.result(0, type),
+                {d.source(1, type), d.draft().constant(Width::predicate, 1)});
     return;
   }
   with_unsigned(type, [&]<class T>(T) { d.compute([](T a) { return ~a; }); });

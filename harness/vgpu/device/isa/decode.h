@@ -10,4 +10,7 @@ namespace warpgrade::vgpu {
 void decode_instruction(const ptx::Statement& statement, const Site& site, Draft& draft,
                         Names& names, Code& code);
 
+/// If `product` scales an index by a power of two, makes `sum`, which adds it to `base`, do both.
+void fuse_into_address(const Draft& draft, Instruction& sum, const Instruction& product, Slot base);
+
 }  // namespace warpgrade::vgpu

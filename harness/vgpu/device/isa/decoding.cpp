@@ -117,6 +117,12 @@ Instruction& Decoding::emit(Handler run, std::initializer_list<Slot> results,
   return draft_.blocks[draft_.current_block].back();
 }
 
+Instruction& Decoding::emit_pure(Handler run, Slot result, std::initializer_list<Slot> sources) {
+  Instruction& instruction = emit(run, {result}, sources);
+  instruction.form = Form::pure;
+  return instruction;
+}
+
 void Decoding::emit_move(Slot result, Slot source) {
   const Width to = draft_.registers[result].width;
   const Width from = draft_.registers[source].width;
@@ -126,15 +132,15 @@ void Decoding::emit_move(Slot result, Slot source) {
       blend(predicate(rows, move.results[0]), predicate(rows, move.sources[0]) ^ move.invert,
             lanes);
     };
-    emit(copy, {result}, {source});
+    emit_pure(copy, result, {source});
   } else if (to == Width::word && from == Width::word) {
-    emit_vector([](uint32_t a) { return a; }, result, {source});
+    emit_vector([](uint32_t a) { return a; }, result, {source}).form = Form::copy;
   } else if (to == Width::word) {
     emit_vector([](uint64_t a) { return static_cast<uint32_t>(a); }, result, {source});
   } else if (from == Width::word) {
     emit_vector([](uint32_t a) { return uint64_t{a}; }, result, {source});
   } else {
-    emit_vector([](uint64_t a) { return a; }, result, {source});
+    emit_vector([](uint64_t a) { return a; }, result, {source}).form = Form::copy;
   }
 }
 
@@ -158,7 +164,7 @@ Instruction& Decoding::emit_on_operands(Handler run, Type result_type,
   require(operand_count() == source_types.size() + 1);
   std::array<Slot, 5> slots{};
   for (size_t i = 0; i < source_types.size(); ++i) slots.at(i) = source(i + 1, source_types[i]);
-  Instruction& instruction = emit(run, {result(0, result_type)}, {});
+  Instruction& instruction = emit_pure(run, result(0, result_type), {});
   instruction.sources = slots;
   instruction.source_count = source_types.size();
   return instruction;

@@ -56,17 +56,19 @@ class Decoding {
   /// The reference lasts until the next emit.
   Instruction& emit(Handler run, std::initializer_list<Slot> results,
                     std::initializer_list<Slot> sources);
+  /// See Form.
+  Instruction& emit_pure(Handler run, Slot result, std::initializer_list<Slot> sources);
   void emit_move(Slot result, Slot source);
 
   template <class Function>
   Instruction& emit_vector(Function, Slot result, std::initializer_list<Slot> sources) {
-    return emit(vector_handler<Function>(), {result}, sources);
+    return emit_pure(vector_handler<Function>(), result, sources);
   }
 
   template <class Function, class Options>
   Instruction& emit_scalar(Function, Options options, Slot result,
                            std::initializer_list<Slot> sources) {
-    Instruction& instruction = emit(scalar_handler<Function>(), {result}, sources);
+    Instruction& instruction = emit_pure(scalar_handler<Function>(), result, sources);
     instruction.options = pack_options(options);
     return instruction;
   }

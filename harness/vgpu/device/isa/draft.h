@@ -20,6 +20,7 @@ struct Draft {
   bool is_kernel = false;
   std::vector<Register> registers{{Width::wide}};  ///< the first is kFrameAddressSlot
   std::vector<std::vector<Instruction>> blocks{1};
+  std::vector<Instruction> prologue;
   uint32_t current_block = 0;
   Slot carry = add_register(Width::word);  ///< between add.cc and addc
   std::map<std::pair<Width, uint64_t>, Slot> constants;

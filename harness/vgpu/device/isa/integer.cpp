@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vgpu/device/isa/decode.h"
 #include "vgpu/device/isa/families.h"
 
 namespace warpgrade::vgpu {
@@ -68,8 +69,8 @@ void decode_integer_sum(Decoding& d) {
                    subtracts);
   } else {
     with_unsigned(type, [&]<class T>(T) {
-      subtracts ? d.compute([](T a, T b) { return a - b; })
-                : d.compute([](T a, T b) { return a + b; });
+      if (subtracts) return void(d.compute([](T a, T b) { return a - b; }));
+      d.compute([](T a, T b) { return a + b; }).form = sizeof(T) == 8 ? Form::wide_sum : Form::pure;
     });
   }
 }
@@ -96,9 +97,11 @@ void emit_product(Decoding& d, Slot result, Type type, Part part) {
           sizeof(T) == 4 ? Dependence::unless_zero : Dependence::all;
     });
   } else if (part == Part::wide && type.is_signed()) {
-    d.emit_vector([](int32_t x, int32_t y) { return int64_t{x} * y; }, result, {a, b});
+    d.emit_vector([](int32_t x, int32_t y) { return int64_t{x} * y; }, result, {a, b}).form =
+        Form::signed_product;
   } else if (part == Part::wide) {
-    d.emit_vector([](uint32_t x, uint32_t y) { return uint64_t{x} * y; }, result, {a, b});
+    d.emit_vector([](uint32_t x, uint32_t y) { return uint64_t{x} * y; }, result, {a, b}).form =
+        Form::unsigned_product;
   } else if (type.bytes == 4 && type.is_signed()) {
     d.emit_vector([](int32_t x, int32_t y) -> int32_t { return int64_t{x} * y >> 32; }, result,
                   {a, b});
@@ -231,6 +234,24 @@ void decode_integer_sign(Decoding& d) {
   });
 }
 
+/// sources[0] plus sources[1], widened as an `Index` and shifted left by `options`.
+template <class Index>
+[[gnu::always_inline]] inline void run_address(const Instruction& sum, Row* rows, Mask lanes,
+                                               Context&) {
+  const uint64_t* bases = wides(rows, sum.sources[0]);
+  const uint32_t* indices = words(rows, sum.sources[1]);
+  const uint64_t shift = sum.options % 64;
+  uint64_t spare[kWarpSize];
+  uint64_t* const kept = wides(rows, sum.results[0]);
+  uint64_t* const values = lanes == kAllLanes ? kept : spare;
+  WARPGRADE_INDEPENDENT_LANES
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const auto index = static_cast<uint64_t>(int64_t{static_cast<Index>(indices[lane])});
+    values[lane] = bases[lane] + (index << shift);
+  }
+  if (lanes != kAllLanes) keep_lanes(kept, spare, lanes);
+}
+
 void decode_sad(Decoding& d) {
   d.compute_each(
       [](Type type, uint64_t a, uint64_t b, uint64_t c) {
@@ -263,7 +284,20 @@ void decode_dot_product(Decoding& d) {
 
 }  // namespace
 
+void fuse_into_address(const Draft& draft, Instruction& sum, const Instruction& product,
+                       Slot base) {
+  if (product.form != Form::signed_product && product.form != Form::unsigned_product) return;
+  const uint64_t scale = draft.registers[product.sources[1]].constant.value_or(0);
+  if (!std::has_single_bit(scale) || scale > INT32_MAX) return;
+  sum.run = product.form == Form::signed_product ? best_version<&run_address<int32_t>>()
+                                                 : best_version<&run_address<uint32_t>>();
+  sum.sources = {base, product.sources[0]};
+  sum.options = std::countr_zero(scale);
+  sum.form = Form::pure;
+}
+
 void emit_wide_sum(Decoding& d, Slot result, Slot source, uint64_t addend) {
+  if (addend == 0) return d.emit_move(result, source);
   d.emit_vector([](uint64_t a, uint64_t b) { return a + b; }, result,
                 {source, d.draft().constant(Width::wide, addend)});
 }

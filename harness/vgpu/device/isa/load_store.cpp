@@ -105,7 +105,7 @@ void emit_parameter_loads(Decoding& d, Type type, std::span<const ptx::Operand> 
   for (const ptx::Operand& result : results) {
     const Handler run = for_element(
         type, []<class T>(T) -> Handler { return best_version<&run_parameter_load<T>>(); });
-    d.emit(run, {d.result(result, type)}, {}).options = offset;
+    d.emit_pure(run, d.result(result, type), {}).options = offset;
     offset += type.bytes;
   }
 }

@@ -86,6 +86,8 @@ Slot emit_special_register(Decoding& d, const std::string& name) {
   const Slot result = d.temporary(is_clock ? kWideType : kWordType);
   Instruction& read =
       d.emit(is_clock ? run_clock : best_version<&run_thread_index>(), {result}, {});
+  const bool is_of_launch = base == "%ntid" || base == "%nctaid" || base == "WARP_SZ";
+  read.form = is_clock ? Form::other : is_of_launch ? Form::pure : Form::of_thread;
   read.target = has_axis ? name.back() - 'x' : 0;
   if (const UniformReader uniform = uniform_reader(base)) {
     read.run = best_version<&run_uniform_register>();

@@ -141,6 +141,9 @@ std::vector<Instruction> join_blocks(const Draft& draft, const BlockList& order)
     address_of[block] = code.size();
     code.insert(code.end(), draft.blocks[block].begin(), draft.blocks[block].end());
   }
+  for (size_t next = code.size() - 1; next > 0; --next) {
+    if (code[next - 1].flow == Flow::next) code[next - 1].work += code[next].work;
+  }
   for (Instruction& instruction : code) {
     if (instruction.flow != Flow::jump && instruction.flow != Flow::branch) continue;
     instruction.target = address_of[instruction.target];

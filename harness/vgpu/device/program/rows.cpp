@@ -59,6 +59,7 @@ class RowAssigner {
     }
     use.row = function_.row_count;
     function_.row_count += own.width == Width::wide ? 2 : 1;
+    function_.widths.resize(function_.row_count, own.width);
     if (own.constant) function_.constants.push_back({use.row, own.width, *own.constant});
     return use.row;
   }
@@ -81,6 +82,7 @@ class RowAssigner {
 void assign_rows(Draft& draft, Function& function) {
   RowAssigner assigner(draft, function);
   for (const std::vector<Instruction>& block : draft.blocks) assigner.note_uses(block);
+  for (Instruction& instruction : draft.prologue) assigner.rewrite(instruction);
   for (std::vector<Instruction>& block : draft.blocks) {
     for (Instruction& instruction : block) assigner.rewrite(instruction);
   }

@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "vgpu/device/isa/decode.h"
+#include "vgpu/device/isa/read_groups.h"
 #include "vgpu/device/program/layout.h"
 #include "vgpu/device/program/rows.h"
+#include "vgpu/device/program/simplify.h"
 #include "vgpu/device/program/value_uses.h"
 
 namespace warpgrade::vgpu {
@@ -278,8 +280,11 @@ void translate(const ptx::Function& source, Surroundings& surroundings, Code& co
   Draft draft = Translator(source, surroundings, code, function).draft();
   note_value_uses(draft, code);
   const std::vector<uint32_t> order = order_blocks(draft);
+  simplify(draft, order);
   assign_rows(draft, function);
+  function.prologue = draft.prologue;
   function.code = join_blocks(draft, order);
+  group_shared_reads(function.code);
 }
 
 }  // namespace warpgrade::vgpu
