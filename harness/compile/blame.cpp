@@ -8,145 +8,207 @@
 
 #include "base/text.h"
 #include "compile/diagnostics.h"
+#include "compile/staged_build.h"
+#include "source/braces.h"
 #include "source/libraries.h"
 
 namespace warpgrade::compile {
 namespace {
 
+using Stage = Diagnostic::Stage;
+
 constexpr const char* kUseGpuHint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU.";
 
-bool says_any(std::string_view message, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(
-      phrases, [&](std::string_view phrase) { return source::contains(message, phrase); });
-}
+/// One error, with the source that it points at.
+class Blame {
+ public:
+  Blame(const Diagnostic& error, const Sources& sources, Target target)
+      : error_(error),
+        sources_(sources),
+        target_(target),
+        line_(sources.line_at(error.finding.place)) {}
 
-std::optional<std::string_view> missing_header(std::string_view message) {
-  std::string_view header;
-  if (says_any(message, {"file not found", "cannot open source file"})) {
-    const std::vector<std::string_view> quoted = quoted_in(message);
-    if (!quoted.empty()) header = quoted.front();
-  } else if (message.ends_with(": No such file or directory")) {
-    header = message.substr(0, message.rfind(':'));
+  std::optional<std::string> lack() const {
+    if (const Include* include = include_on_line()) return lack_behind_include(*include);
+    if (auto lack = lack_of_name()) return lack;
+    if (is_dynamic_parallelism()) {
+      return "the virtual GPU lacks dynamic parallelism (CUDA calls and launches inside a kernel)";
+    }
+    if (!only_clang_refuses()) return std::nullopt;
+    return "nvcc can accept this, but the compiler used here does not: " + error_.finding.message;
   }
-  if (header.starts_with(kWithheldFolder)) header.remove_prefix(kWithheldFolder.size());
-  return header.empty() ? std::nullopt : std::optional(header);
-}
 
-std::optional<std::string_view> unknown_name(std::string_view message) {
-  const std::vector<std::string_view> quoted = quoted_in(message);
-  const bool is_unknown =
-      says_any(message, {"undeclared identifier", "unknown type name", "no member named",
-                         "no template named", "no type named", "no namespace named", "is undefined",
-                         "was not declared", "has not been declared", "does not name a type",
-                         "is used but never defined"});
-  return is_unknown && !quoted.empty() ? std::optional(quoted.front()) : std::nullopt;
-}
+  std::string hint() const {
+    if (include_on_line() != nullptr && error_.outside_file.empty()) {
+      return "Check the name, and that the file was handed in.";
+    }
+    if (error_.name == ";") return "A semicolon is missing here, or at the end of the line before.";
+    if (sources_.spaces().is_kernel(error_.name) && !has_launch()) {
+      return "Launch a kernel as name<<<blocks, threads>>>(arguments).";
+    }
+    if (names_space("__host__") && is_on_device()) {
+      return "A kernel can use only functions and variables that are marked __device__.";
+    }
+    const source::Token& token = line_.refused();
+    if (token.kind == source::TokenKind::word && token == error_.name &&
+        !sources_.defines(error_.name)) {
+      return "Check the spelling, and that it is declared before this line.";
+    }
+    return "Fix the first error first: later ones often follow from it.";
+  }
 
-bool includes_library(const Sources& sources, const source::Library& library) {
-  return std::ranges::any_of(sources.headers(), [&](const std::string& header) {
-    return source::library_of_header(header) == &library;
-  });
-}
+ private:
+  const Include* include_on_line() const {
+    if (line_.file == nullptr) return nullptr;
+    const auto found = std::ranges::find_if(line_.file->includes, [&](const Include& include) {
+      return include.token >= line_.first && include.token < line_.end;
+    });
+    return found == line_.file->includes.end() || found->file ? nullptr : &*found;
+  }
 
-std::optional<std::string> lack_of_header(std::string_view header, Target target) {
-  const source::Library* library = source::library_of_header(header);
-  const std::string_view feature =
-      library != nullptr ? library->name : source::missing_cuda_feature(header);
-  if (feature.empty()) return std::nullopt;
-  const bool on_real_gpus = target == Target::cpu && (library == nullptr || library->from_nvidia);
-  return fmt::format("{} <{}> ({})", on_real_gpus ? "the virtual GPU lacks" : "this machine lacks",
-                     header, feature);
-}
+  std::optional<std::string> lack_behind_include(const Include& include) const {
+    const std::string& header = include.header;
+    if (!error_.outside_file.empty()) {
+      if (!error_.concerns_cuda || target_ != Target::cpu) return std::nullopt;
+      return fmt::format("the virtual GPU's <{}> does not compile here: {}", header,
+                         error_.finding.message);
+    }
+    if (sources_.was_left_unread(header)) {
+      return fmt::format(
+          "{} lies outside what was given to grade: name it too, or a folder that "
+          "holds it",
+          header);
+    }
+    const source::Library* library = source::library_of_header(header);
+    const std::string_view feature =
+        library != nullptr ? library->name : source::missing_cuda_feature(header);
+    if (feature.empty()) return std::nullopt;
+    const bool on_real_gpus =
+        target_ == Target::cpu && (library == nullptr || library->from_nvidia);
+    return fmt::format("{} <{}> ({})",
+                       on_real_gpus ? "the virtual GPU lacks" : "this machine lacks", header,
+                       feature);
+  }
 
-std::optional<std::string> lack_of_name(const Finding& error, std::string_view name,
-                                        const Sources& sources, Target target) {
-  const bool at_link = source::contains(error.message, "never defined");
-  const bool is_wb_name = name.starts_with("wb") || name.starts_with("gpuTK");
-  if (is_wb_name && sources.replaced_header_mentions(name)) {
-    return fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks", name);
+  /// Anyone may call a variable `texture`. CUDA's is a template, a namespace or a function.
+  bool is_used_as_cuda_uses(const std::string& name) const {
+    if (!std::ranges::all_of(name, [](char c) { return c >= 'a' && c <= 'z'; })) return true;
+    for (size_t i = line_.first; i < line_.end; ++i) {
+      const source::Tokens& tokens = line_.file->tokens;
+      if (tokens[i] != name) continue;
+      return tokens[i - 1] == "namespace" || tokens.spell(i - 2, {":", ":"}) ||
+             tokens.spell(i + 1, {":", ":"}) || source::is_one_of(tokens[i + 1].text, {"(", "<"});
+    }
+    return true;
   }
-  const source::Library* library = source::library_of_word(name);
-  if (library != nullptr && at_link && includes_library(sources, *library)) {
-    return fmt::format("this machine cannot link '{}' ({})", name, library->name);
-  }
-  if (target != Target::cpu) return std::nullopt;
-  const std::string_view feature = source::missing_cuda_feature(name);
-  if (feature.empty()) return std::nullopt;
-  return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
-}
 
-bool is_dynamic_parallelism(std::string_view message) {
-  return says_any(message, {"in __global__ function", "in __device__ function"}) &&
-         says_any(message, {"reference to __global__ function", "__host__ function 'cuda",
-                            "__host__ function '__cuda"});
-}
+  std::optional<std::string> lack_of_name() const {
+    const std::string& name = error_.name;
+    if (name.empty() || sources_.defines(name)) return std::nullopt;
+    const bool is_wb_name = name.starts_with("wb") || name.starts_with("gpuTK");
+    if (is_wb_name && !error_.concerns_cuda && sources_.replaced_header_mentions(name)) {
+      return fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks",
+                         name);
+    }
+    const source::Library* library = source::library_of_word(name);
+    const bool is_included =
+        library != nullptr &&
+        std::ranges::any_of(sources_.headers(), [&](const std::string& header) {
+          return source::library_of_header(header) == library;
+        });
+    if (is_included && error_.stage == Stage::linking) {
+      return fmt::format("this machine cannot link '{}' ({})", name, library->name);
+    }
+    if (target_ != Target::cpu || !is_used_as_cuda_uses(name)) return std::nullopt;
+    const std::string_view feature = source::missing_cuda_feature(name);
+    if (feature.empty()) return std::nullopt;
+    return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
+  }
 
-/// What nvcc is known to accept, at least on Windows, without one being installed to ask.
-bool only_clang_refuses(const Finding& error, const Sources& sources) {
-  // nvcc skips a shared variable's constructor, but refuses an initialiser too.
-  if (source::contains(error.message, "initialization is not supported for __shared__")) {
-    return !sources.line_has(error.place, [](std::string_view text) { return text == "="; });
+  bool names_space(std::string_view space) const {
+    return source::contains(error_.finding.message, space);
   }
-  return says_any(
-      error.message,
-      {"cannot jump from this goto", "jump to label", "through variadic function",
-       "to variadic function", "character too large for enclosing",
-       "variable-sized object may not be initialized", "cast from pointer to smaller type",
-       "in __host__ __device__ function", "missing 'typename' prior to"});
-}
 
-std::optional<std::string> lack_behind(const Finding& error, const Sources& sources,
-                                       Target target) {
-  if (const auto header = missing_header(error.message)) return lack_of_header(*header, target);
-  if (const auto name = unknown_name(error.message))
-    return lack_of_name(error, *name, sources, target);
-  if (is_dynamic_parallelism(error.message)) {
-    return "the virtual GPU lacks dynamic parallelism (CUDA calls and launches inside a kernel)";
+  bool is_on_device() const {
+    return line_.file != nullptr && line_.first < line_.end &&
+           sources_.spaces().is_in_device_code(line_.file->tokens, line_.end - 1);
   }
-  if (only_clang_refuses(error, sources)) {
-    return "nvcc can accept this, but the compiler used here does not: " + error.message;
-  }
-  return std::nullopt;
-}
 
-std::string hint_for(std::string_view message) {
-  if (missing_header(message)) return "Check the name, and that the file was handed in.";
-  if (says_any(message, {"expected ';'", "expected a \";\""})) {
-    return "A semicolon is missing here, or at the end of the line before.";
+  bool has_launch() const { return line_.spells({"<", "<", "<"}); }
+
+  bool is_dynamic_parallelism() const {
+    const bool is_runtime_call =
+        error_.name.starts_with("cuda") || error_.name.starts_with("__cuda");
+    return target_ == Target::cpu && error_.concerns_cuda && is_on_device() &&
+           (has_launch() || (is_runtime_call && !sources_.defines(error_.name)));
   }
-  if (says_any(message, {"not configured", "must be configured"})) {
-    return "Launch a kernel as name<<<blocks, threads>>>(arguments).";
+
+  /// What nvcc is known to accept, at least on Windows, and no mend has cured.
+  bool only_clang_refuses() const {
+    // nvcc skips a shared variable's constructor, but refuses an initialiser too.
+    if (names_space("__shared__") && !names_space("__host__")) return !line_.spells({"="});
+    const bool is_jump = line_.refused() == "goto" ||
+                         (target_ != Target::cpu && line_.spells({"goto"})) ||
+                         (target_ != Target::cpu && sources_.mentions("goto") &&
+                          line_.refused().kind == source::TokenKind::word &&
+                          line_.end == line_.first + 2 && line_.spells({":"}));
+    // nvcc only warns when a function for both sides calls one for the host.
+    return (is_jump && error_.stage == Stage::meaning) || names_space("__host__ __device__");
   }
-  if (says_any(message, {"reference to __host__", "calling a __host__ function"})) {
-    return "A kernel can use only functions and variables that are marked __device__.";
-  }
-  if (unknown_name(message)) return "Check the spelling, and that it is declared before this line.";
-  return "Fix the first error first: later ones often follow from it.";
+
+  const Diagnostic& error_;
+  const Sources& sources_;
+  Target target_;
+  SourceLine line_;
+};
+
+/// One brace that is missing gives errors on every later line, and none on its own.
+std::optional<Finding> unpaired_brace(const std::vector<Diagnostic>& errors,
+                                      const Sources& sources) {
+  const auto is_syntax = [](const Diagnostic& error) { return error.stage == Stage::syntax; };
+  const Place& first = errors.front().finding.place;
+  const File* file = sources.line_at(first).file;
+  if (file == nullptr || std::ranges::none_of(errors, is_syntax)) return std::nullopt;
+  const std::optional<size_t> brace = source::find_unpaired_brace(file->tokens);
+  if (!brace || file->tokens[*brace].line > first.line) return std::nullopt;
+  const bool opens = file->tokens[*brace] == "{";
+  return Finding{
+      .kind = Kind::compile_error,
+      .place = {file->name, file->tokens[*brace].line},
+      .message = opens ? "this brace is never closed: a '}' is missing after it"
+                       : "this '}' has no opening brace",
+      .hint = "The place is guessed from the indentation.",
+      .related = {{first, "the compiler noticed here: " + errors.front().finding.message}}};
 }
 
 }  // namespace
 
-std::vector<Finding> assign_blame(std::vector<Finding> errors, const Sources& sources,
+std::vector<Finding> assign_blame(const std::vector<Diagnostic>& errors, const Sources& sources,
                                   Target target) {
-  std::vector<Finding> unsupported;
-  for (Finding& error : errors) {
-    if (auto lack = lack_behind(error, sources, target)) {
-      const bool needs_gpu = lack->starts_with("the virtual GPU");
-      error = {.kind = Kind::unsupported,
-               .place = error.place,
-               .message = std::move(*lack),
-               .hint = needs_gpu ? kUseGpuHint : ""};
-      const auto is_same = [&](const Finding& other) { return other.message == error.message; };
-      if (std::ranges::none_of(unsupported, is_same)) unsupported.push_back(error);
-    } else if (error.hint.empty() && error.kind == Kind::compile_error) {
-      error.hint = hint_for(error.message);
+  std::vector<Finding> ours;
+  std::vector<Finding> students;
+  std::vector<Finding> others;
+  for (const Diagnostic& error : errors) {
+    const Blame blame(error, sources, target);
+    if (auto lack = blame.lack()) {
+      if (std::ranges::count(ours, *lack, &Finding::message) > 0) continue;
+      const bool needs_gpu = lack->starts_with("the virtual GPU") || lack->starts_with("nvcc");
+      ours.push_back({.kind = Kind::unsupported,
+                      .place = error.finding.place,
+                      .message = std::move(*lack),
+                      .hint = needs_gpu && target == Target::cpu ? kUseGpuHint : ""});
+    } else if (error.finding.kind == Kind::compile_error) {
+      students.push_back(error.finding);
+      if (students.back().hint.empty()) students.back().hint = blame.hint();
+    } else {
+      others.push_back(error.finding);
     }
   }
-  if (!unsupported.empty()) return unsupported;
+  if (!ours.empty()) return ours;
   // An error with no line of the student's is most likely an echo of one that has a line.
-  const auto is_students = [](const Finding& error) { return error.kind == Kind::compile_error; };
-  if (std::ranges::any_of(errors, is_students)) std::erase_if(errors, std::not_fn(is_students));
-  return errors;
+  if (students.empty()) return others;
+  if (auto brace = unpaired_brace(errors, sources)) return {std::move(*brace)};
+  return students;
 }
 
 }  // namespace warpgrade::compile

@@ -9,18 +9,20 @@
 #include "base/text.h"
 #include "compile/diagnostics.h"
 #include "compile/staged_build.h"
+#include "compile/workarounds.h"
 #include "sandbox/interrupted.h"
-#include "source/libraries.h"
-#include "source/mend.h"
 
 namespace warpgrade::compile {
 namespace {
 
 constexpr size_t kLongestLog = 16'000;
+constexpr size_t kMostAttempts = 12;
+/// Beside a program in the cache, if the compilers warned of anything.
+constexpr const char* kWarningsName = "warnings.log";
 
 struct Attempt {
   CacheEntry product;  ///< null if it failed
-  std::vector<Finding> errors;
+  std::vector<Diagnostic> errors;
   std::string log;
   Workarounds workarounds;
 };
@@ -40,31 +42,44 @@ std::string key_of(const Request& request) {
   return hasher.hex();
 }
 
-/// The next thing to allow, if an error suggests one.
-Workarounds widened(const Attempt& failed, const Sources& sources) {
-  Workarounds workarounds = failed.workarounds;
-  const std::vector<Unit> units = sources.units(workarounds);
-  for (const Finding& error : failed.errors) {
-    if (error.kind != Kind::compile_error) continue;
-    const std::string& message = error.message;
-    const auto is_c_unit = [&](const Unit& unit) {
-      const File& file = sources.files()[unit.file];
-      return unit.language == Language::c && !file.supplied;
-    };
-    if (sources.line_has(error.place, source::is_microsoft_name)) {
-      workarounds.microsoft_c = true;
-    } else if (source::contains(message, "did you mean 'std::") &&
-               sources.headers().contains("wb.h")) {
-      workarounds.using_std = true;
-    } else if (source::contains(message, "jump")) {
-      workarounds.mend_jumps = true;
-    } else if (source::contains(message, "is ambiguous") && !source::contains(message, "call")) {
-      workarounds.cpp14 = true;
-    } else if (std::ranges::any_of(units, is_c_unit)) {
-      workarounds.c_as_cpp = true;
-    }
-  }
-  return workarounds;
+bool has_error_on_line(const Attempt& attempt, const Place& place) {
+  return std::ranges::any_of(attempt.errors, [&](const Diagnostic& error) {
+    return error.finding.place.file == place.file && error.finding.place.line == place.line;
+  });
+}
+
+/// A compiler stops at its first faulty file, so curing all of one may show more in the next.
+bool is_better(const Attempt& after, const Attempt& before) {
+  const size_t cured = std::ranges::count_if(before.errors, [&](const Diagnostic& error) {
+    return !has_error_on_line(after, error.finding.place);
+  });
+  // These are guesses, which can turn one error into many.
+  const Workarounds& was = before.workarounds;
+  const Workarounds& now = after.workarounds;
+  const bool is_guess =
+      now.c_as_cpp != was.c_as_cpp || now.cpp14 != was.cpp14 || now.using_std != was.using_std;
+  return after.product || cured == before.errors.size() ||
+         after.errors.size() < before.errors.size() ||
+         (cured > 0 && (!is_guess || after.errors.size() == before.errors.size())) ||
+         now.refused != was.refused || now.microsoft_c != was.microsoft_c;
+}
+
+Finding as_clangs_alone(Finding error, std::string_view because) {
+  error.kind = Kind::unsupported;
+  error.message = fmt::format("{}, but clang does not: {}", because, error.message);
+  error.hint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU.";
+  return error;
+}
+
+/// A variable whose scope a mend has ended may still have been in use.
+void drop_errors_of_our_making(Attempt& failed, const Attempt& before) {
+  const Finding& first = before.errors.front().finding;
+  std::erase_if(failed.errors, [&](const Diagnostic& error) {
+    return error.stage == Diagnostic::Stage::meaning &&
+           error.finding.place.file == first.place.file &&
+           !has_error_on_line(before, error.finding.place);
+  });
+  if (failed.errors.empty()) failed.errors = {{as_clangs_alone(first, "nvcc can accept this")}};
 }
 
 class Builder {
@@ -72,54 +87,63 @@ class Builder {
   Builder(const Request& request, const BuildCache& cache)
       : request_(request), cache_(cache), sources_(request) {}
 
-  Attempt run(const Recipe& recipe) const {
+  /// Fills in all of `built` but its program, and returns the product if there is one.
+  CacheEntry run(const Recipe& recipe, Build& built) const {
     if (sources_.units({}).empty()) {
-      return {.errors = {{.kind = Kind::compile_error,
-                          .message = "there is no C, C++ or CUDA source file to compile"}}};
+      built.findings = {{.kind = Kind::compile_error,
+                         .message = "there is no C, C++ or CUDA source file to compile"}};
+      return nullptr;
     }
-    Attempt result = persist(recipe);
-    if (is_students_error(result) && is_accepted_by(recipe.second_opinion)) {
-      Finding first = result.errors.front();
-      first.kind = Kind::unsupported;
-      first.message = "nvcc accepts this program, but clang does not: " + first.message;
-      first.hint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU.";
-      result.errors = {first};
+    const Attempt result = persist(recipe);
+    built.log = printable(result.log.substr(0, kLongestLog));
+    if (result.product) {
+      built.findings = warnings_in(result.log, sources_);
+      if (!built.findings.empty()) write_file(result.product->path() / kWarningsName, result.log);
+      return result.product;
     }
-    return result;
+    built.findings = assign_blame(result.errors, sources_, recipe.target);
+    if (built.findings.front().kind == Kind::compile_error && recipe.second_opinion != nullptr) {
+      if (const auto other = dissent(*recipe.second_opinion, result)) {
+        built.findings = {as_clangs_alone(built.findings.front(), *other)};
+      }
+    }
+    return nullptr;
   }
 
  private:
-  static bool is_students_error(const Attempt& attempt) {
-    return !attempt.product && attempt.errors.front().kind == Kind::compile_error;
-  }
-
-  bool is_accepted_by(const Recipe* other) const {
-    if (other == nullptr) return false;
+  std::optional<std::string> dissent(const Recipe& nvcc, const Attempt& failed) const {
     try {
-      return persist(*other).product != nullptr;
+      if (find_nvcc()) {
+        if (persist(nvcc).product) return "nvcc accepts this program";
+      } else if (host_compiler_disagrees(failed.errors.front(), request_, sources_,
+                                         failed.workarounds, cache_)) {
+        return "g++ accepts this, as nvcc most likely does";
+      }
     } catch (const sandbox::Interrupted&) {
       throw;
     } catch (const GraderFailure&) {
-      return false;  // a compiler that does not work has no opinion
+      return std::nullopt;  // a compiler that does not work has no opinion
     }
+    return std::nullopt;
   }
 
-  /// Tries again for as long as the errors suggest a workaround, and it does no harm.
+  /// Tries again for as long as the errors suggest a workaround, and it does some good.
   Attempt persist(const Recipe& recipe) const {
     Attempt best = attempt(recipe, {});
-    while (!best.product && recipe.target != Target::trusted) {
-      const Workarounds next = widened(best, sources_);
-      if (next == best.workarounds) break;
-      Attempt other = attempt(recipe, next);
-      const bool is_guess = next.c_as_cpp != best.workarounds.c_as_cpp ||
-                            next.cpp14 != best.workarounds.cpp14 ||
-                            next.using_std != best.workarounds.using_std;
-      const bool spoilt_jumps = next.mend_jumps != best.workarounds.mend_jumps && !other.product &&
-                                other.errors.size() >= best.errors.size();
-      if (spoilt_jumps || (is_guess && other.errors.size() > best.errors.size())) break;
+    if (recipe.target == Target::trusted) return best;
+    std::optional<Attempt> with_whole_scopes;
+    std::vector<Workarounds> left = next_workarounds({}, best.errors, sources_, recipe.target);
+    for (size_t count = 1; count < kMostAttempts && !left.empty(); ++count) {
+      Attempt other = attempt(recipe, left.front());
+      left.erase(left.begin());
+      if (!is_better(other, best)) continue;
+      if (!with_whole_scopes && shortens_scopes(best.workarounds, other.workarounds)) {
+        with_whole_scopes = best;
+      }
       best = std::move(other);
+      left = next_workarounds(best.workarounds, best.errors, sources_, recipe.target);
     }
-    if (!best.product) best.errors = assign_blame(std::move(best.errors), sources_, recipe.target);
+    if (!best.product && with_whole_scopes) drop_errors_of_our_making(best, *with_whole_scopes);
     return best;
   }
 
@@ -130,9 +154,14 @@ class Builder {
     if (!progress.failed) {
       result.product = staged.product();
     } else if (progress.cause) {
-      result.errors = {*progress.cause};
+      result.errors = {{*progress.cause}};
     } else {
       result.errors = errors_in(progress.log, sources_);
+      for (Diagnostic& error : result.errors) {
+        sources_.restore_column(error.finding.place, recipe.target, workarounds);
+        for (Related& note : error.finding.related)
+          sources_.restore_column(note.place, recipe.target, workarounds);
+      }
       if (result.errors.empty()) {
         throw GraderFailure("the compiler failed: " + printable_line(progress.log, 600));
       }
@@ -161,19 +190,20 @@ Build build(const Request& request, const Recipe& recipe) {
   // Everyone in a class needs the lab's generator at the same moment.
   const BuildCache::Lock lock = request.target == Target::trusted ? cache.lock(key) : nullptr;
   if (const CacheEntry found = request.rebuild ? nullptr : cache.find(key)) {
-    return {.program = program_in(found, request, recipe), .from_cache = true};
+    Build built{.program = program_in(found, request, recipe), .from_cache = true};
+    if (fs::exists(found->path() / kWarningsName)) {
+      built.findings = warnings_in(read_file(found->path() / kWarningsName), Sources(request));
+    }
+    return built;
   }
-  Attempt result;
+  Build built;
   try {
-    result = Builder(request, cache).run(recipe);
+    if (const CacheEntry product = Builder(request, cache).run(recipe, built)) {
+      cache.publish(*product, key);
+      built.program = program_in(product, request, recipe);
+    }
   } catch (const Unsupported& lack) {
-    result.errors = {{.kind = Kind::unsupported, .message = lack.what()}};
-  }
-  Build built{.findings = std::move(result.errors),
-              .log = printable(result.log.substr(0, kLongestLog))};
-  if (result.product) {
-    cache.publish(*result.product, key);
-    built.program = program_in(result.product, request, recipe);
+    built.findings = {{.kind = Kind::unsupported, .message = lack.what()}};
   }
   return built;
 }

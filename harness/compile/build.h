@@ -54,8 +54,9 @@ struct Program {
   std::shared_ptr<const void> keep_alive;
 };
 
-/// Without a program, `findings` holds at least one error. `unsupported` leaves the submission
-/// ungraded; the others (`compile-error`, or a limit that the compiler met) are the student's.
+/// With a program, `findings` are warnings. Without one, it holds at least one error. `unsupported`
+/// leaves the submission ungraded; the others (`compile-error`, or a limit that the compiler met)
+/// are the student's.
 struct Build {
   std::optional<Program> program;
   std::vector<Finding> findings;

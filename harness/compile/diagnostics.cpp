@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "base/text.h"
+#include "compile/staged_build.h"
 #include "source/libraries.h"
 #include "source/mend.h"
 
@@ -15,6 +17,9 @@ namespace {
 constexpr size_t kMostErrors = 10;
 constexpr size_t kMostNotes = 3;
 constexpr size_t kLongestMessage = 400;
+constexpr auto kUnsetWarnings =
+    std::to_array<std::string_view>({"-Wuninitialized", "-Wsometimes-uninitialized",
+                                     "-Wconditional-uninitialized", "-Wformat-insufficient-args"});
 
 /// Reads a number after one of `separators`, and moves past it. Returns 0 if there is none.
 int take_number(std::string_view& text, std::string_view separators) {
@@ -29,6 +34,37 @@ std::optional<std::string_view> text_after(std::string_view line, std::string_vi
   const size_t at = line.find(marker);
   if (at == std::string_view::npos) return std::nullopt;
   return line.substr(at + marker.size());
+}
+
+/// The parts of a message that are in quotes of any kind.
+std::vector<std::string_view> quoted_in(std::string_view message) {
+  std::vector<std::string_view> parts;
+  for (size_t open = message.find_first_of("'\"`"); open != std::string_view::npos;) {
+    const size_t close = message.find(message[open] == '"' ? '"' : '\'', open + 1);
+    if (close == std::string_view::npos) break;
+    parts.push_back(message.substr(open + 1, close - open - 1));
+    open = message.find_first_of("'\"`", close + 1);
+  }
+  return parts;
+}
+
+/// Takes clang's " [-Wflag,Category]" off the end of a message, and returns what is in the
+/// brackets.
+std::string_view take_tags(std::string_view& message) {
+  const size_t open = message.rfind(" [");
+  if (open == std::string_view::npos || !message.ends_with(']')) return {};
+  const std::string_view tags = message.substr(open + 2, message.size() - open - 3);
+  if (!tags.starts_with('-') && !tags.ends_with(" Issue")) return {};
+  message = message.substr(0, open);
+  return tags;
+}
+
+bool speaks_of_cuda(std::string_view line) {
+  static const std::array<std::string, 2> ours{header_folder("cuda"), header_folder("cccl")};
+  return line.starts_with(ours[0]) || line.starts_with(ours[1]) ||
+         std::ranges::any_of(
+             std::array{"__host__", "__device__", "__global__", "__shared__", "__constant__"},
+             [&](const char* space) { return source::contains(line, space); });
 }
 
 /// The message, if the line reports an error rather than sums up others or quotes the source.
@@ -89,16 +125,44 @@ class LogReader {
   LogReader(std::string_view log, const Sources& sources)
       : lines_(split_lines(log)), sources_(sources) {}
 
-  std::vector<Finding> errors() const {
-    std::vector<Finding> errors;
+  std::vector<Diagnostic> errors() const {
+    std::vector<Diagnostic> errors;
     for (size_t i = 0; i < lines_.size() && errors.size() < kMostErrors; ++i) {
-      const std::optional<Finding> error = error_at(i);
-      const auto is_same = [&](const Finding& other) {
-        return other.place == error->place && other.message == error->message;
+      const std::optional<Diagnostic> error = error_at(i);
+      const auto is_same = [&](const Diagnostic& other) {
+        return other.finding.place == error->finding.place &&
+               other.finding.message == error->finding.message;
       };
       if (error && std::ranges::none_of(errors, is_same)) errors.push_back(*error);
     }
     return errors;
+  }
+
+  std::vector<Finding> warnings() const {
+    std::vector<Finding> warnings;
+    for (const std::string_view line : lines_) {
+      const std::optional<Place> place = place_at(line);
+      std::optional<std::string_view> message = text_after(line, ": warning: ");
+      if (!place || !message || warnings.size() == kMostErrors) continue;
+      const std::string_view flag = split(take_tags(*message), ',').front();
+      const SourceLine at = sources_.line_at(*place);
+      // That a value may be unset is often a false alarm, but a kernel's argument is worth one.
+      if (flag == "-Wconditional-uninitialized" && !at.spells({">", ">", ">"})) continue;
+      // The virtual GPU sees for itself what kernels do.
+      if (std::ranges::count(kUnsetWarnings, flag) == 0 || at.file == nullptr ||
+          at.file->supplied ||
+          sources_.spaces().is_in_device_code(at.file->tokens, at.at.value_or(at.first)) ||
+          std::ranges::count(warnings, *place, &Finding::place) > 0) {
+        continue;
+      }
+      warnings.push_back({.kind = Kind::uninitialized_read,
+                          .severity = Severity::warning,
+                          .place = *place,
+                          .message = printable_line(*message, kLongestMessage),
+                          .hint = "Give it a value first. It may be zero here, but on another "
+                                  "machine it is whatever the memory held."});
+    }
+    return warnings;
   }
 
   /// Reads "FILE:LINE:COLUMN" or nvcc's "FILE(LINE)" at the start of `text`. A name may hold any
@@ -113,23 +177,41 @@ class LogReader {
         if (line > 0) return Place{file.name, line, take_number(rest, ":")};
       }
     }
+    for (const std::string& name : sources_.starter_names()) {
+      std::string_view rest = text.substr(text.starts_with(name) ? name.size() : text.size());
+      if (const int line = take_number(rest, ":("))
+        return Place{name, line, take_number(rest, ":")};
+    }
     return std::nullopt;
   }
 
  private:
-  std::optional<Finding> error_at(size_t index) const {
+  std::optional<Diagnostic> error_at(size_t index) const {
     const std::string_view line = lines_[index];
-    if (const auto symbol = undefined_symbol(line)) return undefined(*symbol);
-    if (const auto symbol = repeated_symbol(line)) return repeated(*symbol);
-    const auto message = error_message(line);
+    constexpr auto kLinking = Diagnostic::Stage::linking;
+    if (const auto symbol = undefined_symbol(line))
+      return {{undefined(*symbol), kLinking, plain_name(*symbol)}};
+    if (const auto symbol = repeated_symbol(line)) return {{repeated(*symbol), kLinking}};
+    auto message = error_message(line);
     if (!message) return std::nullopt;
-    Finding error{.kind = Kind::compile_error,
-                  .message = printable_line(*message, kLongestMessage)};
+    const std::string_view tags = take_tags(*message);
+    const std::vector<std::string_view> quoted = quoted_in(*message);
+    Diagnostic diagnostic{.finding = {.kind = Kind::compile_error,
+                                      .message = printable_line(*message, kLongestMessage)},
+                          .name = std::string(quoted.empty() ? "" : quoted.front()),
+                          .concerns_cuda = speaks_of_cuda(line)};
+    if (tags.ends_with("Parse Issue") || tags.ends_with("Preprocessor Issue")) {
+      diagnostic.stage = Diagnostic::Stage::syntax;
+    }
+    Finding& error = diagnostic.finding;
     if (const auto clearer = host_call_in_kernel(*message, index)) error.message = *clearer;
     std::optional<Place> place = place_at(line);
+    if (!place && line.starts_with('/'))
+      diagnostic.outside_file = line.substr(0, line.find_first_of(":("));
     for (size_t i = index + 1; i < lines_.size() && !error_message(lines_[i]); ++i) {
       const std::optional<Place> other = place_in_context(lines_[i]);
       const auto note = text_after(lines_[i], ": note: ");
+      diagnostic.concerns_cuda |= note && speaks_of_cuda(lines_[i]);
       if (other && !place) {
         place = other;
       } else if (other && note && other->line != place->line && error.related.size() < kMostNotes) {
@@ -141,10 +223,11 @@ class LogReader {
     if (place) error.place = *place;
     // ptxas gives no line for a kernel that asks too much of the card.
     if (!place && !source::contains(line, "uses too much")) error.kind = Kind::unsupported;
-    return error;
+    return diagnostic;
   }
 
-  /// clang says only in its notes that the call failed because every candidate is the host's.
+  /// clang says only in its notes that the call failed because every candidate is the host's. This
+  /// only improves the message.
   std::optional<std::string> host_call_in_kernel(std::string_view message, size_t index) const {
     const auto name = text_after(message, "no matching function for call to ");
     std::optional<std::string_view> caller;
@@ -220,8 +303,22 @@ class LogReader {
 
 }  // namespace
 
-std::vector<Finding> errors_in(std::string_view log, const Sources& sources) {
+std::vector<std::string> clang_diagnostic_flags() {
+  // Unlike -w, this also allows what is an error only by default. An object that is passed to
+  // printf would become a trap, so that one stays for its mend.
+  std::vector<std::string> flags{
+      "-Wno-everything",        "-Werror=non-pod-varargs", "-fdiagnostics-show-category=name",
+      "-fno-caret-diagnostics", "-fno-color-diagnostics",  "-ferror-limit=10"};
+  flags.insert(flags.end(), kUnsetWarnings.begin(), kUnsetWarnings.end());
+  return flags;
+}
+
+std::vector<Diagnostic> errors_in(std::string_view log, const Sources& sources) {
   return LogReader(log, sources).errors();
+}
+
+std::vector<Finding> warnings_in(std::string_view log, const Sources& sources) {
+  return LogReader(log, sources).warnings();
 }
 
 std::optional<std::string> tool_fault_in(std::string_view log, const Sources& sources) {
@@ -252,17 +349,6 @@ std::set<std::string> undefined_symbols_in(std::string_view log) {
     if (auto symbol = undefined_symbol(line)) symbols.insert(std::move(*symbol));
   }
   return symbols;
-}
-
-std::vector<std::string_view> quoted_in(std::string_view message) {
-  std::vector<std::string_view> parts;
-  for (size_t open = message.find_first_of("'\"`"); open != std::string_view::npos;) {
-    const size_t close = message.find(message[open] == '"' ? '"' : '\'', open + 1);
-    if (close == std::string_view::npos) break;
-    parts.push_back(message.substr(open + 1, close - open - 1));
-    open = message.find_first_of("'\"`", close + 1);
-  }
-  return parts;
 }
 
 }  // namespace warpgrade::compile

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -98,7 +99,8 @@ Sources::Sources(const Request& request)
     : target_(request.target),
       has_listed_units_(!request.project.units.empty()),
       standard_(request.project.standard),
-      defines_(request.project.defines) {
+      defines_(request.project.defines),
+      unread_includes_(request.project.unread_includes) {
   const source::Project& project = request.project;
   std::vector<source::SourceFile> all;
   for (const source::SourceFile& file : request.files) {
@@ -138,11 +140,17 @@ Sources::Sources(const Request& request)
     unit->second->defines = with_settings(macros, request.settings);
   }
   resolve_includes(files_, project);
+  for (const source::SourceFile& file : project.starter) {
+    starter_names_.push_back(std::string(source::kStarterFolder) + file.name);
+  }
+  std::vector<const source::Tokens*> tokens;
   for (const File& file : files_) {
+    tokens.push_back(&file.tokens);
     for (const Include& include : file.includes) {
       if (!include.header.empty()) headers_.insert(include.header);
     }
   }
+  spaces_.emplace(tokens);
 }
 
 std::vector<Unit> Sources::units(const Workarounds& workarounds) const {
@@ -236,11 +244,62 @@ bool Sources::mentions(std::string_view word) const {
   return std::ranges::any_of(files_, [&](const File& file) { return file.words.contains(word); });
 }
 
-bool Sources::line_has(const Place& place, bool (*test)(std::string_view)) const {
+bool Sources::defines(std::string_view name) const {
+  return std::ranges::any_of(files_, [&](const File& file) {
+    if (!file.words.contains(name)) return false;
+    const source::Tokens& tokens = file.tokens;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].opens_directive && tokens.spell(i + 1, {"define", name})) return true;
+    }
+    return std::ranges::any_of(source::functions_in(tokens), [&](const source::Function& function) {
+      return function.has_body && source::is_named(function.name, name);
+    });
+  });
+}
+
+SourceLine Sources::line_at(const Place& place) const {
   const auto file = std::ranges::find(files_, place.file, &File::name);
-  return file != files_.end() && std::ranges::any_of(file->tokens, [&](const source::Token& token) {
-           return token.line == place.line && test(token.text);
-         });
+  if (file == files_.end()) return {};
+  const source::Tokens& tokens = file->tokens;
+  SourceLine line{.file = &*file};
+  line.first = std::ranges::find(tokens, place.line, &source::Token::line) - tokens.begin();
+  for (line.end = line.first; line.end < tokens.size() && tokens[line.end].line == place.line;
+       ++line.end) {
+    const size_t offset = tokens[line.end].text.data() - file->text.data();
+    const size_t column = offset - file->text.rfind('\n', offset);
+    if (std::cmp_equal(column, place.column)) line.at = line.end;
+  }
+  return line;
+}
+
+const source::Token& SourceLine::refused() const {
+  static const source::Token none;
+  return at ? file->tokens[*at] : none;
+}
+
+bool SourceLine::has(bool (*test)(std::string_view)) const {
+  for (size_t i = first; i < end; ++i) {
+    if (test(file->tokens[i].text)) return true;
+  }
+  return false;
+}
+
+bool SourceLine::spells(std::initializer_list<std::string_view> texts) const {
+  for (size_t i = first; i < end; ++i) {
+    if (file->tokens.spell(i, texts)) return true;
+  }
+  return false;
+}
+
+bool Sources::was_left_unread(const std::string& header) const {
+  return std::ranges::any_of(unread_includes_, [&](const std::string& written) {
+    return fs::path(written).lexically_normal() == header;
+  });
+}
+
+void Sources::mend_refused(const File& file, size_t at, source::Edits& edits) const {
+  const bool on_device = spaces_->is_in_device_code(file.tokens, at);
+  source::mend_refused(file.tokens, at, on_device, edits);
 }
 
 bool Sources::replaced_header_mentions(std::string_view word) const {
@@ -267,26 +326,35 @@ std::string Sources::include_operand(const File& file, const Include& include,
   }
   if (include.header.empty()) return "<stddef.h>";
   const source::Library* library = source::library_of_header(include.header);
-  if (target == Target::cpu && !source::is_known_header(include.header) &&
-      (library != nullptr ? library->from_nvidia
-                          : !source::missing_cuda_feature(include.header).empty())) {
-    // Course templates include libraries that most students never call. One that is called must
-    // not be found, even where a CUDA Toolkit has put it among the system's headers.
-    const bool is_idle = library != nullptr && !uses_library(files_, *library);
-    return is_idle ? "<warpgrade_idle_library.h>"
-                   : fmt::format("<{}{}>", kWithheldFolder, include.header);
+  if (target == Target::cpu && (library == nullptr || library->from_nvidia)) {
+    const bool is_ours = source::is_known_header(include.header);
+    // Course templates include libraries that most students never call. Thrust and CUB would cost
+    // them seconds.
+    const bool may_be_idle =
+        library != nullptr && (!is_ours || source::is_one_of(library->name, {"Thrust", "CUB"}));
+    if (may_be_idle && !uses_library(files_, *library)) return "<warpgrade_idle_library.h>";
+    // One that we lack must not be found, even where a toolkit has put it among the system's.
+    if (!is_ours && (library != nullptr || !source::missing_cuda_feature(include.header).empty())) {
+      return fmt::format("<{}{}>", kWithheldFolder, include.header);
+    }
   }
   const std::string_view written = file.tokens[include.token].text;
   const bool unchanged = written.substr(1, written.size() - 2) == include.header;
   return unchanged ? std::string(written) : fmt::format("<{}>", include.header);
 }
 
-std::string Sources::staged_text(const File& file, Target target,
+source::Edits Sources::edits_for(const File& file, Target target,
                                  const Workarounds& workarounds) const {
   source::Edits edits(file.text);
   for (const Include& include : file.includes) {
     edits.replace(file.tokens[include.token].text, include_operand(file, include, target));
   }
+  // Of two edits in one place, the first counts.
+  if (workarounds.without_launches) source::remove_launches(file.tokens, edits);
+  for (const auto& [owner, at] : workarounds.refused) {
+    if (owner == &file) mend_refused(file, at, edits);
+  }
+  if (target == Target::cpu) spaces_->mend(file.tokens, workarounds.space_macros, edits);
   source::mend_dialect(file.tokens, edits);
   source::mend_wb_calls(file.tokens, edits);
   if (target == Target::gpu) source::rename_maskless_warp_calls(file.tokens, edits);
@@ -302,14 +370,26 @@ std::string Sources::staged_text(const File& file, Target target,
     edits.replace(file.tokens[*main].text,
                   fmt::format("main_of_file_{}", std::hash<std::string>()(file.name)));
   }
-  std::string text;
+  return edits;
+}
+
+void Sources::restore_column(Place& place, Target target, const Workarounds& workarounds) const {
+  const SourceLine line = line_at(place);
+  if (line.first == line.end || place.column == 0) return;
+  place.column = edits_for(*line.file, target, workarounds)
+                     .column_in_source(line.file->tokens[line.first], place.column);
+}
+
+std::string Sources::staged_text(const File& file, Target target,
+                                 const Workarounds& workarounds) const {
+  std::string text = workarounds.refused.empty() ? "" : "#include <warpgrade_mends.h>\n";
   for (const std::string_view macro : file.defines) {
     const size_t equals = std::min(macro.find('='), macro.size());
     text += fmt::format("#define {} {}\n", macro.substr(0, equals),
                         equals < macro.size() ? macro.substr(equals + 1) : "1");
   }
   const std::string name = target == Target::gpu ? name_for_nvcc(file.name) : file.name;
-  return text + source::line_directive(1, name) + edits.applied();
+  return text + source::line_directive(1, name) + edits_for(file, target, workarounds).applied();
 }
 
 std::string name_for_nvcc(std::string_view name) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compile/build.h"
+#include "source/spaces.h"
 #include "source/tokens.h"
 
 namespace warpgrade::compile {
@@ -40,6 +41,19 @@ struct File {
   bool is_listed = false;            ///< among the project's units
 };
 
+/// The tokens of the line that a compiler points at.
+struct SourceLine {
+  const File* file = nullptr;  ///< null if it is in none of the request's
+  size_t first = 0;
+  size_t end = 0;
+  std::optional<size_t> at;  ///< the one at the compiler's column
+
+  /// That one, or the empty token.
+  const source::Token& refused() const;
+  bool has(bool (*test)(std::string_view)) const;
+  bool spells(std::initializer_list<std::string_view> texts) const;
+};
+
 enum class Language { c, cpp, cuda };
 
 struct Unit {
@@ -57,6 +71,11 @@ struct Workarounds {
   bool mend_jumps = false;
   bool using_std = false;
   bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
+  bool space_macros = false;      ///< macros for `__device__` carry over between declarations too
+  bool late_templates = false;    ///< like nvcc, look names up when a template is used
+  bool without_launches = false;  ///< for a compiler that knows no CUDA
+  /// Tokens that clang has refused, and that a mend fits.
+  std::set<std::pair<const File*, size_t>> refused;
 
   bool operator==(const Workarounds&) const = default;
 };
@@ -69,14 +88,23 @@ class Sources {
   std::vector<Unit> units(const Workarounds& workarounds) const;
 
   /// The macros of every unit, as NAME or NAME=VALUE.
-  const std::vector<std::string>& defines() const { return defines_; }
+  const std::vector<std::string>& macros() const { return defines_; }
 
   /// The headers from outside that any file includes.
   const std::set<std::string>& headers() const { return headers_; }
   bool mentions(std::string_view word) const;
 
-  /// Whether a token on this line passes the test.
-  bool line_has(const Place& place, bool (*test)(std::string_view)) const;
+  /// Whether the program has a function or a macro of this name.
+  bool defines(std::string_view name) const;
+  const source::ExecutionSpaces& spaces() const { return *spaces_; }
+
+  SourceLine line_at(const Place& place) const;
+  /// The starter's files whose functions may stand in the student's.
+  const std::vector<std::string>& starter_names() const { return starter_names_; }
+  bool was_left_unread(const std::string& header) const;
+
+  /// Mends the token at `at`, if clang's refusal of it is of a kind that nvcc accepts.
+  void mend_refused(const File& file, size_t at, source::Edits& edits) const;
 
   /// Whether the student's own copy of wb.h, which ours replaced, has this word.
   bool replaced_header_mentions(std::string_view word) const;
@@ -87,7 +115,11 @@ class Sources {
   /// What to compile in place of a file. It starts with a #line that gives the student's name.
   std::string staged_text(const File& file, Target target, const Workarounds& workarounds) const;
 
+  /// Turns a column of the staged text into the student's own.
+  void restore_column(Place& place, Target target, const Workarounds& workarounds) const;
+
  private:
+  source::Edits edits_for(const File& file, Target target, const Workarounds& workarounds) const;
   std::vector<const File*> reached_from(size_t file) const;
   Language language_of(size_t file, const Workarounds& workarounds) const;
   bool read_leading_headers(size_t file, std::set<size_t>& seen, Unit& unit) const;
@@ -100,6 +132,9 @@ class Sources {
   std::deque<File> files_;
   std::set<std::string> headers_;
   std::string replaced_headers_;
+  std::vector<std::string> starter_names_;
+  std::vector<std::string> unread_includes_;
+  std::optional<source::ExecutionSpaces> spaces_;
 };
 
 /// Finds what each file's includes mean: as the compiler would, or else as Windows would, in any

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
+#include "compile/cccl.h"
 #include "compile/diagnostics.h"
 #include "sandbox/sandbox.h"
 #include "source/libraries.h"
@@ -108,7 +109,7 @@ fs::path StagedBuild::scratch_file(const Unit& unit, std::string_view extension)
 
 Arguments StagedBuild::header_flags() const {
   Arguments flags{"-isystem", header_folder("wb")};
-  for (const std::string& macro : sources_.defines()) {
+  for (const std::string& macro : sources_.macros()) {
     if (configures_headers(macro)) flags.push_back("-D" + macro);
   }
   if (target_ == Target::trusted) return flags;
@@ -120,7 +121,7 @@ Arguments StagedBuild::header_flags() const {
 
 Arguments StagedBuild::request_flags() const {
   Arguments flags;
-  for (const std::string& macro : sources_.defines()) {
+  for (const std::string& macro : sources_.macros()) {
     if (!configures_headers(macro)) flags.push_back("-D" + macro);
   }
   // Every other include was resolved when the files were staged.
@@ -162,7 +163,8 @@ void StagedBuild::run(Progress& progress, const Arguments& command,
     for (const fs::path& path : *paths) step.readable.push_back(fs::weakly_canonical(path));
   }
   for (const fs::path& folder : folders_of(*find_host_compiler())) step.readable.push_back(folder);
-  step.limits.cpu_seconds = request_.step_seconds * (target_ == Target::gpu ? kNvccSlowness : 1);
+  const bool is_slow = target_ == Target::gpu || uses_cccl(sources_);
+  step.limits.cpu_seconds = request_.step_seconds * (is_slow ? kNvccSlowness : 1);
   // A lab's own code is not held to the students' limit.
   if (target_ == Target::trusted) step.limits.cpu_seconds *= kNvccSlowness;
   if (!request_.sandbox) step.mechanism = sandbox::Mechanism::none;

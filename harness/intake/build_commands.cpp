@@ -179,7 +179,7 @@ std::vector<BuildCommand> commands_in_database(std::string_view json, const fs::
   std::vector<BuildCommand> commands;
   std::string former;
   try {
-    for (const auto& entry : nlohmann::json::parse(to_utf8(json))) {
+    for (const auto& entry : nlohmann::json::parse(decode_text(json))) {
       BuildCommand& command = commands.emplace_back();
       command.folder = path_from(folder, entry.at("directory").get<std::string>());
       if (entry.contains("arguments")) {

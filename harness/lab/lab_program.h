@@ -1,20 +1,36 @@
 #pragma once
 
-// Private to this module: a lab's own generator or checker.
+// Private to this module: a lab's own generator, checker or reference. It is C or C++ source, a
+// Python file, or anything else that can be run.
 
 #include <string>
 #include <vector>
 
 #include "lab/lab.h"
+#include "sandbox/sandbox.h"
 
 namespace warpgrade::lab {
 
-/// A hash of all that the program is built from: its source, the headers beside it, and the kit.
+/// A hash of all that the program is made from: its file, those that it uses, and the kit.
 std::string program_fingerprint(const fs::path& source);
 
-/// Builds the program if the cache lacks it, runs it with `arguments` and then the case's
-/// parameters, and returns what it printed. Throws UsageError if it does not compile or does not
-/// succeed, and GraderFailure if that is the machine's doing.
+/// A program that is ready to run.
+struct LabProgram {
+  fs::path source;
+  std::vector<std::string> command;
+  std::shared_ptr<const void> keep_alive;
+};
+
+/// Builds the program if it is source and the cache lacks it. Source with no `main` is built behind
+/// the driver of `assignment`. Throws UsageError if it does not compile or cannot be run.
+LabProgram prepare_lab_program(const fs::path& source, const source::Assignment& assignment = {},
+                               const source::Settings& settings = {});
+
+/// Runs it with the arguments, input and folder of `command`, and returns what it printed. Throws
+/// UsageError if it does not succeed, and GraderFailure if that is the machine's doing.
+std::string run_lab_program(const LabProgram& program, sandbox::Command command, const Case& test);
+
+/// Runs a generator or a checker with `arguments` and then the case's parameters.
 std::string run_lab_program(const fs::path& source, std::vector<std::string> arguments,
                             const Case& test);
 

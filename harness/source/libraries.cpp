@@ -39,6 +39,8 @@ constexpr auto kLibraries = std::to_array<Library>({
     {"OpenCV", "opencv", "", "", false},
     {"OpenACC", "openacc.h", "acc", "", false},
     {"MPI", "mpi.h", "MPI", "", false},
+    {"PyTorch", "torch/ ATen/ c10/", "", "", false},
+    {"GLM", "glm/", "", "", false},
     {"Boost", "boost/", "", "", false},
     {"Eigen", "Eigen/ eigen3/", "", "", false},
     {"C++ AMP", "amp.h amp_", "", "", false},

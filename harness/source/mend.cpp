@@ -174,6 +174,16 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   escape_registers_in_assembly(tokens, edits);
 }
 
+void remove_launches(const Tokens& tokens, Edits& edits) {
+  size_t first = 0;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.spell(i, {"<", "<", "<"}) && tokens[i - 1] != "operator") first = i;
+    if (first == 0 || !tokens.spell(i, {">", ">", ">", "("})) continue;
+    edits.replace(tokens.span(first, i + 2), "");
+    first = 0;
+  }
+}
+
 void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits) {
   for (const Token& token : tokens) {
     if (is_one_of(token.text, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot",

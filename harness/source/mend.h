@@ -33,6 +33,9 @@ void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits)
 /// Suits a program that was written for a patched or home-made wb.h to ours.
 void mend_wb_calls(const Tokens& tokens, Edits& edits);
 
+/// For a compiler that knows no CUDA: turns each launch into a call.
+void remove_launches(const Tokens& tokens, Edits& edits);
+
 /// For nvcc: turns `__shfl` and the like into the stand-ins of compat/gpu/removed_from_cuda.h.
 void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits);
 

@@ -103,7 +103,8 @@ std::string assignments_to(const std::string& array, int dimensions, const Token
 /// g++ lets an array of variable size have an initialiser. A second declarator does its work.
 void initialise_sized_array(const Refusal& refusal) {
   const auto& [tokens, at, on_device, edits] = refusal;
-  size_t open = at;
+  // clang points at the size, or at the name if a string initialises it.
+  size_t open = tokens[at + 1] == "[" && tokens[at - 1] == "char" ? at + 1 : at;
   while (open > 0 && !is_one_of(tokens[open].text, {"[", ";", "{", "}", "="})) --open;
   if (on_device || open == at || tokens[open] != "[") return;
   while (tokens[open - 1] == "]" && tokens.partner(open - 1) < open)

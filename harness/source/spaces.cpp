@@ -34,8 +34,12 @@ ExecutionSpaces::ExecutionSpaces(const std::vector<const Tokens*>& files) {
   }
   for (const Tokens* tokens : files) {
     for (const Function& function : functions_in(*tokens)) {
-      Declared& declared = by_signature_[signature_of(*tokens, function)];
-      declared.words.merge(words_of(*tokens, function));
+      const std::set<std::string_view> words = words_of(*tokens, function);
+      Declared& declared =
+          by_signature_.try_emplace(signature_of(*tokens, function), Declared{words}).first->second;
+      const bool differs = declared.words != words;
+      declared.words.insert(words.begin(), words.end());
+      differ_in_macros_ |= differs && !std::ranges::all_of(declared.words, is_space);
       declared.definitions += function.has_body ? 1 : 0;
       if (declared.words.contains("__global__")) {
         kernels_.insert((*tokens)[function.parameters - 1].text);

@@ -24,6 +24,9 @@ class ExecutionSpaces {
   /// Whether the token lies in a function that may run on the device.
   bool is_in_device_code(const Tokens& tokens, size_t index) const;
 
+  /// Whether `with_macros` would change anything.
+  bool differ_in_macros() const { return differ_in_macros_; }
+
   bool is_kernel(std::string_view name) const { return kernels_.contains(name); }
 
  private:
@@ -37,6 +40,7 @@ class ExecutionSpaces {
   std::set<std::string_view> macros_;
   std::set<std::string_view> kernels_;
   std::map<std::string, Declared> by_signature_;
+  bool differ_in_macros_ = false;
 };
 
 }  // namespace warpgrade::source

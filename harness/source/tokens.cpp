@@ -227,18 +227,41 @@ void Edits::insert_after(const Token& token, std::string text) {
   replace(token.text.substr(token.text.size()), std::move(text));
 }
 
-std::string Edits::applied() const {
+std::vector<Edits::Edit> Edits::sorted() const {
   std::vector<Edit> edits = edits_;
   std::ranges::stable_sort(
       edits, {}, [](const Edit& edit) { return std::pair(edit.offset, edit.length > 0); });
+  std::vector<Edit> kept;
+  for (Edit& edit : edits) {
+    if (kept.empty() || edit.offset >= kept.back().offset + kept.back().length) {
+      kept.push_back(std::move(edit));
+    }
+  }
+  return kept;
+}
+
+std::string Edits::applied() const {
   std::string result;
   size_t copied = 0;
-  for (const Edit& edit : edits) {
-    if (edit.offset < copied) continue;
+  for (const Edit& edit : sorted()) {
     result.append(source_.substr(copied, edit.offset - copied)).append(edit.text);
     copied = edit.offset + edit.length;
   }
   return result.append(source_.substr(copied));
+}
+
+int Edits::column_in_source(const Token& token, int column) const {
+  const size_t line_start = source_.rfind('\n', token.text.data() - source_.data()) + 1;
+  size_t offset = line_start + column - 1;
+  for (const Edit& edit : sorted()) {
+    if (edit.offset < line_start) continue;
+    if (offset < edit.offset + edit.text.size()) {
+      offset = std::min(offset, edit.offset);
+      break;
+    }
+    offset = offset - edit.text.size() + edit.length;
+  }
+  return static_cast<int>(offset - line_start + 1);
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {

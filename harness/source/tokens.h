@@ -1,6 +1,10 @@
 #pragma once
 
 // C, C++ and CUDA source as tokens, before preprocessing, and edits that keep every line's number.
+//
+// clang's own lexer would slow every verdict. Starting clang to dump one file's tokens takes about
+// a twentieth of a second, as does loading its library, and a submission's files are read several
+// times. That library's interface also differs between the versions of clang that are supported.
 
 #include <cstdint>
 #include <initializer_list>
@@ -69,7 +73,11 @@ class Edits {
   void insert_before(const Token& token, std::string text);
   void insert_after(const Token& token, std::string text);
 
+  bool empty() const { return edits_.empty(); }
   std::string applied() const;
+
+  /// Where a column of the edited text was, on the line of `token`. Columns start at 1.
+  int column_in_source(const Token& token, int column) const;
 
  private:
   struct Edit {
@@ -77,6 +85,9 @@ class Edits {
     size_t length;
     std::string text;
   };
+
+  /// Those that count, in order.
+  std::vector<Edit> sorted() const;
 
   std::string_view source_;
   std::vector<Edit> edits_;

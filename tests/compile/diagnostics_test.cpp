@@ -72,24 +72,46 @@ TEST_F(Diagnostics, ExplainTheLinkersErrors) {
             "more than one file has a main function: lab: 7 (2).cu, ядро.cu");
 }
 
-TEST_F(Diagnostics, TellOurLacksFromTheStudentsSlips) {
-  const auto kind_of = [&](const std::string& message) {
-    return read_one("ядро.cu:1:1: error: " + message).kind;
-  };
-  for (const char* ours :
-       {"'unsupported/cublas_v2.h' file not found", "'mpi.h' file not found",
-        "unknown type name 'cudaGraph_t'", "use of undeclared identifier 'wbImportChar'"}) {
-    EXPECT_EQ(kind_of(ours), Kind::unsupported) << ours;
+/// An error on the second line of `source`, in words that no compiler uses.
+Finding blamed(const std::string& source, const std::string& quoted, source::Project project = {}) {
+  const Sources sources({.files = {{"a.cu", source}, {"wb.h", "void wbImportChar();"}},
+                         .project = std::move(project)});
+  return assign_blame(errors_in("a.cu:2:1: error: неизвестно '" + quoted + "'", sources), sources,
+                      Target::cpu)
+      .at(0);
+}
+
+TEST(Blame, RestsOnTheSourceAndNotOnWording) {
+  using Cases = std::vector<std::pair<std::string, std::string>>;
+  for (const auto& [source, name] : Cases{{"\n#include <cudnn.h>", "x"},
+                                          {"\n#include <mpi.h>", "x"},
+                                          {"\ncudaIpcMemHandle_t h;", "cudaIpcMemHandle_t"},
+                                          {"\nx = saturate(y);", "saturate"},
+                                          {"\nwbImportChar();", "wbImportChar"}}) {
+    EXPECT_EQ(blamed(source, name).kind, Kind::unsupported) << source;
   }
-  for (const char* theirs :
-       {"'kernel.h' file not found", "'stdoi.h' file not found",
-        "use of undeclared identifier 'cudaMemCpy'; did you mean 'cudaMemcpy'?",
-        "use of undeclared identifier 'wbImprot'", "call to global function 'k' not configured"}) {
-    EXPECT_EQ(kind_of(theirs), Kind::compile_error) << theirs;
+  for (const auto& [source, name] :
+       Cases{{"\n#include \"kernel.h\"", "kernel.h"},
+             {"\ncudaMemCpy();", "cudaMemCpy"},
+             {"\nthrust = 1;", "thrust"},
+             {"\nsaturate = 1;", "saturate"},
+             {"void cudaErrorCheck() {}\ncudaErrorCheck(1);", "cudaErrorCheck"},
+             {"\nwbImprot();", "wbImprot"}}) {
+    EXPECT_EQ(blamed(source, name).kind, Kind::compile_error) << source;
   }
-  EXPECT_EQ(
-      read_one("ядро.cu:1:1: fatal error: 'unsupported/thrust/sort.h' file not found").message,
-      "the virtual GPU lacks <thrust/sort.h> (Thrust)");
+  EXPECT_THAT(blamed("\n#include \"../x.h\"", "../x.h", {.unread_includes = {"../x.h"}}).message,
+              testing::HasSubstr("../x.h lies outside what was given"));
+}
+
+TEST(Blame, NamesAMissingBraceOnce) {
+  const Sources sources(
+      {.files = {{"a.cu", "void f() {\n  for (;;) {\n    g();\n}\nvoid h() {}\n"}}});
+  const std::vector<Finding> findings = assign_blame(
+      errors_in("a.cu:5:10: error: one [Parse Issue]\na.cu:5:12: error: two [Parse Issue]",
+                sources),
+      sources, Target::cpu);
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].place.line, 2);
 }
 
 TEST_F(Diagnostics, TellAFaultOfTheMachineFromAQuotation) {

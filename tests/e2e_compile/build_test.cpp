@@ -59,7 +59,7 @@ TEST_F(Building, TakesTheSameProgramWithNvcc) {
     return;
   }
   const Sources sources(request);
-  const BuildCache cache = BuildCache::standard();
+  const BuildCache cache = BuildCache::named("builds");
   const Progress progress =
       backend::kNvccOpinion.compile(StagedBuild(request, sources, Target::gpu, {}, cache));
   EXPECT_FALSE(progress.failed) << progress.log;
@@ -131,7 +131,7 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
   hide_nvcc();
   for (const auto& [source, name] : std::map<std::string, std::string>{
            {"#include <cudnn.h>\ncudnnHandle_t handle;", "cuDNN"},
-           {"cudaGraph_t graph;", "CUDA graphs"},
+           {"cudaIpcMemHandle_t handle;", "interoperation"},
            {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }",
             "dynamic parallelism"}}) {
     const Finding lack = refusal_of(one_file(source + "\nint main() {}"));
@@ -141,13 +141,30 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
   EXPECT_TRUE(backend::build(one_file("#include <cudnn.h>\nint main() {}")).program);
 }
 
-TEST_F(Building, LeavesUngradedWhatOnlyNvccAccepts) {
-  if (!find_nvcc()) GTEST_SKIP() << "nvcc is not installed";
-  const Finding finding = refusal_of(one_file(R"(
-    __global__ void k(int* p) { switch (*p) { case 0: int x = 1; *p = x; case 1: break; } }
-    int main() {})"));
-  EXPECT_EQ(finding.kind, Kind::unsupported);
-  EXPECT_THAT(finding.message, HasSubstr("nvcc accepts this program, but clang does not"));
+TEST_F(Building, TakesWhatNvccAcceptsAndClangRefuses) {
+  hide_nvcc();
+  EXPECT_EQ(
+      output_of(one_file(read_file(test::source_dir() / "tests/e2e_compile/nvcc_accepts.cu"))),
+      "kernel: 21 1 2 7 5 3\nhost: 0 3 0 2 ab 8\n");
+}
+
+TEST_F(Building, LeavesUngradedWhatOnlyAnotherCompilerAccepts) {
+  hide_nvcc();
+  EXPECT_EQ(refusal_of(one_file("int main() { int* p = 1.5; }")).kind, Kind::compile_error);
+  const Finding lack = refusal_of(one_file("constexpr double root = sqrt(4.0);\nint main() {}"));
+  EXPECT_EQ(lack.kind, Kind::unsupported);
+  EXPECT_THAT(lack.message, HasSubstr("g++ accepts this"));
+}
+
+TEST_F(Building, WarnsOfAnUnsetHostVariableFromTheCacheToo) {
+  Request request{.files = {{"a.c", "int main(void) {\n  int n;\n  return n;\n}"}}};
+  for (const bool rebuild : {true, false}) {
+    request.rebuild = rebuild;
+    const Build built = backend::build(request);
+    ASSERT_EQ(built.findings.size(), 1);
+    EXPECT_EQ(built.findings[0].severity, Severity::warning);
+    EXPECT_EQ(built.findings[0].place.line, 3);
+  }
 }
 
 TEST_F(Building, EndsAnEndlessCompile) {

@@ -16,6 +16,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "compile/cccl.h"
+#include "compile/diagnostics.h"
 #include "compile/staged_build.h"
 #include "sandbox/sandbox.h"
 #include "vgpu/compiler/ir/instrument.h"
@@ -48,9 +49,8 @@ inline void __warpgrade_warm_up() { std::cout << wbString("", 1, 1.0f) << std::e
 )";
 
 Arguments clang_command() {
-  return {compile::find_clang()->path, "-w",
-          "-fno-caret-diagnostics",    "-fno-color-diagnostics",
-          "-fno-crash-diagnostics",    "-ferror-limit=10"};
+  return Arguments{compile::find_clang()->path, "-fno-crash-diagnostics"} +
+         compile::clang_diagnostic_flags();
 }
 
 /// Unoptimised, because that is quickest to build, gives exact lines and hides no fault. Unset
@@ -101,7 +101,8 @@ class CpuBuild {
               "-isystem", compile::header_folder("cccl"),
               "-isystem", compile::header_folder("compat/cpu")};
     flags += staged_.header_flags();
-    flags += {"-fdebug-compilation-dir=."};
+    // A plain char is signed on every machine, as on x86.
+    flags += {"-fdebug-compilation-dir=.", "-fsigned-char"};
     if (language == Language::c) return flags + host_code_flags() + Arguments{"-x", "c"};
     // nvcc lets a function end without returning its value, where clang would trap.
     flags += {"-std=" + staged_.sources().standard(staged_.workarounds()), "-fno-strict-return"};
@@ -114,8 +115,9 @@ class CpuBuild {
     }
     // This version makes clang launch through cudaLaunchKernel.
     return flags + host_code_flags() +
-           Arguments{"--cuda-host-only", "-nocudainc", "-nocudalib", "-Xclang",
-                     "-target-sdk-version=11.0"};
+           // The device pass checks the kernels. Here, what they call may lack its __device__.
+           Arguments{"-fgpu-defer-diag", "--cuda-host-only", "-nocudainc",
+                     "-nocudalib",       "-Xclang",          "-target-sdk-version=11.0"};
   }
 
   /// Few combinations, since each takes seconds to make and megabytes to keep.
@@ -195,6 +197,9 @@ class CpuBuild {
     }
     if (unit.language == Language::cuda) command += compile::cccl_flags(staged_.sources());
     command += staged_.request_flags();
+    if (staged_.workarounds().late_templates && unit.language != Language::c) {
+      command += {"-fdelayed-template-parsing"};
+    }
     Progress progress;
     staged_.run(progress, command + output + Arguments{staged_.source_of(unit)}, readable);
     return progress;

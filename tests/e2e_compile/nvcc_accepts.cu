@@ -1,0 +1,75 @@
+// Kinds of code that nvcc accepts, with warnings at most, and that clang alone refuses.
+#include <cooperative_groups.h>
+#include <helper_cuda.h>
+#include <helper_functions.h>
+#include <helper_math.h>
+
+#include <cstdio>
+#include <string>
+
+#ifdef __CUDA_ARCH__
+#define ON_DEVICE __host__ __device__
+#else
+#define ON_DEVICE
+#endif
+#define BOTH __host__ __device__
+
+ON_DEVICE int cube(int v) { return v * v * v; }
+
+struct Point {
+  int x;
+  BOTH Point(int value = 1);
+  __host__ __device__ int twice() const;
+  int thrice() const;
+};
+Point::Point(int value) : x(value) {}
+int Point::twice() const { return 2 * x; }
+__device__ int Point::thrice() const { return 3 * x; }
+
+__device__ int plus_one(int);
+int plus_one(int v) { return v + 1; }
+
+template <class T>
+__device__ int early(T v) { return late(v); }
+__device__ int late(int v) { return v; }
+
+__global__ void kernel(int*, int);
+void kernel(int* out, int n) {
+  __shared__ Point one, grid[2][2];
+  one = grid[1][1] = Point(4);
+  out[0] = plus_one(one.twice() + grid[1][1].thrice());
+  out[1] = out > 0 && 0 < out && out != false;
+  switch (n) {
+    case 2:
+      int chosen = 2;
+      out[2] = chosen;
+      break;
+    case 3:
+      out[2] = 3;
+  }
+  __device__ int kept;
+  kept = 0;
+#pragma unroll n
+  for (int i = 0; i < n; i++) kept += cube(i) * 7;
+  out[3] = early(kept) + (int)out % 4;
+  out[4] = length(make_float2(3, 2) * make_float2(1, 2));
+  out[5] = cooperative_groups::this_grid().dim_threads().x;
+  __nv_atomic_fetch_add(&out[5], 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+  if (n == 0) printf("%d", blockDim);
+}
+
+int main(int argc, char* argv) {
+  int* out;
+  int got[6];
+  checkCudaErrors(cudaMalloc(&out, sizeof got));
+  kernel<<<1, 1>>>(out, 2);
+  getLastCudaError("kernel");
+  cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
+  printf("kernel: %d %d %d %d %d %d\n", got[0], got[1], got[2], got[3], got[4], got[5]);
+
+  int n = 3;
+  int zeros[n] = {0}, table[n][2] = {{1, 2}, {3}};
+  char text[n] = "ab";
+  if (n == 0) printf("%s %d", std::string("a"), 'ы');
+  printf("host: %d %d %d %d %s %d\n", zeros[2], table[1][0], table[1][1], table[0][1], text, cube(2));
+}
