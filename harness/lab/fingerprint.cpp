@@ -4,6 +4,7 @@
 #include "lab/case_data.h"
 #include "lab/lab_program.h"
 #include "lab/spec_sections.h"
+#include "lab/vocabulary.h"
 
 namespace warpgrade::lab {
 namespace {
@@ -45,6 +46,7 @@ std::string fingerprint(const Lab& lab) {
   hasher.add(lab.name).add(name_of(lab.language)).add(name_of(lab.run));
   hasher.add(fmt::format("{} {}", lab.limits.instructions, lab.limits.seconds));
   hasher.add(source::fingerprint(lab.assignment));
+  for (const LibraryUse use : lab.library_use) hasher.add(kLibraryUseWords[static_cast<int>(use)]);
   if (!lab.generator.empty()) hasher.add(program_fingerprint(lab.generator));
   for (const Input& input : lab.inputs)
     hasher.add("input").add(input.file).add(name_of(input.type));

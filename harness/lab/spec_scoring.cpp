@@ -152,11 +152,23 @@ void read_solutions(const SpecNode& root, Lab& lab) {
   }
 }
 
+LibraryPolicy read_library_use(const std::optional<SpecNode>& given) {
+  std::array<std::string_view, kLibraryRows.size()> names;
+  std::ranges::transform(kLibraryRows, names.begin(), &LibraryRow::name);
+  if (given) given->allow_keys(names);
+  LibraryPolicy policy{};
+  std::ranges::transform(kLibraryRows, policy.begin(), [&](const LibraryRow& row) {
+    return given ? given->choice_or(row.name, kLibraryUseWords, row.usual) : row.usual;
+  });
+  return policy;
+}
+
 }  // namespace
 
 void read_scoring(const SpecNode& root, Lab& lab) {
   if (const auto findings = root.find("findings")) read_findings(*findings, lab);
   lab.needs_kernels = root.text_or("kernel_work") != "none";
+  lab.library_use = read_library_use(root.find("library_use"));
   lab.kernel_work = read_kernel_work(root, lab);
   UniqueNames rules;
   for (const SpecNode& node : root.items("rules")) lab.rules.push_back(read_rule(node, lab, rules));

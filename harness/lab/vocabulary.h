@@ -15,9 +15,9 @@ constexpr auto word_list(Word... words) {
 
 inline constexpr auto kLabKeys =
     word_list("version", "title", "aliases", "language", "run", "hand_in", "function", "generator",
-              "params", "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "rules",
-              "speed", "solutions", "sources", "include", "defines", "libraries", "set",
-              "from_starter", "must_print", "must_not_print");
+              "params", "inputs", "outputs", "limits", "cases", "findings", "kernel_work",
+              "library_use", "rules", "speed", "solutions", "sources", "include", "defines",
+              "libraries", "set", "from_starter", "must_print", "must_not_print");
 inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");
@@ -41,6 +41,7 @@ inline constexpr auto kCompareWords =
     word_list("exact", "tolerance", "bounds", "image", "lines", "checker");
 inline constexpr auto kPictureWords =
     word_list("none", "histogram", "error-map", "lattice", "line", "image");
+inline constexpr auto kLibraryUseWords = word_list("allow", "check", "forbid");
 inline constexpr auto kSeverityWords = word_list("warning", "error");
 
 }  // namespace warpgrade::lab
