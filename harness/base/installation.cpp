@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "base/error.h"
@@ -24,7 +25,9 @@ fs::path path_from_environment(const char* name) {
 bool make_writable_folder(const fs::path& folder) {
   std::error_code ignored;
   fs::create_directories(folder, ignored);
-  return ::access(folder.c_str(), W_OK) == 0;
+  if (::access(folder.c_str(), W_OK) == 0) return true;
+  // Somebody may be deleting it just now.
+  return errno == ENOENT && ::access(folder.parent_path().c_str(), W_OK) == 0;
 }
 
 }  // namespace
@@ -61,7 +64,11 @@ fs::path cache_dir(std::string_view name) {
   if (::stat(folder.c_str(), &status) == 0 && status.st_uid != ::geteuid()) {
     folder += fmt::format("-{}", ::geteuid());
   }
-  make_private_folder(folder);
+  try {
+    make_private_folder(folder);
+  } catch (const GraderFailure&) {
+    return folder;  // where nothing will be found
+  }
   return folder;
 }
 

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "store/sealed.h"
 
 namespace warpgrade::batch {
@@ -35,6 +36,12 @@ fs::path kept_seed(const fs::path& folder, const std::function<std::string()>& m
   if (first != seed) store::write_sealed(file, seed);
   if (second != seed) store::write_sealed(spare, seed);
   return file;
+}
+
+void pass_on_seed(const fs::path& from, const fs::path& to) {
+  if (const std::optional<std::string> seed = store::read_sealed(from / "seed")) {
+    kept_seed(to, [&] { return std::string(trim(*seed)); });
+  }
 }
 
 }  // namespace warpgrade::batch

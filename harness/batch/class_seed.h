@@ -19,4 +19,7 @@ std::string seed_from_class(const intake::Roster& roster);
 /// it is restored from a spare, or else gets what `make` gives.
 fs::path kept_seed(const fs::path& folder, const std::function<std::string()>& make);
 
+/// Gives a folder that has no seed the one in `from`, if that has any.
+void pass_on_seed(const fs::path& from, const fs::path& to);
+
 }  // namespace warpgrade::batch

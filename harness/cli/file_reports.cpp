@@ -32,12 +32,21 @@ struct NamedReport {
 std::vector<NamedReport> named_reports(const FileReportArguments& arguments) {
   std::vector<NamedReport> reports;
   if (arguments.json && arguments.json != "-") {
-    reports.push_back({{.option = "--json", .of_result = model::to_json, .mark = R"("lab_digest")"},
+    reports.push_back({{.file = "results.json",
+                        .option = "--json",
+                        .of_result = model::to_json,
+                        .mark = R"("lab_digest")"},
                        *arguments.json});
   }
   for (const auto& [option, path] : arguments.report_files) {
     if (path) reports.push_back({report::format_named(option), *path});
   }
+  // --out writes these itself, and with the students that it holds from earlier.
+  std::erase_if(reports, [&](const NamedReport& report) {
+    const auto real = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
+    return arguments.out && !is_stream(report.path) &&
+           real(report.path) == real(fs::path(*arguments.out) / report.format.file);
+  });
   return reports;
 }
 

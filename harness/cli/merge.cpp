@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "batch/class_seed.h"
 #include "batch/shards.h"
 #include "cli/delivery.h"
 #include "cli/hand_ins.h"
@@ -34,6 +35,10 @@ int run_merge(const MergeArguments& arguments) {
   model::Result merged = batch::merge(std::move(parts));
   merged.adjustments = std::move(adjustments);
   merged.moves.clear();
+  if (arguments.out) {
+    batch::pass_on_seed(fs::path(arguments.results.front()) / store::kWorkFolder,
+                        store::work_folder(*arguments.out));
+  }
   return deliver(std::move(merged), Audience::instructor, arguments);
 }
 

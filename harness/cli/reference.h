@@ -12,7 +12,7 @@ inline constexpr auto kVariables = std::to_array<std::pair<std::string_view, std
      "The folder for builds and datasets, by default ~/.cache/warpgrade. It is safe to delete"},
     {"WARPGRADE_CACHE_MB", "How large the cache of builds may grow; 2048 by default"},
     {"WARPGRADE_SECRET_SEED", "The file that --secret-seed would name"},
-    {"WARPGRADE_SANDBOX", "The sandbox: bubblewrap, landlock or none"},
+    {"WARPGRADE_SANDBOX", "The sandboxes to try, from bubblewrap, landlock, user and none"},
     {"WARPGRADE_CLANG", "The clang to use, or none; by default 19 down to 16, then any later one"},
     {"WARPGRADE_CXX",
      "The g++ to use, or none; by default the first that works beside clang or nvcc"},

@@ -21,6 +21,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
   std::optional<double> seconds;
   std::optional<int> memory_mib;
   bool watch = false;
+  bool write = false;
 
   Options options() {
     Options all =
@@ -34,6 +35,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
                  "Time that the program may take besides; 30 by default"},
                 {"--memory MIB", Number<int>{&memory_mib, 64, 1 << 24},
                  "Memory that the program may use; 2048 by default"},
+                {"--write", &write, "Let the program change and delete files in this folder"},
                 {"--watch", &watch, "Run again on every save"}} +
         judging_options() + result_options();
     std::erase_if(
@@ -61,6 +63,7 @@ class OutputDiversion {
 
 run::FreeRun free_run_of(const RunArguments& arguments) {
   run::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
+  run.in_place = arguments.write;
   run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(1e9));
   run.limits.seconds = arguments.seconds.value_or(30);
   run.limits.memory_bytes = static_cast<uint64_t>(arguments.memory_mib.value_or(2048)) << 20;

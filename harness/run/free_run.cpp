@@ -12,6 +12,7 @@
 #include "run/programs.h"
 #include "run/schedule.h"
 #include "score/score.h"
+#include "store/working_copy.h"
 
 namespace warpgrade::run {
 namespace {
@@ -34,12 +35,38 @@ std::vector<fs::path> paths_named_in(const std::vector<std::string>& arguments) 
   return paths;
 }
 
-backend::Job free_job(const backend::Launch& launch, const FreeRun& run) {
-  backend::Job job = backend::job_for(launch, run.limits, fs::current_path());
+/// Where the program runs: a copy of the current folder, unless it may change files.
+class RunFolder {
+ public:
+  explicit RunFolder(const FreeRun& run) : named_(paths_named_in(run.arguments)) {
+    if (!run.in_place) copy_.emplace(fs::current_path(), named_);
+  }
+
+  fs::path path() const { return copy_ ? copy_->path() : fs::current_path(); }
+
+  void prepare(sandbox::Command& command, const std::vector<std::string>& arguments) const {
+    for (const std::string& argument : arguments) {
+      command.arguments.push_back(copy_ ? copy_->redirect(argument) : argument);
+    }
+    command.readable.insert(command.readable.end(), named_.begin(), named_.end());
+    if (!copy_) return;
+    command.readable.push_back(fs::current_path());
+    command.writable.push_back(copy_->root());
+  }
+
+  std::vector<std::string> save() const {
+    return copy_ ? copy_->save() : std::vector<std::string>();
+  }
+
+ private:
+  std::vector<fs::path> named_;
+  std::optional<store::WorkingCopy> copy_;
+};
+
+backend::Job free_job(const backend::Launch& launch, const FreeRun& run, const RunFolder& folder) {
+  backend::Job job = backend::job_for(launch, run.limits, folder.path());
   sandbox::Command& command = job.command;
-  command.arguments.insert(command.arguments.end(), run.arguments.begin(), run.arguments.end());
-  const std::vector<fs::path> named = paths_named_in(run.arguments);
-  command.readable.insert(command.readable.end(), named.begin(), named.end());
+  folder.prepare(command, run.arguments);
   // The folder is the user's own and may be huge, and a person may be slow to type.
   command.limits.disk_bytes = command.limits.files = 0;
   if (::isatty(STDIN_FILENO) != 0) command.limits.idle_seconds = 0;
@@ -70,13 +97,13 @@ model::CaseEvidence evidence_of(const backend::Execution& execution) {
           .profile = execution.transcript.profile};
 }
 
-/// Checks a program that is about to run on a real GPU. That run comes last, so that its output
-/// files are the ones that stay.
+/// Checks a program that is about to run on a real GPU. Only that run's files are saved.
 model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run,
                                      model::Evidence& evidence) {
   const std::string input = copy_of_standard_input();
+  const RunFolder folder(run);
   const auto quiet_job = [&](const backend::Launch& launch) {
-    backend::Job job = free_job(launch, run);
+    backend::Job job = free_job(launch, run, folder);
     job.command.input = input;
     return job;
   };
@@ -109,9 +136,11 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   std::optional<model::CaseEvidence> checked;
   if (!programs.main_is_inspected()) checked = check_beforehand(programs, run, evidence);
 
-  backend::Job job = free_job(*programs.main, run);
+  const RunFolder folder(run);
+  backend::Job job = free_job(*programs.main, run, folder);
   job.command.pass_through = true;
   const backend::Execution execution = programs.main->backend->execute(std::move(job));
+  std::ranges::move(folder.save(), std::back_inserter(evidence.notes));
   model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
   if (checked) adopt_findings(seen, std::move(*checked));
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;

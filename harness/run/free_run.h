@@ -15,10 +15,12 @@ struct FreeRun {
   std::vector<std::string> defines;
   std::vector<fs::path> include_dirs;
   source::Settings settings;
+  bool in_place = false;  ///< the program may change and delete files
 };
 
-/// Builds the program and runs it in the current folder, on this process's standard streams. It may
-/// write only there, and also read what its arguments name. The result has one test, of one point.
+/// Builds the program and runs it on this process's standard streams. It may read the current
+/// folder and add files to it, and also read what its arguments name. The result has one test, of
+/// one point.
 model::Submission run_freely(const intake::Submission& submission, const FreeRun& run,
                              const Options& options);
 

@@ -261,6 +261,12 @@ OutputFile::OutputFile(fs::path path, std::string_view option, const SameKind& s
         fmt::format("{} would overwrite {}, which this command reads: name another file", option,
                     path_.string()));
   }
+  const fs::path real = fs::canonical(path_, ignored);
+  if (Ledger(real.parent_path(), ledger_file(real.parent_path())).knows(real.filename())) {
+    throw UsageError(
+        fmt::format("{} would overwrite {}, one of that folder's reports: name another file",
+                    option, path_.string()));
+  }
   const std::optional<std::string> present = contents_of(path_);
   if (present && (trim(*present).empty() || is_as_written(Ledger(path_), "", path_, *present) ||
                   (same_kind && same_kind(*present)))) {

@@ -83,8 +83,8 @@ class OutputFile {
   /// Whether contents are of the kind that is to be written, such as an earlier result.
   using SameKind = std::function<bool(std::string_view)>;
 
-  /// Throws UsageError, which names `option`, if the path is a folder, an input, or a file that is
-  /// neither ours, empty, nor of the same kind.
+  /// Throws UsageError, which names `option`, if the path is a folder, an input, a report of an
+  /// OutputFolder, or a file that is neither ours, empty, nor of the same kind.
   OutputFile(fs::path path, std::string_view option, const SameKind& same_kind = {});
 
   /// A file of the same kind that may hold somebody's changes is first renamed to NAME.old, and a

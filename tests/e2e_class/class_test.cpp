@@ -113,6 +113,7 @@ TEST_F(Class, NobodysFileIsLost) {
                           {"doubling", "main.cu", "--junit", "summary.md"},
                           {"doubling", "main.cu", "--json", "same", "--gradescope", "./same"},
                           {"doubling", "main.cu", "--out", "."},
+                          {"doubling", "main.cu", "--json", "results.json"},
                           {"doubling", "--class", "class", "--case", "small", "--out", "."},
                           {"doubling", "--class", "class", "--case", "small", "--out", "x",
                            "--gradebook", "grades.csv"},

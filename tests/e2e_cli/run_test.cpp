@@ -52,6 +52,15 @@ TEST_F(Run, PassesArgumentsStreamsAndFilesThrough) {
   EXPECT_THAT(outcome.err, HasSubstr("add.cu: no errors"));
 }
 
+TEST_F(Run, ChangesNoFileUnlessAsked) {
+  here.write("sum.txt", "mine");
+  EXPECT_THAT(run({}, {fs::relative(far, here.path())}).err, HasSubstr("sum.txt.new"));
+  EXPECT_EQ(here.read("sum.txt"), "mine");
+  EXPECT_EQ(here.read("sum.txt.new"), "4123\n");
+  run({"--write"}, {far});
+  EXPECT_EQ(here.read("sum.txt"), "4123\n");
+}
+
 TEST_F(Run, KeepsStandardOutputForJson) {
   const Outcome outcome = run({"--json", "-"}, {far});
   EXPECT_EQ(outcome.submission()["tests"][0]["verdict"], "passed");
