@@ -49,7 +49,13 @@ std::vector<model::CaseEvidence> run_cases(const std::vector<lab::Limits>& limit
     spare -= std::ranges::count_if(wave, stuck);
     rest = rest.subspan(wave.size());
   }
-  for (const size_t index : rest) evidence[index].cut_short = true;
+  const auto first_stuck = std::ranges::find_if(cheapest_first, stuck);
+  if (std::all_of(first_stuck, cheapest_first.end(), stuck)) {
+    for (const size_t index : rest) evidence[index].cut_short = true;
+  } else {
+    parallel_for(rest.size(), jobs,
+                 [&](size_t turn) { evidence[rest[turn]] = run(rest[turn], limits[rest[turn]]); });
+  }
   return evidence;
 }
 

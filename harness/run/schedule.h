@@ -5,8 +5,9 @@
 // Each case first gets a tenth of its limits, and no more than the lab's smallest budget. That is
 // enough for nearly every program, and a run that ends within them is exactly what it would have
 // been with more. Those that do not end run again with all of their limits, cheapest first, until
-// three have used those up too: then the other timeouts stand. No step depends on the order in
-// which runs finish, so neither do the verdicts.
+// three have used those up too: then the other timeouts stand, unless a later case has ended,
+// which shows that the program hangs on some inputs and may yet finish the rest. No step depends on
+// the order in which runs finish, so neither do the verdicts.
 
 #include <functional>
 #include <vector>

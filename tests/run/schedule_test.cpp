@@ -52,6 +52,8 @@ TEST(Schedule, ASlowProgramGetsItsWholeBudgetWithAnyJobCount) {
                 ::testing::ElementsAre(false, false, false, true));
     EXPECT_THAT(simulate({kEndless, kEndless, 50, 900}, jobs).timed_out,
                 ::testing::ElementsAre(true, true, false, false));
+    EXPECT_THAT(simulate({kEndless, kEndless, kEndless, 50, 900}, jobs).timed_out,
+                ::testing::ElementsAre(true, true, true, false, false));
   }
 }
 
