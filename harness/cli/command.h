@@ -58,14 +58,17 @@ class Registration {
  public:
   template <class Arguments>
   Registration(int (*run)(const Arguments&), Command command) {
-    const auto arguments = std::make_shared<Arguments>();
-    command.options = arguments->options();
-    command.run = [run, arguments] { return run(*arguments); };
-    add(std::move(command));
+    add([run, command = std::move(command)]() mutable {
+      const auto arguments = std::make_shared<Arguments>();
+      command.options = arguments->options();
+      command.run = [run, arguments] { return run(*arguments); };
+      return command;
+    });
   }
 
  private:
-  static void add(Command command);
+  /// A command is made on first use: its options may come from tables that other files fill.
+  static void add(std::function<Command()> make);
 };
 
 const std::vector<Command>& commands();
