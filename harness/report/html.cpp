@@ -166,7 +166,7 @@ std::string html_report(const model::Result& result) {
   return fill_page(
       PageData(result, true).blocks(),
       {"dom.js", "class_charts.js", "class_table.js", "speed.js", "class_view.js", "pictures.js",
-       "source.js", "student_view.js", "marking.js", "similarity.js", "main.js"});
+       "accesses.js", "source.js", "student_view.js", "marking.js", "similarity.js", "main.js"});
 }
 
 std::string student_page(const model::Result& result, const model::Submission& submission) {
@@ -177,8 +177,9 @@ std::string student_page(const model::Result& result, const model::Submission& s
                     .grader = result.grader,
                     .submissions = {model::withhold_secrets(submission)}};
   own.submissions.front().hand_in.reset();
-  return fill_page(PageData(own, false).blocks(), {"dom.js", "speed.js", "pictures.js", "source.js",
-                                                   "student_view.js", "feedback.js"});
+  return fill_page(PageData(own, false).blocks(),
+                   {"dom.js", "speed.js", "pictures.js", "accesses.js", "source.js",
+                    "student_view.js", "feedback.js"});
 }
 
 }  // namespace warpgrade::report

@@ -14,7 +14,9 @@ model::Submission student_with_pictures() {
   }
   const Counters strided{
       .global_loads = 32, .global_load_sectors = 32, .global_load_sectors_needed = 4};
-  submission.profile = {{{.name = "k", .lines = {{{"lab.cu", 3}, strided}}}}};
+  const WarpAccess read{"global", "read", 4, 0, 3, {0, 1, 2}, {0, 128, 256}};
+  submission.profile = {{{.name = "k", .lines = {{{"lab.cu", 3}, strided, read}}}}};
+  submission.findings[0].accesses = {read, {"global", "write", 4, 0, 2, {9}, {128}}};
   return submission;
 }
 
@@ -75,7 +77,9 @@ TEST_F(Reports, ThePageWorksInChromium) {
   EXPECT_EQ(seen.at("racing").size(), 2);
   EXPECT_EQ(seen.at("marked").get<Words>(), Words{"  b = a[1];"});
   EXPECT_EQ(seen.at("counters").get<Words>(), Words{"32 global loads, using 4 of 32 bytes"});
-  EXPECT_EQ(seen.at("pictures"), 4);
+  EXPECT_EQ(seen.at("pictures"), 5);
+  EXPECT_EQ(seen.at("clash").get<Words>(), (Words{"1", "9", "32"})) << "two threads, one cell";
+  EXPECT_EQ(seen.at("sectors"), 3);
   EXPECT_THAT(seen.at("hostile").get<std::string>(), HasSubstr("&lt;/script&gt;&lt;img"));
   EXPECT_EQ(seen.at("markup"), 0);
   EXPECT_EQ(seen.at("partial"), 5);

@@ -32,6 +32,8 @@
     seen.marked = texts(".line.error code");
     seen.counters = texts(".line .tag");
     seen.pictures = all("figure canvas, figure svg").length;
+    seen.clash = texts(".touches text.bad");
+    seen.sectors = all(".sectors span").length;
     const type = (label, text) => {
       const input = all(".marking input, .marking textarea").find((n) => n.ariaLabel === label);
       input.value = text;

@@ -37,8 +37,10 @@ function findingsCard(student) {
       ),
       el("p.message", finding.message),
       finding.related.map((other) => el("p.small", placeButton(student, other), " ", other.note)),
+      touchFigure(finding),
       finding.hint && el("p.muted", finding.hint),
       el("p.muted.small", findingFacts(finding)),
+      el("p.muted.small", "To learn more: ", el("code", `grade explain ${finding.kind}`)),
     ),
   );
   return entries.length > 0 && card("Findings", null, entries);
@@ -170,6 +172,7 @@ function studentView(record, order, backend, beside) {
     findingsCard(student),
     picturesCard(student),
     kernelsCard(student),
+    warpAccessCard(student),
   ].filter(Boolean);
   const right = [decisionsCard(student), itemsCard(student), timersCard(student, backend)].filter(
     Boolean,
