@@ -141,15 +141,21 @@ bool is_missing_value(std::string_view cell) {
          (word.starts_with('#') && word.ends_with('!'));
 }
 
+/// "1x", "about 1.5", and digits after a no-break space or in their full-width forms.
+bool resembles_number(std::string_view cell) {
+  const bool full_width = cell >= "\uFF10" && cell < "\uFF1A";
+  const std::string_view last_word = cell.substr(cell.rfind(' ') + 1);
+  return cell.find_first_of("+-.0123456789") == 0 || cell.starts_with("\u00A0") || full_width ||
+         (last_word.find('.') != cell.npos && parse_number(last_word));
+}
+
 /// A row as wide as the data that holds a number, or starts like one, is data with a mistake in it.
 bool is_heading(const Row& row, size_t data_width) {
   const size_t numbers = std::count_if(row.begin(), row.end(), is_numeric);
   const size_t empty = std::count(row.begin(), row.end(), "");
   if (numbers + empty == row.size() || is_missing_value(row[0])) return false;
-  const bool starts_like_number =
-      row[0].find_first_of("+-.0123456789") == 0 || row[0].starts_with("\u00A0");
-  if (row.size() != data_width) return numbers == 0 || !starts_like_number;
-  return numbers == 0 && (data_width > 1 || !starts_like_number);
+  if (row.size() != data_width) return numbers == 0 || row[0].find_first_of("+-.0123456789") != 0;
+  return numbers == 0 && (data_width > 1 || !resembles_number(row[0]));
 }
 
 [[noreturn]] void fail_on_doubtful_mark(const Source& source, std::string_view cell) {

@@ -26,6 +26,18 @@ bool is_plain_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored) && role_of(path.string()) != Role::archive;
 }
 
+/// A source in UTF-16 with no byte-order mark seems to hold no program, which must not earn a zero.
+std::optional<Submission> unreadable_source(const std::vector<source::SourceFile>& files) {
+  for (const source::SourceFile& file : files) {
+    if (role_of(file.name) != Role::source) continue;
+    if (file.bytes.substr(0, 2).find('\0') == std::string::npos) continue;
+    return Submission{.problem = Problem::refused,
+                      .explanation = fmt::format(
+                          "{} holds zero bytes, as UTF-16 does; save it as UTF-8", file.name)};
+  }
+  return std::nullopt;
+}
+
 /// The first `named_count` of `paths` are kept even if the program does not seem to need them.
 Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, const fs::path& root,
                       const Wanted& wanted, const Limits& limits) {
@@ -44,6 +56,9 @@ Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, co
     return {.problem = Problem::refused, .explanation = refusal.what()};
   }
   Submission submission = choose_program(gatherer.gathered(), wanted, named);
+  const bool has_none = submission.problem == Problem::no_source;
+  if (auto refusal = unreadable_source(has_none ? gatherer.gathered().files : submission.files))
+    return *std::move(refusal);
   submission.project.unread_includes = std::move(unread);
   const auto in_archive = [&](const std::string& archive) {
     return std::ranges::any_of(submission.files, [&](const source::SourceFile& file) {

@@ -128,6 +128,8 @@ TEST(Table, ARussianSpreadsheetIsReadOrItsFaultIsNamed) {
 
 TEST(Table, MistakesAreNotTakenForHeadings) {
   EXPECT_EQ(error_of("1,2x\n3,4\n", Format::csv), "f:1:3: '2x' is not a number");
+  EXPECT_EQ(error_of("about 1.5\n3\n", Format::csv), "f:1:1: 'about 1.5' is not a number");
+  EXPECT_EQ(error_of("１．５\n3\n", Format::csv), "f:1:1: '１．５' is not a number");
   EXPECT_EQ(error_of("n/a\n3\n", Format::csv), "f:1:1: 'n/a' is not a number");
   EXPECT_THAT(error_of("7;1.250\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_EQ(error_of("1x\n3\n", Format::csv), "f:1:1: '1x' is not a number");

@@ -114,6 +114,8 @@ TEST_F(Choose, ReadsUtf16Source) {
   const Submission got = read({{"a.cu", wide}, {"tool.c", "int main() {}"}});
   EXPECT_EQ(got.program, "a.cu");
   EXPECT_EQ(got.files.at(0).bytes, wide);
+  EXPECT_THAT(read({{"unmarked/a.cu", wide.substr(2)}}).explanation,
+              testing::HasSubstr("save it as UTF-8"));
 }
 
 TEST_F(Choose, AFunctionLabLeavesOutTheStudentsOwnDriver) {
