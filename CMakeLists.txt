@@ -11,6 +11,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# Results are the same as on x86-64, where char is signed and nothing is fused unasked.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
+
 option(WARPGRADE_TESTS "Build the tests" ON)
 option(WARPGRADE_WERROR "Treat compiler warnings as errors" OFF)
 

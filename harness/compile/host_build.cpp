@@ -27,9 +27,12 @@ Progress build_with_host_compiler(const StagedBuild& staged, Arguments (*flags_f
   return progress;
 }
 
+/// On Arm, g++ would fuse multiplications and make char unsigned, and a lab's data would differ.
+const Arguments kTrustedFlags{"-O2", "-ffp-contract=off", "-fsigned-char"};
+
 const Recipe kTrustedRecipe{Target::trusted, [](const StagedBuild& staged) {
                               return build_with_host_compiler(
-                                  staged, [](Language) { return Arguments{"-O2"}; }, {});
+                                  staged, [](Language) { return kTrustedFlags; }, {});
                             }};
 
 }  // namespace warpgrade::compile

@@ -36,11 +36,12 @@ outputs:
         - ninja
       # The libraries of scripts/lib/packages.sh.
       host:
-        - cccl 3.0.1
+        - cccl ==3.0.1
         - cli11
+        - eigen
+        - elfutils
         - fmt 12.*
         - icu
-        - kissfft
         - libarchive
         - libseccomp
         - libutf8proc

@@ -23,7 +23,9 @@ product | needed | has_header unicode/ucal.h    | libicu-dev         | icu
 product | needed | has xml2-config              | libxml2-dev        | libxml2-devel
 product | needed | has_header openssl/evp.h     | libssl-dev         | openssl
 product | needed | has_header seccomp.h         | libseccomp-dev     | libseccomp
-product | needed | has_header kissfft/kissfft.hh | libkissfft-dev    | kissfft
+product | needed | has_header eigen3/Eigen/Core | libeigen3-dev      | eigen
+product | needed | has_header elfutils/libdw.h  | libdw-dev          | elfutils
+product | wanted | has_pip                      | python3-pip        |
 product | wanted | has bwrap                    | bubblewrap         | bubblewrap
 opencl  | wanted | has_header CL/cl.h           | ocl-icd-opencl-dev | ocl-icd opencl-headers
 opencl  | wanted | has_opencl_driver            | pocl-opencl-icd    | pocl-cpu
@@ -69,6 +71,9 @@ has_clang() {
   done
   return 1
 }
+
+# It fetches Thrust, CUB and libcu++: see cccl.sh.
+has_pip() { python3 -m pip --version &>/dev/null; }
 
 has_venv() { python3 -c 'import ensurepip' &>/dev/null; }
 
