@@ -20,7 +20,6 @@ Ledger::Ledger(const fs::path& place, const fs::path& own_copy) {
     for (size_t i = 0; i + 1 < fields.size(); i += 2) {
       digests_[std::string(fields[i])].emplace(fields[i + 1]);
     }
-    found_ = true;
     return;
   }
 }

@@ -16,8 +16,6 @@ class Ledger {
   /// Kept in the cache, and before that in `own_copy`, which travels with a folder.
   explicit Ledger(const fs::path& place, const fs::path& own_copy = {});
 
-  /// False if we never wrote there, or every copy is lost.
-  bool was_found() const { return found_; }
   bool knows(const std::string& name) const { return digests_.contains(name); }
   bool holds(const std::string& name, std::string_view contents) const;
   std::vector<std::string> names() const;
@@ -30,7 +28,6 @@ class Ledger {
 
  private:
   std::vector<fs::path> copies_;
-  bool found_ = false;
   std::map<std::string, std::set<std::string>> digests_;
 };
 

@@ -102,13 +102,15 @@ class OutputFolder::Commit {
   explicit Commit(OutputFolder& output) : output_(output), ledger_(output.ledger_) {}
 
   Outcome run() {
-    const bool untold =
-        !ledger_.was_found() && std::ranges::any_of(output_.files_, [&](const auto& entry) {
-          return entry.second.is_record && is_taken(at(entry.first)) &&
-                 !output_.was_written(entry.first);
-        });
+    const bool untold = std::ranges::any_of(output_.files_, [&](const auto& entry) {
+      const auto& [name, file] = entry;
+      return file.is_record && !output_.was_written(name) &&
+             !contents_of(at(name)).value_or("").empty();
+    });
     for (const auto& [name, file] : output_.files_) {
-      attempt([&, &name = name, &file = file] { place(name, file, file.is_record || untold); });
+      attempt([&, &name = name, &file = file] {
+        place(name, file, file.is_record || (untold && !output_.was_written(name)));
+      });
     }
     ledger_.save();
     for (const auto& [name, write] : writes_) {

@@ -41,8 +41,8 @@ class OutputFolder {
   /// If somebody else's file has that name, or ours was edited, it stays and this becomes NAME.new.
   void add(const std::string& name, std::string contents);
 
-  /// For a file that later commands read by its name: what is in the way moves to earlier/. If the
-  /// folder holds one but no ledger, nothing tells our reports from edited ones, so they all move.
+  /// For a file that later commands read by its name: what is in the way moves to earlier/. If we
+  /// know nothing of that one, nothing tells our reports from edited ones, so they all move.
   void add_record(const std::string& name, std::string contents);
 
   /// Of the files below this folder that were not added, ours are removed and the others are named.

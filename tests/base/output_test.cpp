@@ -52,6 +52,7 @@ TEST_F(Output, OnlyOurUnchangedFilesAreReplaced) {
 TEST_F(Output, ReportsOfUnknownOriginAreMovedAndNotLost) {
   write_file(at("results.json"), "old");
   write_file(at("feedback/ann"), "old, perhaps edited");
+  EXPECT_THAT(OutputFolder(folder_.path()).commit().failures, IsEmpty());
   EXPECT_THAT(grade("1").warnings, ElementsAre(HasSubstr("earlier/")));
   EXPECT_EQ(read_file(at("feedback/ann")), "1");
   EXPECT_EQ(read_file(at("earlier/feedback/ann")), "old, perhaps edited");
