@@ -32,7 +32,8 @@ class Blame {
     if (const Include* include = include_on_line()) return lack_behind_include(*include);
     if (auto lack = lack_of_name()) return lack;
     if (is_dynamic_parallelism()) {
-      return "the virtual GPU lacks dynamic parallelism (CUDA calls and launches inside a kernel)";
+      return "the virtual GPU lacks this form of dynamic parallelism (CUDA calls and launches "
+             "inside a kernel)";
     }
     if (!only_clang_refuses()) return std::nullopt;
     return "nvcc can accept this, but the compiler used here does not: " + error_.finding.message;

@@ -31,6 +31,7 @@ backend::Job stage_case(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Launch& launch, const lab::Limits& limits,
                         const fs::path& folder) {
   backend::Job job = backend::job_for(launch, limits, folder);
+  job.libraries = lab.library_use;
   for (const source::SourceFile& file : launch.program.run_files) {
     write_file(folder / file.name, file.bytes);
   }

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "run/attempt.h"
 #include "run/control.h"
+#include "run/library_trials.h"
 #include "run/schedule.h"
 
 namespace warpgrade::run {
@@ -133,6 +134,7 @@ void Observer::observe(const intake::Submission& submission, model::Evidence& ev
   if (!evidence.built) return;
 
   add_findings(runnable, evidence);
+  try_suspected_libraries(lab_, runnable);
   trace_answers(lab_, runnable, options_.jobs);
   keep_few_pictures(seen, lab_);
   evidence.cases = std::move(seen);

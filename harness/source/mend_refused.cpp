@@ -261,13 +261,37 @@ void call_main_as_written(const Refusal& refusal) {
       "((int (*)(int, char**, char**))(void*)main_as_written)(count, words, environment); }");
 }
 
+/// A kernel may launch another, and call a little of the runtime: see warpgrade/child_launch.h.
+void launch_from_device(const Refusal& refusal) {
+  const auto& [tokens, at, on_device, edits] = refusal;
+  if (!on_device || tokens[at].kind != TokenKind::word) return;
+  if (is_one_of(tokens[at].text,
+                {"cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaGetLastError",
+                 "cudaPeekAtLastError", "cudaGetErrorString", "cudaMalloc", "cudaFree"})) {
+    return edits.insert_before(tokens[at], "__wg_");
+  }
+  const auto find = [&tokens = tokens](size_t i, std::string_view mark) {
+    while (i < tokens.size() && tokens[i] != ";" && !tokens.spell(i, {mark, mark, mark})) ++i;
+    return i;
+  };
+  const size_t open = find(at, "<");
+  const size_t close = find(open, ">");
+  if (tokens[at + 1] != "<" || tokens[close] != ">" || close < open + 3) return;
+  size_t first = at;
+  while (tokens[first - 1] == ":" && tokens[first - 2] == ":") first -= 3;
+  edits.insert_before(tokens[first], "__wg_child<");
+  edits.replace(tokens.span(open, open + 2), " >(");
+  edits.replace(tokens.span(close, close + 2), ")");
+}
+
 }  // namespace
 
 void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits) {
   for (const auto mend :
        {skip_shared_constructors, initialise_sized_array, compare_pointer_with_null,
         enclose_earlier_case, cast_pointer_in_two_steps, make_device_variable_static, drop_unroll,
-        pass_objects_to_printf, add_typename, spell_out_wide_character, call_main_as_written}) {
+        pass_objects_to_printf, add_typename, spell_out_wide_character, call_main_as_written,
+        launch_from_device}) {
     mend({tokens, at, on_device, edits});
   }
 }

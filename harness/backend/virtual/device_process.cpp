@@ -45,6 +45,8 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
       .toolchains = false,
       .limits = sandbox::Limits::none(),
       .mechanism = program.mechanism};
+  for (const LibraryUse use : device.libraries)
+    command.environment["WARPGRADE_LIBRARIES"] += std::to_string(static_cast<int>(use));
   if (const char* vectors = std::getenv("WARPGRADE_VECTOR")) {
     command.environment["WARPGRADE_VECTOR"] = vectors;
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "backend/execution.h"
+#include "model/library_use.h"
 
 namespace warpgrade::backend {
 
 struct DeviceProcess {
   uint64_t instructions = 0;  ///< the budget
   int spoiling = 0;           ///< see vgpu::server::Spoiling
+  LibraryPolicy libraries{};
   /// For the device process as a whole. Past it, the fault is ours.
   std::optional<uint64_t> own_memory_bytes;
   fs::path executable;  ///< ours, if empty

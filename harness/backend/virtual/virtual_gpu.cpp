@@ -20,8 +20,9 @@ class VirtualGpu : public Backend {
 
   Execution execute(Job job) const override {
     job.command.toolchains = false;
-    return execute_with_device(std::move(job.command),
-                               {.instructions = job.limits.instructions, .spoiling = job.spoiling});
+    return execute_with_device(std::move(job.command), {.instructions = job.limits.instructions,
+                                                        .spoiling = job.spoiling,
+                                                        .libraries = job.libraries});
   }
 };
 

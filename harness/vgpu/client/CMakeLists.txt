@@ -1,6 +1,6 @@
 warpgrade_share(../include cuda)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../libraries/api/*.cpp)
 add_library(warpgrade_vgpu SHARED ${sources})
 warpgrade_common_settings(warpgrade_vgpu)
 target_compile_options(warpgrade_vgpu PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -1,4 +1,6 @@
+#include "base/error.h"
 #include "vgpu/client/api.h"
+#include "vgpu/client/capture.h"
 #include "vgpu/client/host_memory.h"
 #include "vgpu/client/shared_memory.h"
 #include "vgpu/client/unset_cells.h"
@@ -85,12 +87,18 @@ void require_managed(Call& call, const void* pointer, size_t bytes) {
 extern "C" {
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return api(__func__, [&](Call& call) { allocate_on_device(call, pointer, {bytes}); });
+  return api(__func__, [&](Call& call) {
+    require_no_strict_capture();
+    allocate_on_device(call, pointer, {bytes});
+  });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return api(__func__,
-             [&](Call& call) { allocate_on_device(call, pointer, {bytes, call.stream(stream)}); });
+  return api(__func__, [&](Call& call) {
+    if (capture_status(call.stream(stream)) != cudaStreamCaptureStatusNone)
+      throw Unsupported("the virtual GPU lacks allocations within a graph");
+    allocate_on_device(call, pointer, {bytes, call.stream(stream)});
+  });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {

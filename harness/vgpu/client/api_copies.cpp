@@ -2,6 +2,8 @@
 #include <climits>
 #include <cstdio>
 
+#include "vgpu/client/arrays.h"
+#include "vgpu/client/capture.h"
 #include "vgpu/client/findings.h"
 #include "vgpu/client/transfer.h"
 #include "vgpu/protocol/kernels.h"
@@ -73,14 +75,14 @@ Rows rows_at(const cudaPitchedPtr& memory, const cudaPos& at) {
   return {memory.ptr == nullptr ? nullptr : reinterpret_cast<void*>(start), memory.pitch, slice};
 }
 
-cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* copy, OptionalStream stream = {}) {
+cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* given, OptionalStream stream = {}) {
   return api(name, [&](Call& call) {
-    require(copy != nullptr && copy->srcArray == nullptr && copy->dstArray == nullptr,
-            "its parameters must start as all zeros");
-    require_pitch(cudaErrorInvalidPitchValue, std::min(copy->dstPtr.pitch, copy->srcPtr.pitch),
-                  copy->extent.width);
-    copy_rows(call, {name, copy->extent, stream}, rows_at(copy->dstPtr, copy->dstPos),
-              rows_at(copy->srcPtr, copy->srcPos), copy->kind);
+    require(given != nullptr, "it has no parameters");
+    const cudaMemcpy3DParms copy = without_arrays(*given);
+    require_pitch(cudaErrorInvalidPitchValue, std::min(copy.dstPtr.pitch, copy.srcPtr.pitch),
+                  copy.extent.width);
+    copy_rows(call, {name, copy.extent, stream}, rows_at(copy.dstPtr, copy.dstPos),
+              rows_at(copy.srcPtr, copy.srcPos), copy.kind);
   });
 }
 
@@ -106,9 +108,8 @@ cudaError_t fill(const TransferCall& transfer, Rows to, int value) {
     if (value < -UINT8_MAX || value > UINT8_MAX) warn_unless_bytes_repeat(value);
     const protocol::Fill request{to.layout(), transfer.box(), static_cast<uint8_t>(value),
                                  transfer.stream_in(call)};
-    if (request.stream || kDeviceAddresses.holds(request.to.start)) {
-      return call.submit(request.stream.value_or(0), request);
-    }
+    if (request.stream || kDeviceAddresses.holds(request.to.start))
+      return submit_or_capture(call, request);
     call.ask_after(0, request);
   });
 }

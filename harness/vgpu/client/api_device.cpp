@@ -1,4 +1,5 @@
 #include "vgpu/client/api.h"
+#include "vgpu/client/capture.h"
 #include "vgpu/client/shared_memory.h"
 #include "vgpu/protocol/kernels.h"
 #include "vgpu/protocol/properties.h"
@@ -127,7 +128,10 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api(__func__, [](Call& call) { call.ask_after(std::nullopt, protocol::Wait{}); });
+  return api(__func__, [](Call& call) {
+    require_no_capture(std::nullopt);
+    call.ask_after(std::nullopt, protocol::Wait{});
+  });
 }
 
 cudaError_t cudaDeviceReset() {

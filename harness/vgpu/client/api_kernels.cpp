@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "vgpu/client/capture.h"
 #include "vgpu/client/executable.h"
 #include "vgpu/client/registry.h"
 #include "vgpu/client/stopwatch.h"
@@ -56,7 +57,7 @@ void launch_kernel(Call& call, const void* stub, const Configuration& launch, vo
   }
   constexpr size_t kMostArgumentBytes = 32'764;
   require(request.arguments.size() <= kMostArgumentBytes, "its arguments pass 32,764 bytes");
-  call.submit(request.stream, request);
+  submit_or_capture(call, request);
   the<Stopwatch>().on_launch(call.caller().place);
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "vgpu/client/api.h"
+#include "vgpu/client/capture.h"
 #include "vgpu/client/stopwatch.h"
 #include "vgpu/protocol/streams.h"
 
@@ -35,6 +36,7 @@ cudaError_t create_event(const char* name, cudaEvent_t* handle, unsigned flags) 
 cudaError_t record_event(const char* name, cudaEvent_t event, cudaStream_t stream) {
   return api(name, [&](Call& call) {
     const uint64_t id = call.stream(stream);
+    if (capture_event_record(address_of(event), id)) return;
     call.submit(id, protocol::RecordEvent{address_of(event), id});
   });
 }
@@ -59,6 +61,10 @@ cudaError_t ask_if_finished(const char* name, Awaited what, Handle handle_in) {
 /// once it runs, it counts as a wait. It is given the fault of an earlier kernel.
 void add_callback(Call& call, cudaStream_t stream, std::function<void(cudaError_t)> callback) {
   const uint64_t id = call.stream(stream);
+  const auto replay = [callback](Call& later, uint64_t other) {
+    add_callback(later, reinterpret_cast<cudaStream_t>(other), callback);
+  };
+  if (capture(call, id, replay)) return;
   call.ask(protocol::DescribeStream{id});
   const auto fault = std::make_shared<cudaError_t>(cudaSuccess);
   const auto attempt = [caller = call.caller(), id, fault] {
@@ -120,6 +126,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api(__func__, [&](Call& call) {
     const uint64_t id = call.stream(stream);
+    require_no_capture(id);
     call.ask_after(id, protocol::Wait{Awaited::stream, id});
   });
 }
@@ -132,6 +139,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
   return api(__func__, [&](Call& call) {
     const uint64_t id = call.stream(stream);
+    if (capture_event_wait(address_of(event), id)) return;
     call.submit_after(std::nullopt, id, protocol::FollowEvent{address_of(event), id});
   });
 }

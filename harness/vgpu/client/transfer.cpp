@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "vgpu/client/capture.h"
 #include "vgpu/client/findings.h"
 #include "vgpu/client/host_faults.h"
 #include "vgpu/client/registry.h"
@@ -104,6 +105,12 @@ void copy_to_buffer(Call& call, const Copy& copy) {
 }  // namespace
 
 void copy_memory(Call& call, Copy copy) {
+  const auto replay = [recorded = copy](Call& later, uint64_t stream) {
+    Copy again = recorded;
+    again.stream = stream;
+    copy_memory(later, std::move(again));
+  };
+  if (capture(call, copy.stream.value_or(0), replay)) return;
   if (!may_be_accepted(copy)) return call.submit(copy.stream.value_or(0), copy);
   if (!is_buffer(copy.from)) prepare_source(copy);
   is_buffer(copy.to) ? copy_to_buffer(call, copy) : copy_to_array(call, copy);

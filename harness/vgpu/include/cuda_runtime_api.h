@@ -3,7 +3,9 @@
 
 #include "driver_types.h"
 #include "texture_types.h"
+#include "warpgrade/graphs.h"
 #include "warpgrade/launch_attributes.h"
+#include "warpgrade/pools.h"
 
 #define CUDART_VERSION 13000
 #define __CUDART_API_VERSION CUDART_VERSION

@@ -1,6 +1,10 @@
 /* What mended source calls. */
 #pragma once
 
+#if defined(__CUDA__) && __cplusplus >= 201703L
+#include <warpgrade/child_launch.h>
+#endif
+
 #ifdef __cplusplus
 #ifdef __CUDA__
 #define __WG_MEND __attribute__((host, device, always_inline, nodebug)) inline

@@ -95,7 +95,7 @@ class FunctionRewriter {
         out_(out) {}
 
   /// `lines` run from the define to just before the closing brace.
-  void rewrite(Lines lines) {
+  void rewrite(Lines lines, std::string_view kernel_owner) {
     const std::string_view header = lines.front();
     // Our own headers are nodebug. Their accesses are details, such as those to a half's bits.
     has_source_ = contains(header, " !dbg !");
@@ -108,9 +108,7 @@ class FunctionRewriter {
     out_ += keeps_lines_ || !has_source_ ? std::string(header)
                                          : fmt::format("{} {{", before(header, " !dbg !"));
     out_ += '\n';
-    // Thrust runs CUB's kernels, and only some of them show that in their names.
-    if (author_ == Author::library_kernel)
-      add_pragma(contains(header, "6thrust") ? "wg.library.thrust" : "wg.library.thrust-or-cub");
+    if (author_ == Author::library_kernel) add_pragma(fmt::format("wg.library.{}", kernel_owner));
     for (size_t index = 1; index < lines.size(); ++index)
       rewrite_line(Line(lines[index]), lines.subspan(index + 1));
   }
@@ -378,7 +376,12 @@ Author author_of(std::string_view header, const NameSet& system, const NameSet& 
   return is_kernel ? Author::library_kernel : Author::library;
 }
 
-std::string rewrite_module(Lines lines) {
+/// Thrust runs CUB's kernels, and CUB uses Thrust's iterators, so a symbol alone does not tell.
+std::string_view owner_of_kernel(std::string_view header, NamedLibraries named) {
+  return named.cub && (!named.thrust || !contains(header, "6thrust")) ? "cub" : "thrust";
+}
+
+std::string rewrite_module(Lines lines, NamedLibraries named) {
   const NameSet system = system_functions(lines);
   const NameSet kernels = annotated_kernels(lines);
   const Types types(lines);
@@ -390,7 +393,7 @@ std::string rewrite_module(Lines lines) {
     if (line->starts_with("define ")) {
       const auto end = std::find(line, lines.end(), "}");
       FunctionRewriter(types, constants, author_of(*line, system, kernels), out)
-          .rewrite({line, end});
+          .rewrite({line, end}, owner_of_kernel(*line, named));
       line = end;
       if (line == lines.end()) break;
     }
@@ -403,6 +406,8 @@ std::string rewrite_module(Lines lines) {
 }  // namespace
 }  // namespace ir
 
-std::string instrument_ir(std::string_view text) { return ir::rewrite_module(ir::lines_of(text)); }
+std::string instrument_ir(std::string_view text, NamedLibraries named) {
+  return ir::rewrite_module(ir::lines_of(text), named);
+}
 
 }  // namespace warpgrade::vgpu

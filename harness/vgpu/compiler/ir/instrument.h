@@ -15,7 +15,13 @@ namespace warpgrade::vgpu {
 std::vector<std::string> front_end_flags();
 std::vector<std::string> back_end_flags();
 
+/// Which of the two the source mentions.
+struct NamedLibraries {
+  bool thrust = true;
+  bool cub = true;
+};
+
 /// Rewrites unoptimised LLVM IR so that the optimiser cannot hide a fault.
-std::string instrument_ir(std::string_view text);
+std::string instrument_ir(std::string_view text, NamedLibraries named = {});
 
 }  // namespace warpgrade::vgpu

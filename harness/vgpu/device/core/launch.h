@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,7 +20,8 @@ struct KernelInfo {
   std::vector<uint32_t> parameter_sizes;
   uint32_t static_shared_bytes = 0;
   uint32_t local_bytes = 0;
-  uint32_t max_threads = 1024;  ///< lower under __launch_bounds__
+  uint32_t max_threads = 1024;      ///< lower under __launch_bounds__
+  std::set<std::string> libraries;  ///< those that it calls or belongs to, by their names in a lab
 };
 
 /// The caller has checked the shape against the device's limits.
@@ -65,11 +67,28 @@ struct BufferUse {
   Extent updated;  ///< by atomics
 };
 
+/// A launch that a thread made. Nothing in it has been checked.
+struct ChildLaunch {
+  /// As in __wg_child.
+  struct Shape {
+    std::array<uint32_t, 3> grid;
+    std::array<uint32_t, 3> block;
+    uint64_t shared_bytes;
+    uint64_t stream;
+  };
+
+  std::string symbol;
+  Shape shape;
+  std::string arguments;  ///< end to end
+  Place place;
+};
+
 struct LaunchResult {
   LaunchStatus status = LaunchStatus::completed;
   uint64_t instructions = 0;
   KernelProfile figures;  ///< of this launch alone, with no lines
   std::vector<BufferUse> buffers;
+  std::vector<ChildLaunch> children;
   std::string printed;     ///< by printf
   std::string assertions;  ///< failed ones, worded for standard error
 };

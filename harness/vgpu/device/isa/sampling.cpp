@@ -46,6 +46,17 @@ double in_texels(const Texture& texture, int axis, float coordinate) {
   return std::isnan(coordinate) ? 0 : std::clamp(coordinate * scale, -0x1p40, 0x1p40);
 }
 
+/// The hardware divides a whole of 256 along x, then z, then y, and rounds each share.
+float weight_of(uint32_t tap, const std::array<int, 3>& beyond) {
+  const int half = kTexelSteps / 2 - ((tap & 1) == 0 ? 1 : 0);
+  int share = kTexelSteps;
+  for (const int axis : {0, 2, 1}) {
+    const int far = (share * beyond[axis] + half) / kTexelSteps;
+    share = (tap >> axis & 1) != 0 ? far : share - far;
+  }
+  return static_cast<float>(share) / kTexelSteps;
+}
+
 bool gives_floats(const Texture& texture) {
   return texture.channel == Texture::Channel::real || texture.normalises_values != 0;
 }
@@ -72,20 +83,20 @@ Tap find_tap(const Texture& texture, const Fetch& fetch, uint32_t tap) {
   const int32_t layer = fetch.shape == Fetch::Shape::cube ? project_on_cube(at) : fetch.layer;
   std::array<int64_t, 3> texel{0, 0, std::min(static_cast<uint32_t>(layer), texture.size[2] - 1)};
   const bool blends = tap_count(texture, fetch.shape) > 1;
-  float weight = 1;
+  std::array<int, 3> beyond{};
   bool is_border = false;
   for (int axis = 0; axis < axes_of(fetch.shape); ++axis) {
     const double exact = in_texels(texture, axis, at[axis]);
     const double place =
         blends ? std::floor((exact - 0.5) * kTexelSteps + 0.5) / kTexelSteps : exact;
     const uint32_t side = tap >> axis & 1;
-    const auto beyond = static_cast<float>(place - std::floor(place));
-    if (blends && fetch.shape != Fetch::Shape::gather) weight *= side == 1 ? beyond : 1 - beyond;
+    beyond[axis] = static_cast<int>((place - std::floor(place)) * kTexelSteps);
     const std::optional<int64_t> index =
         texel_index(texture, axis, static_cast<int64_t>(std::floor(place)) + side);
     is_border |= !index;
     texel[axis] = index.value_or(0);
   }
+  const float weight = blends && fetch.shape != Fetch::Shape::gather ? weight_of(tap, beyond) : 1;
   if (is_border || weight == 0) return {0, weight};
   return {texture.address + (texel[2] * texture.size[1] + texel[1]) * texture.pitch +
               texel[0] * texture.texel_bytes(),

@@ -23,7 +23,8 @@ struct Tap {
 /// The bits of four floats, or of four integers.
 using Channels = std::array<uint32_t, 4>;
 
-/// A kernel can write to the buffer that holds a Texture, so the functions below need this to hold.
+/// A program can write to the buffer that holds a Texture, so the functions below need this to
+/// hold.
 bool is_sound(const Texture& texture);
 
 uint32_t tap_count(const Texture& texture, Fetch::Shape shape);

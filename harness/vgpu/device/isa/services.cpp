@@ -1,4 +1,4 @@
-// What a GPU's driver gives to kernels: printf, assert, malloc and free.
+// What a GPU's driver gives to kernels: printf, assert, malloc, free and launches.
 
 #include <fmt/ranges.h>
 
@@ -112,6 +112,31 @@ void run_free(const Instruction& call, Row* rows, Mask lanes, Context& context) 
   }
 }
 
+void run_child_launch(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  constexpr uint64_t kMostBytes = 4096 + sizeof(ChildLaunch::Shape);
+  constexpr size_t kMostChildren = 1 << 17;
+  Launch& launch = context.launch;
+  for (const int lane : EachLane{lanes}) {
+    const uint64_t kernel = argument(call, rows, 0, lane) - kFunctionWindow;
+    const uint64_t size = argument(call, rows, 2, lane);
+    if (kernel >= launch.code.functions.size() || size < sizeof(ChildLaunch::Shape) ||
+        size > kMostBytes || launch.result.children.size() == kMostChildren) {
+      throw Stop{LaunchStatus::unsupported, call.site, lane,
+                 "this many launches from one kernel, or one this large"};
+    }
+    std::string bytes;
+    for (uint64_t i = 0; i < size; ++i)
+      bytes +=
+          static_cast<char>(ThreadMemory{context, lane}.read(argument(call, rows, 1, lane) + i, 1));
+    ChildLaunch child{launch.code.functions[kernel].source->name,
+                      {},
+                      bytes.substr(sizeof child.shape),
+                      context.site(call.site).place};
+    std::memcpy(&child.shape, bytes.data(), sizeof child.shape);
+    launch.result.children.push_back(std::move(child));
+  }
+}
+
 struct Service {
   std::string_view name;
   Handler run;
@@ -123,6 +148,7 @@ constexpr auto kServices = std::to_array<Service>({
     {"__assertfail", run_assertion_failure, 5},
     {"malloc", run_malloc, 1},
     {"free", run_free, 1},
+    {"__wg_launch_child", run_child_launch, 3},
 });
 
 }  // namespace

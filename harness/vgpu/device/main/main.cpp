@@ -22,12 +22,22 @@ uint64_t number_in(const char* variable, uint64_t otherwise) {
   return text == nullptr ? otherwise : std::strtoull(text, nullptr, 10);
 }
 
+/// A digit for each library.
+LibraryPolicy policy_in(const char* variable) {
+  LibraryPolicy policy{};
+  const char* digits = std::getenv(variable);
+  for (size_t i = 0; digits != nullptr && i < policy.size() && digits[i] != '\0'; ++i)
+    policy[i] = static_cast<LibraryUse>(digits[i] - '0');
+  return policy;
+}
+
 Settings settings_for(const char* folder) {
   return {.program_folder = folder,
           .instruction_budget = number_in("WARPGRADE_BUDGET", UINT64_MAX),
           .memory_bytes = number_in("WARPGRADE_DEVICE_BYTES", UINT64_MAX),
           .call_seconds = static_cast<double>(number_in("WARPGRADE_CALL_SECONDS", 0)),
-          .spoiling = static_cast<Spoiling>(number_in("WARPGRADE_SPOILING", 0))};
+          .spoiling = static_cast<Spoiling>(number_in("WARPGRADE_SPOILING", 0)),
+          .libraries = policy_in("WARPGRADE_LIBRARIES")};
 }
 
 void name_kernel_and_die(int signal) {

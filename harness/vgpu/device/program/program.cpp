@@ -20,6 +20,15 @@ bool calls_through_pointer(const Function& function) {
   });
 }
 
+/// instrument_ir leaves a pragma wherever a library's code is entered.
+void note_libraries(const ptx::Function& function, std::set<std::string>& libraries) {
+  constexpr std::string_view kMark = "wg.library.";
+  for (const ptx::Statement& statement : function.body) {
+    if (statement.kind == ptx::Statement::Kind::pragma && statement.text.starts_with(kMark))
+      libraries.insert(statement.text.substr(kMark.size()));
+  }
+}
+
 }  // namespace
 
 /// Notes what the function names while it is translated.
@@ -29,7 +38,10 @@ class Program::FunctionSurroundings : public Surroundings {
 
   std::optional<Binding> find(const std::string& name) override {
     const std::optional<Binding> binding = program_.find(origin_.unit, name);
-    if (binding && binding->kind == Binding::Kind::function) origin_.callees.insert(binding->value);
+    // A kernel that is named is launched, and not called.
+    if (binding && binding->kind == Binding::Kind::function &&
+        !program_.origins_[binding->value].source->is_kernel)
+      origin_.callees.insert(binding->value);
     if (binding && binding->space == Space::shared) note_shared(*binding);
     return binding;
   }
@@ -67,7 +79,8 @@ int Program::add_unit(std::string_view ptx) {
   for (const ptx::Function& function : unit.module.functions) {
     const auto id = static_cast<uint32_t>(origins_.size());
     origins_.push_back({number, &function});
-    code_.functions.push_back({id, function_name(function.name)});
+    code_.functions.push_back(
+        {.id = id, .name = function_name(function.name), .source = &function});
     define(function.name, {Binding::Kind::function, id}, function.is_visible);
   }
   for (const ptx::Variable& variable : unit.module.variables) {
@@ -195,6 +208,7 @@ Kernel Program::describe_kernel(uint32_t id) {
   for (const uint32_t each : functions) {
     shared_ids.insert(origins_[each].shared_ids.begin(), origins_[each].shared_ids.end());
     stack += code_.functions[each].frame_bytes + code_.functions[each].argument_bytes;
+    note_libraries(*origins_[each].source, kernel.libraries);
     kernel.recurses = kernel.recurses || reachable_from(each).contains(each);
   }
   kernel.stack_bytes = align_up(std::min(stack, kMaxStackBytes), 16);

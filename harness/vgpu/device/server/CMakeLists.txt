@@ -1,1 +1,1 @@
-warpgrade_module(vgpu_server DEPENDS warpgrade_vgpu_engine warpgrade_vgpu_protocol)
+warpgrade_module(vgpu_server DEPENDS warpgrade_vgpu_engine warpgrade_vgpu_libraries warpgrade_vgpu_protocol)

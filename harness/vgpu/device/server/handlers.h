@@ -40,6 +40,7 @@ class Handlers {
 void add_allocation_handlers(Handlers& handlers);
 void add_host_use_handlers(Handlers& handlers);
 void add_launch_handlers(Handlers& handlers);
+void add_library_handlers(Handlers& handlers);
 void add_lifetime_handlers(Handlers& handlers);
 void add_program_handlers(Handlers& handlers);
 void add_stream_handlers(Handlers& handlers);

@@ -5,34 +5,20 @@
 // waits until the kernel has ended, or does nothing but poll.
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 #include "vgpu/device/server/crash_note.h"
+#include "vgpu/device/server/device_work.h"
 #include "vgpu/device/server/handlers.h"
 #include "vgpu/device/server/launch_shape.h"
 
 namespace warpgrade::vgpu::server {
 namespace {
 
-/// Throws RunOver for a status that no program could go on from.
-cudaError_t fault_of(LaunchStatus status) {
-  switch (status) {
-    case LaunchStatus::completed:
-      return cudaSuccess;
-    case LaunchStatus::illegal_address:
-    case LaunchStatus::stack_overflow:
-      return cudaErrorIllegalAddress;
-    case LaunchStatus::misaligned_address:
-      return cudaErrorMisalignedAddress;
-    case LaunchStatus::assertion_failed:
-      return cudaErrorAssert;
-    case LaunchStatus::trapped:
-      return cudaErrorLaunchFailure;
-    default:
-      throw RunOver{};
-  }
-}
+struct PlacedLaunch {
+  protocol::Launch request;
+  Place place;
+};
 
 std::vector<void*> split_arguments(const KernelInfo& kernel, std::string& bytes) {
   const std::vector<uint32_t>& sizes = kernel.parameter_sizes;
@@ -46,21 +32,6 @@ std::vector<void*> split_arguments(const KernelInfo& kernel, std::string& bytes)
   return arguments;
 }
 
-void prepare_memory(Session& session, const std::string& arguments) {
-  for (const Variable* variable : session.program.managed_variables()) {
-    std::memcpy(variable->buffer->bytes, variable->managed->bytes,
-                std::min(variable->buffer->size, variable->managed->size));
-  }
-  session.fresh.before_launch();
-  // Arguments lie end to end, so a pointer can start after any int.
-  for (size_t at = 0; at + sizeof(uint64_t) <= arguments.size(); at += sizeof(int)) {
-    uint64_t word = 0;
-    std::memcpy(&word, &arguments[at], sizeof word);
-    if (const Buffer* buffer = session.allocations.live_at(word))
-      session.provenance.remember(*buffer);
-  }
-}
-
 /// Returns whether memory may have changed.
 bool let_host_act(Session& session, RunningKernel& running) {
   running.waited_for_host = true;
@@ -70,8 +41,9 @@ bool let_host_act(Session& session, RunningKernel& running) {
   return true;
 }
 
-LaunchResult run_kernel(Session& session, const KernelInfo& kernel, const protocol::Launch& request,
+LaunchResult run_kernel(Session& session, const KernelInfo& kernel, const PlacedLaunch& launch,
                         std::span<void* const> arguments, RunningKernel& running) {
+  const protocol::Launch& request = launch.request;
   const CrashNote note(kernel.name);
   const double started = processor_seconds();
   session.running = &running;
@@ -81,76 +53,13 @@ LaunchResult run_kernel(Session& session, const KernelInfo& kernel, const protoc
                              .block = request.block,
                              .dynamic_shared_bytes = static_cast<uint32_t>(request.shared_bytes),
                              .arguments = arguments,
-                             .place = session.place(),
+                             .place = launch.place,
                              .stack_limit = session.limits[cudaLimitStackSize],
                              .heap_limit = session.limits[cudaLimitMallocHeapSize],
                              .wait_for_host = [&] { return let_host_act(session, running); }});
   session.running = nullptr;
   session.kernel_seconds += processor_seconds() - started;
   return result;
-}
-
-/// The part as the host can reach it: for a __managed__ variable, that is in its other copy.
-Part on_host_side(const Session& session, const Part& part) {
-  if (part.buffer->kind != BufferKind::variable) return part;
-  for (const Variable* variable : session.program.managed_variables()) {
-    if (variable->buffer != part.buffer) continue;
-    const uint64_t begin = variable->managed->address + (part.range.begin - part.buffer->address);
-    const Range range = range_of(*variable->managed).within({begin, begin + part.range.size()});
-    return range.empty() ? part : Part{variable->managed, range};
-  }
-  return part;
-}
-
-void fetch_managed_variable(Session& session, const Part& to, const Part& from) {
-  const uint64_t size = to.range.size();
-  std::memcpy(bytes_at(*to.buffer, to.range.begin), bytes_at(*from.buffer, from.range.begin), size);
-  std::memcpy(state_at(*to.buffer, to.range.begin), state_at(*from.buffer, from.range.begin), size);
-  session.provenance.add_copy(to.range, from.range.begin);
-}
-
-void watch_unset_results(Session& session, const Part& written, Range on_host) {
-  UnsetGatherer unset(session.device, session.place());
-  unset.add_made_by_kernels(
-      {written.buffer, {written.range.begin, written.range.begin + on_host.size()}}, on_host.begin);
-  session.unset_on_host.forget(on_host);
-  session.unset_on_host.add(unset.gathered());
-}
-
-std::vector<Touch> note_buffer_uses(Session& session, const LaunchResult& result) {
-  const Counters& counters = result.figures.counters;
-  const uint64_t stored = counters.global_store_bytes + counters.global_atomics * sizeof(uint64_t);
-  std::vector<Touch> touches;
-  for (const BufferUse& use : result.buffers) {
-    for (const auto& [extent, mode] : {std::pair(use.read, Touch::read),
-                                       {use.written, Touch::write},
-                                       {use.updated, Touch::atomic}}) {
-      const Part part = part_of(use, {extent});
-      if (part.range.empty()) continue;
-      const Part seen = on_host_side(session, part);
-      touches.push_back(
-          {.range = seen.range, .mode = mode, .dense = false, .on_host = is_on_host(*seen.buffer)});
-      if (mode == Touch::read) continue;
-      if (seen.buffer != part.buffer) fetch_managed_variable(session, seen, part);
-      if (is_on_host(*seen.buffer)) watch_unset_results(session, part, seen.range);
-      charge_memory(session, *part.buffer, std::min(part.range.size(), stored));
-    }
-  }
-  return touches;
-}
-
-/// What a kernel computes in memory that the host can reach has thereby been returned.
-void note_returns(Session& session, const std::vector<Part>& computed) {
-  for (const Part& written : computed) {
-    const Part part = on_host_side(session, written);
-    if (!is_on_host(*part.buffer)) continue;
-    session.transfers.result_bytes_returned +=
-        session.returned.add(part.range.begin, part, session.provenance);
-    if (!session.spoiler.is_on()) continue;
-    for (const Range& run : session.provenance.computed_in(part)) {
-      session.spoiler.spoil(bytes_at(*part.buffer, run.begin), run);
-    }
-  }
 }
 
 /// The counter is that of grid_group::sync, in cooperative_groups.h.
@@ -160,46 +69,81 @@ bool waits_for_grid(const LaunchResult& result) {
   });
 }
 
-void note_effects(Session& session, const KernelInfo& kernel, bool cooperative,
-                  LaunchResult& result) {
-  session.spoiler.spoil(result.printed);
-  session.kernels.add_output(result.printed, result.assertions, session.place());
-  const bool lacks_cooperation = !cooperative && waits_for_grid(result);
-  if (lacks_cooperation) {
-    session.log.add(
-        {.kind = Kind::bad_launch,
-         .place = session.place(),
-         .message = "kernel '" + kernel.name +
-                    "' synchronises its whole grid, but this launch is not cooperative",
-         .hint = "Launch it with cudaLaunchCooperativeKernel, or split it into two kernels."});
+void refuse_lack_of_cooperation(Session& session, const KernelInfo& kernel, const Place& place) {
+  session.log.add(
+      {.kind = Kind::bad_launch,
+       .place = place,
+       .message = "kernel '" + kernel.name +
+                  "' synchronises its whole grid, but this launch is not cooperative",
+       .hint = "Launch it with cudaLaunchCooperativeKernel, or split it into two kernels."});
+  session.kernels.set_fault(cudaErrorLaunchFailure);
+}
+
+/// Returns the launches that the kernel's threads made.
+std::vector<ChildLaunch> run_launch(Session& session, const KernelInfo& kernel, PlacedLaunch launch,
+                                    Stream& stream) {
+  const bool is_students =
+      !kernel.symbol.starts_with("_ZN3cub") && !kernel.symbol.starts_with("_ZN6thrust");
+  const std::vector<void*> arguments = split_arguments(kernel, launch.request.arguments);
+  if (is_students) session.libraries.release_results();
+  begin_work(session, launch.request.arguments);
+  RunningKernel running{stream.id, session.timeline.advance(stream)};
+  LaunchResult result = run_kernel(session, kernel, launch, arguments, running);
+  // A kernel that talks with the host is meant to share memory with work that nothing orders.
+  end_work(session,
+           {"kernel '" + kernel.name + "'", running.waited_for_host ? nullptr : &stream,
+            kernel.libraries, launch.place, is_students},
+           result);
+  if (!launch.request.cooperative && waits_for_grid(result))
+    refuse_lack_of_cooperation(session, kernel, launch.place);
+  return std::move(result.children);
+}
+
+/// Each child runs, with all its own, once its parent has ended. That is one of the orders that
+/// CUDA allows, since a parent cannot wait for a child.
+void run_children(Session& session, uint64_t file, std::vector<ChildLaunch> children,
+                  Stream& stream) {
+  constexpr size_t kMostDescendants = 100'000;
+  std::vector<ChildLaunch> pending;
+  for (size_t count = 0; !session.kernels.faulted(); ++count) {
+    std::ranges::stable_partition(children, [](const ChildLaunch& child) {
+      return child.shape.stream != address_of(cudaStreamTailLaunch);
+    });
+    pending.insert(pending.end(), children.rbegin(), children.rend());
+    children.clear();
+    if (pending.empty()) return;
+    const ChildLaunch child = std::move(pending.back());
+    pending.pop_back();
+    if (count == kMostDescendants) {
+      session.log.add(
+          {.kind = Kind::timeout,
+           .place = child.place,
+           .message = "kernels were still launching others here after 100,000 launches",
+           .hint = "Check that the recursion has a base case that every launch reaches."});
+      throw RunOver{};
+    }
+    const protocol::Launch request{{file, child.symbol},     child.shape.grid, child.shape.block,
+                                   child.shape.shared_bytes, stream.id,        false,
+                                   child.arguments};
+    try {
+      const LoadedKernel& kernel = session.program.kernel(request.kernel);
+      check_shape(kernel, request);
+      children = run_launch(session, *kernel.info, {request, child.place}, stream);
+    } catch (const Refusal& refusal) {
+      if (refusal.finding) session.log.add(finding_of(refusal, "the launch", child.place));
+    }
   }
-  const cudaError_t fault = fault_of(result.status);
-  session.kernels.set_fault(lacks_cooperation ? cudaErrorLaunchFailure : fault);
 }
 
 protocol::Done launch_kernel(Session& session, const protocol::Launch& request) {
   require_no_kernel_running(session);
   const LoadedKernel& kernel = session.program.kernel(request.kernel);
   check_shape(kernel, request);
-  std::string bytes = request.arguments;
-  const std::vector<void*> arguments = split_arguments(*kernel.info, bytes);
   Stream& stream = stream_of(session, request.stream);
   if (session.kernels.faulted()) return {};
   if (session.pages.empty()) session.exchange->reply(protocol::Done{});
-
-  prepare_memory(session, bytes);
-  RunningKernel running{stream.id, session.timeline.advance(stream)};
-  LaunchResult result = run_kernel(session, *kernel.info, request, arguments, running);
-  session.fresh.after_launch();
-  const Provenance::Launched launched = session.provenance.add_launch(result, session.place());
-  if (!result.printed.empty()) session.returned.add_step(launched.step);
-  note_effects(session, *kernel.info, request.cooperative, result);
-  const std::vector<Touch> touches = note_buffer_uses(session, result);
-  note_returns(session, launched.computed);
-  // A kernel that talks with the host is meant to share memory with work that nothing orders.
-  if (!running.waited_for_host) {
-    session.timeline.note(stream, "kernel '" + kernel.info->name + "'", session.place(), touches);
-  }
+  run_children(session, request.kernel.file,
+               run_launch(session, *kernel.info, {request, session.place()}, stream), stream);
   return {};
 }
 

@@ -264,6 +264,7 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
   if (session.kernels.faulted()) return {};
   if (to.buffer == nullptr && from.buffer == nullptr) return {.carried_out = true};
 
+  session.libraries.release_results();
   if (to.buffer != nullptr) prepare_to_fill(session, to, request.box);
   Copier copier(session, request, to, from);
   copier.copy_rows();

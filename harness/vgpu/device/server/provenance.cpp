@@ -58,7 +58,8 @@ bool Provenance::is_echo(const Part& written, const std::vector<Part>& read) con
   return (unchanged || std::ranges::any_of(read, is_its_original)) && !is_all_zeros(written);
 }
 
-Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Place& place) {
+Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Place& place,
+                                            bool is_listed) {
   std::vector<Part> read;
   std::vector<Part> written;
   uint64_t written_bytes = 0;
@@ -75,7 +76,7 @@ Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Pl
   if (result.figures.counters.global_store_bytes < written_bytes) {
     for (const Part& part : written) inputs.merge(sources_of(part.range));
   }
-  Launched launched{add_step(inputs, index_of({result.figures, place}))};
+  Launched launched{add_step(inputs, is_listed ? index_of({result.figures, place}) : kNoLaunch)};
   std::ranges::copy_if(written, std::back_inserter(launched.computed),
                        [&](const Part& part) { return !is_echo(part, read); });
   for (const Part& part : written) {
@@ -169,14 +170,21 @@ uint32_t Provenance::index_of(LaunchProfile launch) {
   return entry->second;
 }
 
-std::vector<LaunchProfile> Provenance::launches(const Steps& answer) const {
+std::vector<bool> Provenance::feeding(const Steps& answer) const {
   std::vector<bool> feeds(steps_.size());
   for (const Step step : answer) feeds[step] = true;
-  std::map<std::pair<uint32_t, bool>, uint64_t> times;
   for (size_t step = steps_.size(); step-- > 0;) {
-    if (steps_[step].launch != kNoLaunch) ++times[{steps_[step].launch, feeds[step]}];
     if (!feeds[step]) continue;
     for (const Step input : steps_[step].inputs) feeds[input] = true;
+  }
+  return feeds;
+}
+
+std::vector<LaunchProfile> Provenance::launches(const Steps& answer) const {
+  const std::vector<bool> feeds = feeding(answer);
+  std::map<std::pair<uint32_t, bool>, uint64_t> times;
+  for (size_t step = 0; step < steps_.size(); ++step) {
+    if (steps_[step].launch != kNoLaunch) ++times[{steps_[step].launch, feeds[step]}];
   }
   std::vector<LaunchProfile> listed;
   for (const auto& [key, count] : times) {

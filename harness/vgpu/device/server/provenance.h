@@ -38,7 +38,7 @@ class Provenance {
     Step step = 0;
     std::vector<Part> computed;
   };
-  Launched add_launch(const LaunchResult& result, const Place& place);
+  Launched add_launch(const LaunchResult& result, const Place& place, bool is_listed = true);
 
   void add_copy(Range to, uint64_t from);
   /// The host, which had these steps' results, has written the range.
@@ -50,6 +50,8 @@ class Provenance {
   /// The runs of bytes that a kernel computed.
   std::vector<Range> computed_in(const Part& part) const;
 
+  /// For each step, whether the answer depends on it.
+  std::vector<bool> feeding(const Steps& answer) const;
   /// Launches with the same figures are listed once.
   std::vector<LaunchProfile> launches(const Steps& answer) const;
 

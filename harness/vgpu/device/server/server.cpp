@@ -26,8 +26,8 @@ class Server {
           announce(finding, requests_);
         }) {
     for (const auto add : {add_allocation_handlers, add_host_use_handlers, add_launch_handlers,
-                           add_lifetime_handlers, add_program_handlers, add_stream_handlers,
-                           add_transfer_handlers}) {
+                           add_library_handlers, add_lifetime_handlers, add_program_handlers,
+                           add_stream_handlers, add_transfer_handlers}) {
       add(handlers_);
     }
     session_.serve_meanwhile = [this] { serve_meanwhile(); };
@@ -40,6 +40,8 @@ class Server {
     Profile profile{session_.device.kernel_profiles(), session_.transfers};
     profile.transfers.input_bytes_read = session_.device.input_bytes_read();
     profile.launches = session_.provenance.launches(session_.returned.answer_sources());
+    session_.libraries.report_suspects(
+        session_.provenance.feeding(session_.returned.answer_sources()));
     return {std::move(profile), session_.log.findings(), std::move(session_.traced_answer)};
   }
 

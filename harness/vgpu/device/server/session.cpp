@@ -38,12 +38,14 @@ void require_no_kernel_running(const Session& session) {
 void wait_for(Session& session, const StreamClock& point) {
   if (follows_running_kernel(session, point)) throw Busy{};
   session.timeline.host_waits(point);
+  session.libraries.release_results();
   session.kernels.host_has_waited();
 }
 
 void wait_for_device(Session& session) {
   require_no_kernel_running(session);
   session.timeline.host_waits_for_all();
+  session.libraries.release_results();
   session.kernels.host_has_waited();
 }
 

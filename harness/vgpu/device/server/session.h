@@ -11,6 +11,7 @@
 #include "vgpu/device/server/exchange.h"
 #include "vgpu/device/server/fresh_memory.h"
 #include "vgpu/device/server/kernel_effects.h"
+#include "vgpu/device/server/library_watch.h"
 #include "vgpu/device/server/program.h"
 #include "vgpu/device/server/provenance.h"
 #include "vgpu/device/server/returned.h"
@@ -64,6 +65,7 @@ struct Session {
   KernelEffects kernels;
   Provenance provenance;
   Spoiler spoiler{settings.spoiling};
+  LibraryWatch libraries{settings, log, device.memory()};
   ReturnedData returned;
   Transfers transfers;
   std::optional<std::string> traced_answer;
@@ -77,6 +79,7 @@ struct Session {
   /// Serves the requests that come in the next moment, for a kernel that only polls.
   std::function<void()> serve_meanwhile;
   double kernel_seconds = 0;
+  double library_seconds = 0;  ///< of those, in large calls of libraries
 };
 
 /// Refuses a handle that names no stream.

@@ -3,10 +3,13 @@
 #include <cstdint>
 #include <string>
 
+#include "model/library_use.h"
+
 namespace warpgrade::vgpu::server {
 
-/// What becomes of the bytes that kernels computed, on their way to the host.
-enum class Spoiling { none, erase, scramble };
+/// What becomes of the bytes that kernels computed, on their way to the host. The last is
+/// LibraryWatch's to do.
+enum class Spoiling { none, erase, scramble, libraries };
 
 /// All from `grade`: the program has no say in any of them.
 struct Settings {
@@ -15,6 +18,7 @@ struct Settings {
   uint64_t memory_bytes = UINT64_MAX;  ///< of device memory that the program may fill
   double call_seconds = 0;             ///< for all but kernels; zero means no limit
   Spoiling spoiling = Spoiling::none;
+  LibraryPolicy libraries{};
 };
 
 }  // namespace warpgrade::vgpu::server

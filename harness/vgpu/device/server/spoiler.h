@@ -16,7 +16,7 @@ class Spoiler {
  public:
   explicit Spoiler(Spoiling spoiling) : spoiling_(spoiling) {}
 
-  bool is_on() const { return spoiling_ != Spoiling::none; }
+  bool is_on() const { return spoiling_ == Spoiling::erase || spoiling_ == Spoiling::scramble; }
   /// `bytes` are those of `addresses`.
   void spoil(std::byte* bytes, Range addresses);
   /// What kernels printed.

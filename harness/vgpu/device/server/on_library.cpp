@@ -1,0 +1,77 @@
+// The request that carries out a library's call. It counts as one launch.
+
+#include <cstring>
+
+#include "base/error.h"
+#include "vgpu/device/server/device_work.h"
+#include "vgpu/device/server/handlers.h"
+#include "vgpu/libraries/operations.h"
+#include "vgpu/protocol/libraries.h"
+
+namespace warpgrade::vgpu::server {
+namespace {
+
+/// A GPU would make light of a large call, so our own slowness at one costs the student nothing.
+/// Small calls count as any others do, which stops an endless loop of them.
+void carry_out_within_means(Session& session, const libraries::Request& request,
+                            libraries::Operands& operands) {
+  constexpr double kSmallCallSeconds = 0.005;
+  const char* too_much = "the virtual GPU lacks the time or memory for library calls this large";
+  const double allowed = session.settings.call_seconds;
+  if (allowed > 0 && session.library_seconds > allowed) throw Unsupported(too_much);
+  const double started = processor_seconds();
+  try {
+    libraries::carry_out(request, operands);
+  } catch (const std::bad_alloc&) {
+    throw Unsupported(too_much);
+  } catch (const std::length_error&) {
+    throw Unsupported(too_much);
+  }
+  const double spent = processor_seconds() - started;
+  if (spent < kSmallCallSeconds) return;
+  session.kernel_seconds += spent;
+  session.library_seconds += spent;
+}
+
+/// A result that goes straight to the host is treated like a kernel's output.
+void hand_over(Session& session, std::string& reply, Step step) {
+  session.returned.add_step(step);
+  session.transfers.result_bytes_returned += reply.size();
+  auto* bytes = reinterpret_cast<std::byte*>(reply.data());
+  if (session.spoiler.is_on()) session.spoiler.spoil(bytes, {0, reply.size()});
+  session.libraries.release_reply(step, {bytes, reply.size()});
+}
+
+std::string call_library(Session& session, const protocol::CallLibrary& message) {
+  libraries::Request request;
+  expect(message.request.size() == sizeof request, "its request has the wrong size");
+  std::memcpy(static_cast<void*>(&request), message.request.data(), sizeof request);
+  libraries::Operands operands(session.device.memory(), session.log, session.function(),
+                               session.place());
+  if (request.operation >= libraries::Operation::make_texture) {
+    libraries::carry_out(request, operands);
+    return operands.reply;
+  }
+  require_no_kernel_running(session);
+  Stream& stream = stream_of(session, message.stream);
+  const bool waits = request.d.home == libraries::Home::reply && !request.is_immediate();
+  if (!session.kernels.faulted()) {
+    session.libraries.release_results();
+    begin_work(session, {});
+    session.timeline.advance(stream);
+    carry_out_within_means(session, request, operands);
+    const Step step = end_work(
+        session, {session.function(), &stream, {library_of(request.operation)}, session.place()},
+        operands.result);
+    session.libraries.release_results();
+    if (!operands.reply.empty()) hand_over(session, operands.reply, step);
+  }
+  if (waits) wait_for(session, stream.clock);
+  return operands.reply;
+}
+
+}  // namespace
+
+void add_library_handlers(Handlers& handlers) { handlers.add(call_library); }
+
+}  // namespace warpgrade::vgpu::server

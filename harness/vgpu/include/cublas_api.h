@@ -1,0 +1,2 @@
+/* Another name for cuBLAS. */
+#include "cublas_v2.h"

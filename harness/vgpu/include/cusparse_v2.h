@@ -1,0 +1,2 @@
+/* Another name for cuSPARSE. */
+#include "cusparse.h"
