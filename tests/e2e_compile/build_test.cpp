@@ -132,8 +132,7 @@ TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
   for (const auto& [source, name] : std::map<std::string, std::string>{
            {"#include <cudnn.h>\ncudnnHandle_t handle;", "cuDNN"},
            {"cudaIpcMemHandle_t handle;", "interoperation"},
-           {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }",
-            "dynamic parallelism"}}) {
+           {"__global__ void b(int* to) { cudaMemsetAsync(to, 0, 4); }", "dynamic parallelism"}}) {
     const Finding lack = refusal_of(one_file(source + "\nint main() {}"));
     EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
     EXPECT_THAT(lack.message, HasSubstr(name));
