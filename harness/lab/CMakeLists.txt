@@ -1,4 +1,4 @@
-warpgrade_module(lab DEPENDS
+warpgrade_module(lab DEPENDS warpgrade_calendar
   warpgrade_store warpgrade_formats warpgrade_compile warpgrade_sandbox yaml-cpp::yaml-cpp)
 
 warpgrade_share(kit kit)

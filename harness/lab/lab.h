@@ -14,6 +14,7 @@
 #include "formats/element_type.h"
 #include "lab/formula.h"
 #include "lab/run_mode.h"
+#include "model/course.h"
 #include "model/finding.h"
 #include "model/library_use.h"
 #include "source/project.h"
@@ -161,6 +162,8 @@ struct Lab {
   std::vector<Rule> rules;
   std::vector<SpeedTest> speed;
   std::vector<Solution> solutions;
+  std::vector<model::ManualItem> manual;
+  std::optional<model::Deadline> deadline;
 
   /// Throws UsageError, naming the nearest case.
   const Case& case_named(std::string_view case_name) const;

@@ -189,7 +189,8 @@ uint64_t SpecNode::count() const {
 }
 
 double SpecNode::seconds() const {
-  return quantity({{"", 1}, {"s", 1}, {"ms", 1e-3}, {"min", 60}}, "a time, such as 10s or 2min");
+  return quantity({{"", 1}, {"s", 1}, {"ms", 1e-3}, {"min", 60}, {"h", 3600}},
+                  "a time, such as 10s or 2min");
 }
 
 uint64_t SpecNode::bytes() const {

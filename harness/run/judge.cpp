@@ -72,7 +72,10 @@ const intake::Wanted& Judge::wanted() const { return state_->wanted; }
 
 std::string Judge::key(const intake::Submission& submission) const {
   Hasher hasher;
-  hasher.add(state_->key).add(submission.explanation).add(source::fingerprint(submission.project));
+  hasher.add(state_->key)
+      .add(submission.explanation)
+      .add(submission.doubt)
+      .add(source::fingerprint(submission.project));
   hasher.add(fmt::format("{} {}", static_cast<int>(submission.problem), submission.notes.size()));
   for (const std::string& note : submission.notes) hasher.add(note);
   for (const source::SourceFile& file : submission.files) hasher.add(file.name).add(file.bytes);
@@ -96,6 +99,11 @@ model::Evidence Judge::observe(const intake::Submission& submission) const {
     try {
       state_->observer.observe(submission, evidence);
       locate_declarations(evidence);
+      if (!evidence.built && !submission.doubt.empty() && !evidence.build_findings.empty()) {
+        const Finding& first = evidence.build_findings.front();
+        evidence.failure =
+            fmt::format("{} (line {}: {})", submission.doubt, first.place.line, first.message);
+      }
     } catch (const UsageError&) {
       throw;
     } catch (const std::exception& error) {
@@ -124,7 +132,9 @@ model::Result Judge::empty_result() const {
           .lab_digest = digest.hex(),
           .backend = std::string(name_of(state_->options.backend)),
           .device = state_->backend.device(),
-          .grader = std::string(version())};
+          .grader = std::string(version()),
+          .manual = lab.manual,
+          .deadline = lab.deadline};
 }
 
 }  // namespace warpgrade::run
