@@ -63,6 +63,9 @@ struct Limits {
   double seconds = 10;
   uint64_t memory_bytes = uint64_t{2} << 30;
   uint64_t output_bytes = uint64_t{16} << 20;
+  /// Whether passing `instructions` is the student's timeout. If no lab said so, the work is too
+  /// large.
+  bool instructions_are_limit = false;
 };
 
 struct Case {
