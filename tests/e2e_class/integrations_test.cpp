@@ -21,6 +21,32 @@ TEST_F(Integrations, OneSubmissionInGithubActions) {
   }
 }
 
+TEST_F(Integrations, PrairieLearnAndAutolabGetAScoreOrElseNoZero) {
+  make_class(2);
+  environment["PATH"] = grade_path().parent_path().string() + ':' + std::getenv("PATH");
+  environment["GRADE_JOB"] = path() / "job";
+  write("job/student/lab.cu", read("class/student-02.cu"));
+  fs::create_directory(path() / "job/tests");
+  fs::copy(path() / "labs", path() / "job/tests/labs", fs::copy_options::recursive);
+  for (const std::string lab : {"doubling", "absent"}) {
+    write("job/tests/lab", lab + "\r\n");
+    fs::remove_all(path() / "job/results");
+    const Outcome outcome = run({source_dir() / "integrations/prairielearn/run"});
+    const Json result = Json::parse(read("job/results/results.json"));
+    EXPECT_EQ(result.value("score", -1.0), lab == "doubling" ? 0.4 : -1) << outcome;
+    EXPECT_EQ(result.at("gradable"), lab == "doubling");
+
+    if (!is_installed("make")) continue;
+    write(lab + "/handin.cu", read("class/student-02.cu"));
+    write(lab + "/Makefile", read_file(source_dir() / "integrations/autolab/autograde-Makefile"));
+    run({"tar", "cf", lab + "/autograde.tar", "-C", "job/tests", "."});
+    const Outcome made = run({"sh", "-c", "cd " + lab + " && make 2>&1"});
+    EXPECT_THAT(made.out,
+                ::testing::EndsWith(lab == "doubling" ? "\n{\"scores\":{\"Autograder\":40.0}}\n"
+                                                      : "\n{\"scores\":{\"Autograder\":null}}\n"));
+  }
+}
+
 TEST_F(Integrations, TheGradescopePackageGradesASubmission) {
   make_class(2);
   const Outcome packed = run({source_dir() / "integrations/gradescope/pack", "doubling", "a.zip"});
