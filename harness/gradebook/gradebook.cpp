@@ -88,6 +88,9 @@ void Gradebook::describe(model::Result& result) const {
     for (const size_t index : matches[i]) {
       const Row& student = layout.students[index];
       hand_in->members.push_back({student.name, address_of(student), student.number});
+      const std::string& name = result.submissions[i].name;
+      if (!name.empty() && std::ranges::count(student.groups, squashed(name), squashed) > 0)
+        hand_in->group = name;
       if (!student.extended_to.empty()) hand_in->extended_to = student.extended_to;
       if (student.handed_in.empty()) continue;
       hand_in->time = student.handed_in;

@@ -16,6 +16,7 @@
 #include "report/folder.h"
 #include "report/format.h"
 #include "report/html.h"
+#include "report/wording.h"
 
 namespace warpgrade::report {
 namespace {
@@ -78,20 +79,11 @@ std::string as_name_part(const std::string& name) {
   return is_plain ? part : "student " + part;
 }
 
-/// A group's folder has the group's number, which may be some other participant's too. Only the
-/// worksheet tells for sure.
-bool is_called_a_group(const std::string& name) {
-  const std::string lower = to_lower(name);
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"group", "team", "grupp", "grupo", "groep", "quipe",
-                                              "equipo", "руппа", "оманда", "ригада"},
-      [&](std::string_view word) { return lower.find(word) != std::string::npos; });
-}
-
 std::vector<std::string> upload_names(const model::Submission& submission,
                                       const std::string& stem) {
   const model::HandIn hand_in = submission.hand_in.value_or(model::HandIn{});
   std::vector<model::Person> people;
+  // A group's folder has the group's number, which may be some other participant's too.
   if (hand_in.gradebook == "Moodle") {
     people = hand_in.members;
   } else if (hand_in.platform == "Moodle" && !submission.student_id.empty() &&

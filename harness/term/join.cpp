@@ -11,6 +11,7 @@
 #include "gradebook/layout.h"
 #include "intake/listing.h"
 #include "intake/names.h"
+#include "report/wording.h"
 
 namespace warpgrade::term {
 namespace {
@@ -149,6 +150,19 @@ class Joiner {
   std::vector<model::TermStudent> students_;
 };
 
+/// A group's submission, of which the download names one member at most.
+bool hides_its_members(const model::Submission& one) {
+  if (!one.hand_in || !one.hand_in->group.empty()) return false;
+  const model::HandIn& hand_in = *one.hand_in;
+  if (hand_in.platform != "Canvas" && hand_in.platform != "Moodle") return false;
+  if (hand_in.members.empty()) return report::is_called_a_group(one.name);
+  const std::string own = gradebook::squashed(one.name);
+  return hand_in.platform == "Canvas" &&
+         std::ranges::none_of(
+             intake::name_words(hand_in.members.front().name),
+             [&](const std::string& word) { return own.find(word) != std::string::npos; });
+}
+
 void add_up(model::TermStudent& student, const std::vector<model::TermLab>& labs) {
   if (!student.doubt.empty()) student.status = model::Status::pending;
   for (size_t lab = 0; lab < labs.size(); ++lab) {
@@ -169,6 +183,14 @@ model::Term join_labs(std::vector<model::TermLab> labs, const std::vector<model:
   for (const model::TermLab& lab : labs) weights += lab.weight;
   for (model::TermLab& lab : labs) lab.weight /= weights;
   std::vector<model::TermStudent> students = Joiner(entries_of(results), labs.size()).join();
+  for (size_t lab = 0; lab < labs.size(); ++lab) {
+    if (std::ranges::none_of(results[lab].submissions, hides_its_members)) continue;
+    for (model::TermStudent& student : students) {
+      if (student.grades[lab]) continue;
+      student.doubt = "may be in a group of " + labs[lab].name +
+                      ": give that lab a --gradebook with a Group column";
+    }
+  }
   for (model::TermStudent& student : students) add_up(student, labs);
   std::ranges::stable_sort(students, intake::id_less, &model::TermStudent::id);
   return {std::move(labs), std::move(students)};

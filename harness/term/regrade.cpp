@@ -65,7 +65,8 @@ std::string why_moved(const model::Submission& before, const model::Submission& 
   }
   for (const model::Change& change : before.changes) {
     if (std::ranges::count(after.changes, change.item, &model::Change::item) == 0) {
-      reasons.push_back("no longer " + report::describe_change(change));
+      reasons.push_back(change.item == "late" ? "no longer late"
+                                              : "withdrawn: " + report::describe_change(change));
     }
   }
   return reasons.empty() ? setting : fmt::format("{}", fmt::join(reasons, "; "));

@@ -140,6 +140,20 @@ TEST(Regrade, SaysWhoMovedAndWhy) {
                           Move{1, "Cy", "ungraded", "none", "no longer in the class"}));
 }
 
+TEST(Term, NobodyGetsAZeroWhoMayBeInAGroup) {
+  model::Submission pair = student("red", 50, "1");
+  pair.hand_in = {.platform = "Canvas", .gradebook = "Canvas", .members = {{"Ann", "", "1"}}};
+  const auto status_of_bo = [&] {
+    return join_labs({{.weight = 1}, {.weight = 1}},
+                     {class_of({student("Ann", 1), student("Bo", 1)}), class_of({pair})})
+        .students.at(1)
+        .status;
+  };
+  EXPECT_EQ(status_of_bo(), model::Status::pending);
+  pair.hand_in->group = "red";
+  EXPECT_EQ(status_of_bo(), model::Status::graded);
+}
+
 TEST(Term, JoinsPeopleAndNeverMoodlesNumbers) {
   const auto moodle = [](const std::string& name, double score, const std::string& number,
                          std::vector<model::Person> members = {}) {
