@@ -40,7 +40,7 @@ outputs:
         - cli11
         - eigen
         - elfutils
-        - fmt 12.*
+        - fmt
         - icu
         - libarchive
         - libseccomp
@@ -49,7 +49,7 @@ outputs:
         - nlohmann_json
         - openssl
         - pugixml
-        - spdlog
+        - spdlog >=1.16 # older builds have a copy of fmt, which clashes with ours
         - yaml-cpp
       # What grade builds and confines programs with.
       run:

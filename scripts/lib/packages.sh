@@ -11,8 +11,8 @@ product | needed | has_compiler                 | g++                | gxx=13 sy
 product | needed | has_cmake                    | cmake              | cmake
 product | needed | has ninja                    | ninja-build        | ninja
 product | needed | has_clang                    | CLANG              | clangxx=19 compiler-rt=19
-product | needed | has_header spdlog/spdlog.h   | libspdlog-dev      | spdlog
-product | needed | has_header fmt/core.h        | libfmt-dev         | fmt=12
+product | needed | has_header spdlog/spdlog.h   | libspdlog-dev      | spdlog>=1.16
+product | needed | has_header fmt/core.h        | libfmt-dev         | fmt
 product | needed | has_header yaml-cpp/yaml.h   | libyaml-cpp-dev    | yaml-cpp
 product | needed | has_header CLI/CLI.hpp       | libcli11-dev       | cli11
 product | needed | has_header nlohmann/json.hpp | nlohmann-json3-dev | nlohmann_json
