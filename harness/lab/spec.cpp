@@ -48,6 +48,7 @@ Lab read_spec(const SpecNode& root, const fs::path& folder) {
   lab.supplied = files_of(folder / "supplied");
   read_running(root, lab);
   read_scoring(root, lab);
+  read_course(root, lab);
   return lab;
 }
 

@@ -39,4 +39,7 @@ void read_running(const SpecNode& root, Lab& lab);
 // spec_scoring.cpp
 void read_scoring(const SpecNode& root, Lab& lab);
 
+// spec_course.cpp
+void read_course(const SpecNode& root, Lab& lab);
+
 }  // namespace warpgrade::lab

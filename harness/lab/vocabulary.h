@@ -13,11 +13,11 @@ constexpr auto word_list(Word... words) {
   return std::array<std::string_view, sizeof...(Word)>{words...};
 }
 
-inline constexpr auto kLabKeys =
-    word_list("version", "title", "aliases", "language", "run", "hand_in", "function", "generator",
-              "params", "inputs", "outputs", "limits", "cases", "findings", "kernel_work",
-              "library_use", "rules", "speed", "solutions", "sources", "include", "defines",
-              "libraries", "set", "from_starter", "reference", "must_print", "must_not_print");
+inline constexpr auto kLabKeys = word_list(
+    "version", "title", "aliases", "language", "run", "hand_in", "function", "generator", "params",
+    "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "library_use", "rules",
+    "speed", "solutions", "sources", "include", "defines", "libraries", "set", "from_starter",
+    "reference", "must_print", "must_not_print", "manual", "deadline");
 inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");
@@ -30,6 +30,8 @@ inline constexpr auto kRuleKeys = word_list("name", "about", "hint", "points", "
 inline constexpr auto kSpeedKeys = word_list(
     "name", "about", "points", "params", "args", "limits", "outputs", "baseline", "baseline_name",
     "zero_at", "full_at", "host_seconds", "bytes", "flops", "flips", "set");
+inline constexpr auto kManualKeys = word_list("name", "about", "points");
+inline constexpr auto kDeadlineKeys = word_list("due", "zone", "grace", "per_day", "at_most");
 inline constexpr auto kSolutionKeys = word_list("file", "finding", "misses", "backend");
 
 // Each in the order of its enum.

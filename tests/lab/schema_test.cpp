@@ -16,6 +16,8 @@ const std::map<std::string, std::span<const std::string_view>> kKeysOfSection = 
     {"/$defs/finding", kFindingKeys},
     {"/$defs/rule", kRuleKeys},
     {"/$defs/speed", kSpeedKeys},
+    {"/$defs/manual", kManualKeys},
+    {"/$defs/deadline", kDeadlineKeys},
     {"/$defs/solution", kSolutionKeys}};
 
 nlohmann::json schema_at(const std::string& pointer) {
@@ -55,6 +57,7 @@ TEST(Schema, HasTheParsersWords) {
 TEST(Schema, TheFixtureAndTheManualCoverEveryKey) {
   const std::string fixture = read_file(kVersionOne / "lab.yaml") +
                               read_file(kVersionOne / "../project/lab.yaml") +
+                              read_file(kVersionOne / "../course/lab.yaml") +
                               read_file(kVersionOne / "../self-check/lab.yaml");
   const std::string manual = read_file(kSourceDir / "docs/reference/lab-spec.md");
   const auto documented = [&](std::string_view word) {

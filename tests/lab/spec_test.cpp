@@ -5,6 +5,19 @@
 namespace warpgrade::lab {
 namespace {
 
+TEST_F(ScratchLab, ReadsManualItemsAndADeadline) {
+  const Lab lab = load_lab(kVersionOne / "../course");
+  EXPECT_THAT(lab.manual, ElementsAre(model::ManualItem{"report", "The written report", 20}));
+  EXPECT_EQ(lab.deadline,
+            (model::Deadline{"2026-07-01 23:59 +02:00", "Europe/Berlin", 7200, 0.1, 0.5}));
+  for (const auto& [deadline, cause] : std::map<std::string, std::string>{
+           {"{due: 2026-03-01, zone: CST}", "5: 'CST' is no time zone"},
+           {"{due: 1/2/2026, zone: UTC}", "5: '1/2/2026' may have its day or its month first"},
+           {"{due: 2026-03-01, zone: UTC, grace: 15}", "5: 'grace' needs a unit"}}) {
+    EXPECT_THAT(refusal(kSmallSpec + "deadline: " + deadline), ::testing::StartsWith(cause));
+  }
+}
+
 TEST(VersionOneSpec, SaysHowToRun) {
   const Lab lab = load_lab(kVersionOne);
   EXPECT_EQ(lab.name, "version-1");
