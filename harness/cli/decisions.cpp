@@ -24,6 +24,8 @@ std::optional<std::vector<model::Adjustment>> adjustments_in(const fs::path& fol
   return term::read_adjustments(read_file(file), file.string());
 }
 
+std::string history_file(int regrade) { return fmt::format("history/results-{}.json", regrade); }
+
 bool say_the_same(const model::Adjustment& a, const model::Adjustment& b) {
   return std::tie(a.student, a.item, a.value, a.comment) ==
          std::tie(b.student, b.item, b.value, b.comment);
@@ -103,11 +105,18 @@ void note_regrade(model::Result& result, const model::Result& earlier, store::Ou
                   FileRemarks& remarks) {
   constexpr size_t kMostTold = 20;
   if (!result.only_cases.empty() || !earlier.only_cases.empty()) return;
-  const std::vector<model::Move> moves = term::moves_between(earlier, result);
+  std::vector<model::Move> moves = term::moves_between(earlier, result);
+  // The students of a further shard are not new.
+  if (earlier.shard)
+    std::erase_if(moves, [](const model::Move& move) { return move.from == "none"; });
   result.moves = earlier.moves;
   if (moves.empty()) return;
+  // The history outlives a results.json that was removed.
+  int regrade = moves.front().regrade;
+  while (fs::exists(folder.path() / history_file(regrade))) ++regrade;
+  for (model::Move& move : moves) move.regrade = regrade;
   result.moves.insert(result.moves.end(), moves.begin(), moves.end());
-  const std::string kept = fmt::format("history/results-{}.json", moves.front().regrade);
+  const std::string kept = history_file(regrade);
   folder.add_record(kept, model::to_json(earlier));
   for (size_t i = 0; i < moves.size() && i < kMostTold; ++i) {
     remarks.notes.push_back(printable_line(fmt::format("{} moved from {} to {}: {}", moves[i].id,
