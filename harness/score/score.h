@@ -1,6 +1,6 @@
 #pragma once
 
-// Evidence to points. docs/scoring.md states the rules.
+// Evidence to points. docs/instructor/scoring.md states the rules.
 
 #include "lab/plan.h"
 #include "model/evidence.h"

@@ -59,7 +59,8 @@ TEST(Schema, TheFixtureAndTheManualCoverEveryKey) {
                               read_file(kVersionOne / "../project/lab.yaml") +
                               read_file(kVersionOne / "../course/lab.yaml") +
                               read_file(kVersionOne / "../self-check/lab.yaml");
-  const std::string manual = read_file(kSourceDir / "docs/reference/lab-spec.md");
+  const std::string manual = read_file(kSourceDir / "docs/reference/lab-spec.md") +
+                             read_file(kSourceDir / "docs/reference/findings.md");
   const auto documented = [&](std::string_view word) {
     return manual.find("`" + std::string(word) + "`") != std::string::npos;
   };
