@@ -17,17 +17,6 @@
 namespace warpgrade::vgpu::host {
 namespace {
 
-/// Empty if the file cannot be read. The mapping lasts as long as the process.
-std::string_view map_file(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return {};
-  const auto size = static_cast<size_t>(::lseek(descriptor, 0, SEEK_END));
-  const void* bytes = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  ::close(descriptor);
-  if (bytes == MAP_FAILED) return {};
-  return {static_cast<const char*>(bytes), size};
-}
-
 std::string own_path() {
   char path[PATH_MAX];
   if (::realpath("/proc/self/exe", path) != nullptr) return path;
@@ -45,26 +34,29 @@ uint64_t load_bias() {
   return bias;
 }
 
+/// Null if the file cannot be read. The mapping lasts as long as the process.
+Elf* map_executable() {
+  ::elf_version(EV_CURRENT);
+  const int descriptor = ::open(own_path().c_str(), O_RDONLY | O_CLOEXEC);
+  Elf* elf = ::elf_begin(descriptor, ELF_C_READ_MMAP, nullptr);
+  ::elf_cntl(elf, ELF_C_FDDONE);
+  ::close(descriptor);
+  return elf;
+}
+
 struct Executable {
-  std::string_view image = map_file(own_path());
+  Elf* elf = map_executable();
   uint64_t bias = load_bias();
-  LineTable lines{{contents(".debug_line"), contents(".debug_line_str"), contents(".debug_str")}};
+  LineTable lines{elf};
 
   Elf64_Shdr section(std::string_view name) const {
-    if (image.empty()) return {};
-    const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(image.data());
-    const std::span sections(reinterpret_cast<const Elf64_Shdr*>(image.data() + header.e_shoff),
-                             header.e_shnum);
-    for (const Elf64_Shdr& each : sections) {
-      if (image.data() + sections[header.e_shstrndx].sh_offset + each.sh_name == name) return each;
+    size_t names = 0;
+    ::elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn* each = nullptr; (each = ::elf_nextscn(elf, each)) != nullptr;) {
+      const Elf64_Shdr& header = *::elf64_getshdr(each);
+      if (::elf_strptr(elf, names, header.sh_name) == name) return header;
     }
     return {};
-  }
-
-  std::string_view contents(std::string_view name) const {
-    const Elf64_Shdr found = section(name);
-    if ((found.sh_flags & SHF_COMPRESSED) != 0) return {};
-    return image.substr(found.sh_offset, found.sh_size);
   }
 };
 
