@@ -30,6 +30,16 @@ TEST_F(TimelineTest, AWriteAndAReadInTwoStreamsClash) {
   EXPECT_EQ(log_.findings()[0].related.at(0).place.line, 1);
 }
 
+TEST_F(TimelineTest, OnlyALargeStagedCopyIsSureToBeLate) {
+  for (const uint64_t bytes : {64 << 10, 1 << 20}) {
+    timeline_.host_waits_for_all();
+    add(first_, {.range = {0, bytes}, .mode = Touch::write, .staged = true});
+    add(second_, kRead);
+  }
+  EXPECT_EQ(log_.findings().at(0).severity, Severity::warning);
+  EXPECT_EQ(log_.findings().at(1).severity, Severity::error);
+}
+
 TEST_F(TimelineTest, AtomicsDoNotClashWithEachOther) {
   add(first_, kAtomic);
   add(second_, kAtomic);

@@ -24,6 +24,9 @@ bool surely_meet(const Touch& a, const Touch& b) {
 
 std::string verb_of(const Touch& touch) { return touch.mode == Touch::read ? "reads" : "writes"; }
 
+/// On a GPU, a kernel met stale data after most staged copies of a megabyte, and none of 64 KiB.
+bool usually_arrives(const Touch& touch) { return touch.staged && touch.range.size() < 1 << 20; }
+
 std::string hint_for_clash(const Touch& earlier) {
   if (earlier.staged) {
     return "A copy from ordinary host memory may return before its data has reached the device, "
@@ -102,9 +105,9 @@ void Timeline::report_clashes(const Stream& stream, const PendingTouch& touch) {
       if (other.tick <= ordered) break;
       if (!other.range.overlaps(touch.range)) continue;
       if (other.mode == touch.mode && touch.mode != Touch::write) continue;
-      // Two plain writes may well store the same values, and a staged copy nearly always arrives.
+      // Two plain writes may well store the same values.
       const bool harmful =
-          other.mode != touch.mode && other.changes && touch.changes && !other.staged;
+          other.mode != touch.mode && other.changes && touch.changes && !usually_arrives(other);
       log_.add(
           {.kind = Kind::missing_sync,
            .severity = harmful && surely_meet(other, touch) ? Severity::error : Severity::warning,
