@@ -38,6 +38,7 @@ using Rows = std::vector<Row>;
 Rows one_submission(const Settings& settings);
 Rows whole_class(const Settings& settings);
 Rows six_kernels(const Settings& settings);
+Rows several_cores(const Settings& settings);
 Rows kernel_beside_oclgrind(const Settings& settings);
 Rows import_floats(const Settings& settings);
 Rows checking_memory(const Settings& settings);

@@ -73,10 +73,12 @@ struct Timing {
 /// Programs cannot time kernels that run in another process. So a run with no launch is taken from
 /// one with several, which leaves out building, starting up and copying.
 Timing on_virtual_gpu(const fs::path& grade, const Kernel& kernel, const Settings& settings,
-                      double sandbox::Outcome::* clock = &sandbox::Outcome::cpu_seconds) {
+                      double sandbox::Outcome::* clock = &sandbox::Outcome::cpu_seconds,
+                      int jobs = 1) {
   const auto launch = [&](int times) {
     return run({grade, "run", source_path("benchmarks/programs/kernels.cu"), "--backend", "cpu",
-                "--", kernel.name, kernel.size_for(settings), std::to_string(times)});
+                "--jobs", std::to_string(jobs), "--", kernel.name, kernel.size_for(settings),
+                std::to_string(times)});
   };
   launch(0);  // fills the build cache
   Timing timing{};
@@ -147,6 +149,18 @@ Rows six_kernels(const Settings& settings) {
                   .beside = "baseline",
                   .result = fmt::format("{:.1f} times faster", std::pow(gains, 1.0 / 5))});
   return rows;
+}
+
+Rows several_cores(const Settings& settings) {
+  if (settings.jobs < 2) throw Unsupported("the machine has one core");
+  Kernel kernel = kKernels.front();
+  kernel.launches *= 4;
+  const auto elapsed = [&](int jobs) {
+    return on_virtual_gpu(grade_path(), kernel, settings, &sandbox::Outcome::wall_seconds, jobs)
+        .seconds;
+  };
+  return {
+      faster_row(kernel.title_for(settings) + ", two cores", elapsed(2), "one core", elapsed(1))};
 }
 
 Rows kernel_beside_oclgrind(const Settings& settings) {

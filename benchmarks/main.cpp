@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kUsage =
     "usage: scripts/benchmark [--quick] [--file HISTOGRAM.cu] [--baseline GRADE] [NAME...]\n"
-    "names: submission kernels oclgrind class import memory growth";
+    "names: submission kernels cores oclgrind class import memory growth";
 
 struct Benchmark {
   std::string_view name;
@@ -25,6 +25,7 @@ struct Benchmark {
 constexpr auto kBenchmarks = std::to_array<Benchmark>({
     {"submission", one_submission},
     {"kernels", six_kernels},
+    {"cores", several_cores},
     {"oclgrind", kernel_beside_oclgrind},
     {"class", whole_class},
     {"import", import_floats},
