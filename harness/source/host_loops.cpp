@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "source/tokens.h"
-
 namespace warpgrade::source {
 namespace {
 
@@ -22,8 +20,7 @@ bool marks_device_code(const Tokens& tokens, size_t index) {
 
 }  // namespace
 
-bool has_nested_host_loops(std::string_view text) {
-  const Tokens tokens(text);
+bool has_nested_host_loops(const Tokens& tokens) {
   std::set<std::string_view> looping;
   std::string_view function;
   size_t loop_end = 0;

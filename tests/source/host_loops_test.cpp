@@ -5,12 +5,14 @@
 namespace warpgrade::source {
 namespace {
 
+bool nests(std::string_view text) { return has_nested_host_loops(Tokens(text)); }
+
 TEST(HostLoops, AreNestedInPlaceOrThroughACall) {
-  EXPECT_TRUE(has_nested_host_loops("void f() { for (;;) while (a) b(); }"));
-  EXPECT_TRUE(has_nested_host_loops("int dot() { for (;;) {} } void f() { for (;;) { dot(); } }"));
-  EXPECT_TRUE(has_nested_host_loops("__host__ __device__ void f() { for (;;) { for (;;) {} } }"));
-  EXPECT_FALSE(has_nested_host_loops("void f() { for (;;) a(); for (;;) { b(); } while (c) {} }"));
-  EXPECT_FALSE(has_nested_host_loops("__global__ void k() { for (;;) for (;;) {} } int main() {}"));
+  EXPECT_TRUE(nests("void f() { for (;;) while (a) b(); }"));
+  EXPECT_TRUE(nests("int dot() { for (;;) {} } void f() { for (;;) { dot(); } }"));
+  EXPECT_TRUE(nests("__host__ __device__ void f() { for (;;) { for (;;) {} } }"));
+  EXPECT_FALSE(nests("void f() { for (;;) a(); for (;;) { b(); } while (c) {} }"));
+  EXPECT_FALSE(nests("__global__ void k() { for (;;) for (;;) {} } int main() {}"));
 }
 
 }  // namespace

@@ -19,7 +19,9 @@
 #include "compile/diagnostics.h"
 #include "compile/staged_build.h"
 #include "sandbox/sandbox.h"
+#include "source/host_loops.h"
 #include "vgpu/compiler/ir/instrument.h"
+#include "vgpu/protocol/wrapped_calls.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -60,13 +62,21 @@ Arguments host_code_flags() {
           "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-fsanitize=address",
           "-fsanitize-recover=address", "-fsanitize-address-use-after-return=never",
           "-fno-sanitize-address-use-after-scope",
+          // These matter only if the instrumented code is optimised afterwards.
+          "-fwrapv", "-fno-finite-loops", "-fno-delete-null-pointer-checks",
+          "-fno-optimize-sibling-calls",
           // Else the host's use of a scalar __managed__ or __device__ variable goes unseen.
           "-mllvm", "-asan-opt-globals=0"};
 }
 
 class CpuBuild {
  public:
-  explicit CpuBuild(const StagedBuild& staged) : staged_(staged) {}
+  explicit CpuBuild(const StagedBuild& staged)
+      : staged_(staged),
+        optimises_host_(
+            std::ranges::any_of(staged.sources().files(), [](const compile::File& file) {
+              return !file.supplied && source::has_nested_host_loops(file.tokens);
+            })) {}
 
   Progress device_code() const {
     Progress progress;
@@ -82,10 +92,11 @@ class CpuBuild {
     const fs::path& sanitizer = *compile::find_address_sanitizer();
     // At a fixed address, the program cannot be loaded where AddressSanitizer keeps its heap.
     // Its library has to come first, and the runtime reports faults of programs with no CUDA too.
-    const Arguments linker{
+    Arguments linker{
         "-no-pie",         "-pthread", "-Wl,--no-as-needed", sanitizer,
         "-Xlinker",        "-rpath",   "-Xlinker",           fs::canonical(sanitizer).parent_path(),
         "-lwarpgrade_vgpu"};
+    for (const char* name : kWrappedCalls) linker.push_back(fmt::format("-Wl,--wrap={}", name));
     staged_.link(progress, compile::host_compiler_command() + compile::linker_flags() + linker,
                  staged_.library_flags());
     return progress;
@@ -206,13 +217,25 @@ class CpuBuild {
   }
 
   void make_object(Progress& progress, const Unit& unit) const {
-    Arguments output{"-c", "-o", staged_.scratch_file(unit, "o")};
+    const fs::path object = staged_.scratch_file(unit, "o");
+    const fs::path checked = staged_.scratch_file(unit, "bc");
+    Arguments output{"-c", "-o", object};
+    if (optimises_host_)
+      output = {"-c", "-emit-llvm", "-Xclang", "-disable-O0-optnone", "-o", checked};
     if (unit.language == Language::cuda) {
       const fs::path embedded = staged_.scratch_file(unit, "name");
       write_file(embedded, ptx_name(unit) + '\0');
       output += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded};
     }
     compile(progress, unit, Pass::host, output);
+    if (!optimises_host_ || progress.failed) return;
+    // Every access has its check by now, so the optimiser can hide no fault. Nothing is inlined,
+    // and every frame stays, so each fault keeps its line.
+    staged_.run(progress,
+                clang_command() + Arguments{"-O1", "-fno-pic", "-ffp-contract=off", "-mllvm",
+                                            "-enable-tail-merge=false", "-x", "ir", "-c", checked,
+                                            "-o", object},
+                compile::folders_of(*compile::find_clang()));
   }
 
   void make_ptx(Progress& progress, const Unit& unit) const {
@@ -240,6 +263,7 @@ class CpuBuild {
   }
 
   const StagedBuild& staged_;
+  bool optimises_host_;  ///< it takes longer to build, which only heavy host code repays
 };
 
 }  // namespace
