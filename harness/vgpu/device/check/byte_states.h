@@ -42,34 +42,56 @@ Word& states_at(Buffer& buffer, uint32_t offset) {
                                [&](uint8_t state) { return (state & mask) == value; });
 }
 
+using WordPair [[gnu::vector_size(16)]] = uint64_t;
+
 /// Calls `work(word)` on words that together are the `Cell`s of the bytes that `access` touches.
-/// A word is a reference to an unsigned integer of any size.
+/// A word is a reference to a uint64_t, of which only the low part may be in use, or to a WordPair.
+/// Changes to it are kept, unless the cells are const.
 template <class Cell, class Work>
 [[gnu::always_inline]] inline void for_each_word(const Access& access, Cell* cells, Work work) {
-  auto* const bytes = reinterpret_cast<uint8_t*>(cells);
-  const uint32_t size = access.size * sizeof(Cell);
-  with_size(std::min(size, 8U), [&]<class Word>(Word) {
+  const auto visit = [&]<class Held, class Word>(Cell* at, Held, Word) {
+    Held held;
+    std::memcpy(&held, at, sizeof held);
+    Word word = held;
+    work(word);
+    held = static_cast<Held>(word);
+    if constexpr (!std::is_const_v<Cell>) std::memcpy(at, &held, sizeof held);
+  };
+  with_size(std::min<uint32_t>(access.size * sizeof(Cell), 8), [&]<class Part>(Part part) {
+    constexpr size_t kInPart = std::max<size_t>(sizeof(Part) / sizeof(Cell), 1);
+    constexpr ptrdiff_t kInPair = sizeof(WordPair) / sizeof(Cell);
     if (access.pattern == nullptr) {
-      for (uint32_t part = 0; part < size; part += sizeof(Word)) {
+      for (Cell *first = cells, *end = cells + access.size; first != end; first += kInPart) {
         for (const int lane : EachLane{access.lanes})
-          work(
-              *reinterpret_cast<Word*>(bytes + size_t{access.offsets[lane]} * sizeof(Cell) + part));
+          visit(first + access.offsets[lane], part, uint64_t{});
       }
       return;
     }
     for (const LanePattern::Piece piece : access.pattern->pieces) {
-      uint8_t* at = bytes + size_t{access.lowest + piece.begin} * sizeof(Cell);
-      const uint8_t* const end = bytes + size_t{access.lowest + piece.end} * sizeof(Cell);
-      for (; end - at >= 8; at += 8) {
-        uint64_t word = 0;
-        std::memcpy(&word, at, sizeof word);
-        work(word);
-        std::memcpy(at, &word, sizeof word);
-      }
-      for (; at != end; at += sizeof(Word)) work(*reinterpret_cast<Word*>(at));
+      Cell* at = cells + access.lowest + piece.begin;
+      Cell* const end = cells + access.lowest + piece.end;
+      for (; end - at >= kInPair; at += kInPair) visit(at, WordPair{}, WordPair{});
+      for (; at != end; at += kInPart) visit(at, part, uint64_t{});
     }
   });
 }
+
+/// Adds up the bytes of the words of one access, none of which is more than 1.
+class ByteSum {
+ public:
+  void add(uint64_t word) { words_ += word; }
+  void add(WordPair pair) { pairs_ += pair; }
+
+  uint32_t total() const {
+    constexpr uint64_t kEvenBytes = 0x00ff'00ff'00ff'00ff;
+    const uint64_t bytes = words_ + pairs_[0] + pairs_[1];
+    return ((bytes & kEvenBytes) + (bytes >> 8 & kEvenBytes)) * 0x0001'0001'0001'0001 >> 48;
+  }
+
+ private:
+  uint64_t words_ = 0;
+  WordPair pairs_{};
+};
 
 /// How many of a buffer's bytes are in some state that makes a checker look at each access. When
 /// none is, it need not. They are counted only once the looking has cost more than counting will.

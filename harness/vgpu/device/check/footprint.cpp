@@ -8,19 +8,19 @@ namespace {
 /// Returns how many bytes from the host were read for the first time.
 [[gnu::noinline]] uint64_t note_read(const Access& access) {
   static_assert(kByteInputRead == kByteFromHost << 2);
-  uint64_t count = 0;
-  for_each_word(access, access.region.buffer->state, [&]<class Word>(Word& state) {
-    const Word fresh = state << 2 & ~state & in_each_byte<Word>(kByteInputRead);
+  ByteSum count;
+  for_each_word(access, access.region.buffer->state, [&](auto& state) {
+    const auto fresh = state << 2 & ~state & in_each_byte<uint64_t>(kByteInputRead);
     state |= fresh;
-    // Adds up the bytes, each 0 or 1, in the top one.
-    count += uint64_t{fresh} / kByteInputRead * in_each_byte<uint64_t>(1) >> 56;
+    count.add(fresh >> std::countr_zero<uint8_t>(kByteInputRead));
   });
-  return count;
+  return count.total();
 }
 
 [[gnu::noinline]] void note_written(const Access& access) {
-  for_each_word(access, access.region.buffer->state, []<class Word>(Word& state) {
-    state = (state & ~in_each_byte<Word>(kByteFromHost)) | in_each_byte<Word>(kByteKernelWritten);
+  for_each_word(access, access.region.buffer->state, [](auto& state) {
+    state = (state & ~in_each_byte<uint64_t>(kByteFromHost)) |
+            in_each_byte<uint64_t>(kByteKernelWritten);
   });
 }
 

@@ -66,20 +66,26 @@ const LanePattern* PatternTable::recognise(Habit& habit, const LaneOffsets& offs
   if (++habit.strangers > kPatience && habit.strangers % kPatience > 3) return nullptr;
   LaneOffsets deltas;
   for (int lane = 0; lane < kWarpSize; ++lane) deltas[lane] = offsets[lane] - lowest;
-  const LanePattern* pattern = find_or_add(deltas, lanes, size);
-  if (pattern != nullptr) habit = {pattern, 0};
-  return pattern;
+  const LanePattern* pattern = find_or_add(habit, deltas, lanes, size);
+  if (pattern == nullptr) return nullptr;
+  habit.strangers = 0;
+  return habit.latest = pattern;
 }
 
-const LanePattern* PatternTable::find_or_add(const LaneOffsets& deltas, Mask lanes, uint32_t size) {
+const LanePattern* PatternTable::find_or_add(Habit& habit, const LaneOffsets& deltas, Mask lanes,
+                                             uint32_t size) {
   const uint64_t digest = digest_of(deltas, lanes, size);
   if (const auto entry = by_digest_.find(digest); entry != by_digest_.end()) {
     const LanePattern& known = *entry->second;
     return known.deltas == deltas && known.lanes == lanes && known.size == size ? &known : nullptr;
   }
+  // Each shape of launch brings an instruction a few; more would only crowd the table.
+  constexpr uint32_t kMostForOneInstruction = 96;
+  if (habit.added == kMostForOneInstruction) return nullptr;
   if (std::exchange(seen_once_[digest >> 56], digest) != digest || patterns_.size() == kMaxPatterns)
     return nullptr;
   LanePattern& pattern = patterns_.emplace_back(make_pattern(deltas, lanes, size));
+  ++habit.added;
   pattern.id = patterns_.size();
   return by_digest_[digest] = &pattern;
 }

@@ -52,6 +52,7 @@ class PatternTable {
   struct Habit {
     const LanePattern* latest = nullptr;
     uint32_t strangers = 0;  ///< accesses in a row that had no pattern
+    uint32_t added = 0;      ///< patterns that it was the first to show
     /// At the first load of a group: its lowest byte, if the whole group may be read unannounced.
     const std::byte* granted = nullptr;
   };
@@ -63,7 +64,8 @@ class PatternTable {
   std::vector<Habit> habits;  ///< by site
 
  private:
-  const LanePattern* find_or_add(const LaneOffsets& deltas, Mask lanes, uint32_t size);
+  const LanePattern* find_or_add(Habit& habit, const LaneOffsets& deltas, Mask lanes,
+                                 uint32_t size);
 
   std::deque<LanePattern> patterns_;
   std::unordered_map<uint64_t, const LanePattern*> by_digest_;

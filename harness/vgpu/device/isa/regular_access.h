@@ -56,6 +56,15 @@ namespace warpgrade::vgpu {
   return differing == 0;
 }
 
+/// The checkers and the access itself then wait for memory side by side, and the next warp less.
+[[gnu::always_inline]] inline void prefetch_near(const void* start, int64_t offset, uint32_t span) {
+  const uintptr_t first = reinterpret_cast<uintptr_t>(start) + offset;
+  __builtin_prefetch(reinterpret_cast<const void*>(first));
+  __builtin_prefetch(reinterpret_cast<const void*>(first + span - 1));
+  __builtin_prefetch(reinterpret_cast<const void*>(first + 128));
+  __builtin_prefetch(reinterpret_cast<const void*>(first + span + 127));
+}
+
 /// If all of `lanes` make one sound access with the instruction's latest pattern, fills `access`
 /// and returns true. Otherwise `next_access` must be used.
 [[gnu::always_inline]] inline bool find_regular_access(const Instruction& instruction,
@@ -75,6 +84,9 @@ namespace warpgrade::vgpu {
     offset = locate_shared(context, static_cast<uint32_t>(address), region);
   } else if (space == Space::global) {
     offset = locate_global(context.launch, address, instruction.site, region);
+    if (region.bytes == nullptr) return false;
+    prefetch_near(region.bytes, offset, pattern->span);
+    prefetch_near(region.buffer->state, offset, pattern->span);
   } else {
     return false;
   }
