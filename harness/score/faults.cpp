@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "score/causes.h"
+
 namespace warpgrade::score {
 namespace {
 
@@ -58,6 +60,7 @@ bool same_fault(const Finding& left, const Finding& right) {
 }  // namespace
 
 void lead_with_causes(std::vector<Finding>& findings) {
+  merge_by_cause(findings);
   const std::vector<Finding> all = findings;
   std::erase_if(findings, [&](const Finding& effect) {
     return std::ranges::any_of(all, [&](const Finding& cause) { return explains(cause, effect); });

@@ -2,6 +2,7 @@
 // clang-format off
 
 #include <cassert>
+#include <cstdio>
 #include <map>
 #include <string>
 
@@ -34,7 +35,7 @@ CASE(read_before_barrier, 1) {
   __syncthreads();
   s[T] = T;
   if (!faulty) __syncthreads();
-  // error shared-race: of shared array 's', and thread
+  // error shared-race: of shared array 's', and thread => Put __syncthreads() between
   b.out[T] = s[(T + 32) % kThreads];
 }
 
@@ -133,8 +134,8 @@ CASE(volatile_last_warp, 1) {
 // Races in global memory
 
 CASE(blocks_add_without_atomic, 2) {
-  // error global-race: thread 0 of block 0 writes it
-  if (faulty) b.out[T] += 1 + T; else atomicAdd(&b.out[T], 1);
+  // error global-race: thread 0 of block 0 writes it => atomicAdd
+  if (faulty) b.out[T] += 1 + T + blockIdx.x; else atomicAdd(&b.out[T], 1);
 }
 
 CASE(block_atomics_from_two_blocks, 2) {
@@ -179,7 +180,8 @@ CASE(flag_without_fence, 2) {
     return;
   }
   while (atomicAdd(&b.out[0], 0) == 0) {}
-  // error global-race: thread 0 of block 1 writes it
+  __threadfence();
+  // error global-race: thread 0 of block 1 writes it => before releasing or setting it
   assert(b.out[1] == 5);
 }
 
@@ -188,12 +190,13 @@ CASE(fence_for_the_block_only, 2) {
   b.out[1 + blockIdx.x] = 5;
   faulty ? __threadfence_block() : __threadfence();
   // error global-race: thread 0 of block 0 writes it
-  if (atomicAdd(&b.out[0], 1) == 1) b.in[0] = b.out[1] + b.out[2];
+  if (atomicAdd(&b.out[0], 1) == 1) __threadfence(), b.in[0] = b.out[1] + b.out[2];
 }
 
 CASE(a_lock_for_each_block, 2) {
   int* lock = &b.out[faulty ? blockIdx.x : 0];
   while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
   // error global-race: of block 0
   b.out[9] += 1;
   __threadfence();
@@ -227,7 +230,7 @@ CASE(into_the_next_shared_array, 1) {
 
 CASE(dynamic_shared_too_small, 1) {
   extern __shared__ int dynamic[];
-  // error out-of-bounds: element 4 of dynamic shared memory
+  // error out-of-bounds: element 4 of dynamic shared memory => third value
   if (T < 4 + faulty) dynamic[T] = 1;
 }
 
@@ -279,13 +282,13 @@ CASE(fault_inside_a_standard_header, 1) {
 // Unset values
 
 CASE(adds_into_unset_memory, 1) {
-  // error uninitialized-read: nothing has set, and the value reaches global memory
-  atomicAdd(&(faulty ? b.unset : b.out)[T], 1);
+  // error uninitialized-read: nothing has set, and the value goes into the results => cudaMemset
+  b.out[T] = atomicAdd(&(faulty ? b.unset : b.in)[T], 1);
 }
 
 CASE(unset_value_passes_through_shared, 1) {
   __shared__ int s[kThreads];
-  // error uninitialized-read: reaches global memory on line
+  // error uninitialized-read: goes into the results on line
   s[T] = b.unset[T];
   __syncthreads();
   const int value = s[T ^ 1] * 3;
@@ -322,7 +325,7 @@ CASE(unset_lane_is_shuffled, 1) {
 CASE(shuffle_from_an_exited_lane, 1) {
   if (T >= 16) return;
   // warning warp-synchronous: a lane that does not take part
-  b.out[T] = __shfl_xor_sync(kAll, b.in[T], faulty ? 16 : 8);
+  b.out[T] = b.in[T] + __shfl_xor_sync(kAll, b.in[T], faulty ? 16 : 8);
 }
 
 // Barriers and endless waits
@@ -387,8 +390,8 @@ __device__ __noinline__ int descend(int depth, int step) {
 CASE(endless_recursion, 1) { b.out[T] = descend(9, faulty ? 2 : 1); }
 
 CASE(unknown_instruction, 1) {
-  // error unsupported: the PTX instruction 'cp.async.wait_all'
-  if (faulty) asm volatile("cp.async.wait_all;");
+  // error unsupported: the PTX instruction 'pmevent'
+  if (faulty) asm volatile("pmevent 1;");
 }
 
 int main(int, char** argv) {
@@ -400,5 +403,6 @@ int main(int, char** argv) {
   cudaFree(buffers.freed);
   buffers.host = values;
   cases.at(argv[1])(argv[2] == std::string("faulty"));
+  if (cudaMemcpy(values, buffers.out, sizeof values, cudaMemcpyDeviceToHost) == cudaSuccess) printf("%d %d\n", values[0], values[1]);
   cudaDeviceReset();
 }

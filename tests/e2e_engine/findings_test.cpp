@@ -14,5 +14,10 @@ INSTANTIATE_TEST_SUITE_P(Cases, KernelFinding,
                                                             "tests/e2e_engine/cases.cu")),
                          [](const auto& each) { return each.param.name; });
 
+INSTANTIATE_TEST_SUITE_P(Causes, KernelFinding,
+                         testing::ValuesIn(read_fault_cases(source_dir() /
+                                                            "tests/e2e_engine/causes.cu")),
+                         [](const auto& each) { return each.param.name; });
+
 }  // namespace
 }  // namespace warpgrade::test

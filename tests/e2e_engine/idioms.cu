@@ -9,6 +9,7 @@ constexpr unsigned kAll = 0xffffffff;
 __global__ void lock_between_all_threads(int* out) {
   for (bool done = false; !done;) {
     if (atomicCAS(&out[1], 0, 1) != 0) continue;
+    __threadfence();
     out[0] += 1;
     __threadfence();
     atomicExch(&out[1], 0);
@@ -21,6 +22,7 @@ __global__ void lock_in_shared_memory(int* out) {
   if (threadIdx.x == 0) lock = total = 0;
   __syncthreads();
   while (atomicExch(&lock, 1) != 0) {}
+  __threadfence_block();
   total += 1;
   __threadfence_block();
   atomicExch(&lock, 0);
@@ -36,6 +38,7 @@ __global__ void last_block_sums(int* out) {
   if (threadIdx.x == 0) is_last = atomicAdd(&out[1], 1) == gridDim.x - 1;
   __syncthreads();
   if (!is_last) return;
+  __threadfence();
   if (threadIdx.x == 0) out[1] = 0;
   for (int block = 0; block < gridDim.x; ++block) atomicAdd(out, out[2 + block * blockDim.x + threadIdx.x]);
 }
@@ -46,6 +49,7 @@ __global__ void chain_of_flags(int* out) {
   const bool is_last = blockIdx.x == gridDim.x - 1;
   if (threadIdx.x == 0 && is_last) out[1] = 1;
   if (threadIdx.x == 0 && !is_last) while (flags[blockIdx.x + 1] == 0) {}
+  __threadfence();
   __syncthreads();
   atomicAdd(out, out[1]);
   __threadfence();
@@ -60,9 +64,42 @@ __global__ void barrier_over_the_grid(int* out) {
     __threadfence();
     atomicAdd(&out[1], 1);
     while (atomicAdd(&out[1], 0) < gridDim.x) {}
+    __threadfence();
   }
   __syncthreads();
   atomicAdd(out, out[2 + (thread + 100) % (gridDim.x * blockDim.x)]);
+}
+
+// The writer reaches only its own block. Another thread there passes the parcel on.
+__global__ void handover_through_a_third_thread(int* out) {
+  if (blockIdx.x == 0 && threadIdx.x == 63) {
+    out[1] = 1;
+    __threadfence_block();
+    atomicExch(&out[2], 1);
+  }
+  const int awaited = blockIdx.x == 0 ? 2 : 3;
+  if (threadIdx.x == 0) {
+    while (atomicAdd(&out[awaited], 0) == 0) {}
+    __threadfence();
+    if (blockIdx.x == 0) atomicExch(&out[3], 1);
+  }
+  __syncthreads();
+  atomicAdd(out, out[1]);
+}
+
+struct Bits { unsigned low : 3, high : 9; };
+struct Grid { int cells[3][4]; float4 spare; };
+__device__ __noinline__ int sum_of(const int* first, const int* end) { int sum = 0; while (end != first) sum += *--end; return sum; }
+
+__global__ void locals_used_to_their_ends(int* out) {
+  Grid grid;
+  int other[5];
+  Bits bits;
+  bits.low = 1;
+  for (int i = 0; i < 12; ++i) grid.cells[0][i] = 1;
+  for (int i = 0; i < 5; ++i) other[(i + threadIdx.x) % 5] = bits.low;
+  const Grid copy = grid;
+  atomicAdd(out, sum_of(copy.cells[0], &copy.cells[2][4]) + sum_of(other, &other[5]) == 17);
 }
 
 __global__ void swap_loop_with_a_plain_read(int* out) {
@@ -99,7 +136,6 @@ __global__ void unset_values_are_discarded(int* out) {
 }
 
 struct Padded { char tag; double value; int spare; };
-struct Bits { unsigned low : 3, high : 9; };
 
 __global__ void padding_and_bit_fields(int* out) {
   __shared__ Padded padded[64];
@@ -150,7 +186,8 @@ int main() {
   for (auto kernel : {lock_between_all_threads, lock_in_shared_memory, last_block_sums, chain_of_flags,
                       barrier_over_the_grid, swap_loop_with_a_plain_read, shuffles_meet_across_branches,
                       lanes_rejoin_after_loops, unset_values_are_discarded, padding_and_bit_fields,
-                      calls_of_every_kind, barriers_that_count}) {
+                      calls_of_every_kind, barriers_that_count, handover_through_a_third_thread,
+                      locals_used_to_their_ends}) {
     cudaMemset(out, 0, kBytes);
     kernel<<<kBlocks, kThreads>>>(out);
     int right;

@@ -14,7 +14,7 @@ TEST_P(CorrectIdioms, GiveTheRightSumAndNoFinding) {
   const Outcome outcome = workspace.grade(
       {"run", source_dir() / "tests/e2e_engine/idioms.cu", "--backend", "cpu", "--json", "r.json"});
   std::string sums;
-  for (int idiom = 0; idiom < 12; ++idiom) sums += "384 ";
+  for (int idiom = 0; idiom < 14; ++idiom) sums += "384 ";
   EXPECT_EQ(outcome.out, sums) << outcome;
   EXPECT_EQ(Json::parse(workspace.read("r.json"))["submissions"][0]["findings"], Json::array());
 }

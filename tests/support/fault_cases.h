@@ -5,6 +5,8 @@
 // stands above the line that its one finding must name:
 //
 //   // error shared-race: words of the message
+//
+// It may go on with " => " and words of the hint. The twin then does what they say.
 
 #include <gmock/gmock.h>
 
@@ -20,6 +22,7 @@ struct FaultCase {
   std::string severity;
   std::string kind;
   std::string words;
+  std::string hint;
   int line = 0;
 };
 
@@ -42,6 +45,10 @@ inline std::vector<FaultCase> read_fault_cases(const fs::path& file) {
     if (slashes != "//" || (each.severity != "error" && each.severity != "warning")) continue;
     each.kind.pop_back();
     std::getline(words, each.words);
+    if (const size_t arrow = each.words.find(" => "); arrow != std::string::npos) {
+      each.hint = each.words.substr(arrow + 4);
+      each.words.resize(arrow);
+    }
     cases.push_back(each);
   }
   for (size_t i = 0; i < names.size(); ++i) cases.at(i).name = names[i];
@@ -66,6 +73,7 @@ inline void expect_finding_only_for_the_fault(const FaultCase& expected) {
   EXPECT_EQ(found["line"], expected.line);
   EXPECT_THAT(found["message"].get<std::string>(), testing::HasSubstr(expected.words));
   EXPECT_NE(found["hint"], "");
+  EXPECT_THAT(found["hint"].get<std::string>(), testing::HasSubstr(expected.hint));
 }
 
 }  // namespace warpgrade::test

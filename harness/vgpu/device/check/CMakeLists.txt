@@ -1,1 +1,1 @@
-warpgrade_module(vgpu_check HOT DEPENDS warpgrade_vgpu_core warpgrade_base)
+warpgrade_module(vgpu_check HOT DEPENDS warpgrade_vgpu_core warpgrade_vgpu_ptx warpgrade_base)

@@ -29,6 +29,34 @@ bool can_reach(const Function& function, const Instruction* from, const Instruct
   return false;
 }
 
+/// Code is laid out so that only loops jump back.
+bool leads_on_to(const Function& function, const Instruction* from, const Instruction* to) {
+  if (to <= from) return false;
+  std::vector<bool> reached(to - from + 1);
+  reached[0] = true;
+  const auto reach = [&](const Instruction* at) {
+    if (at > from && at <= to) reached[at - from] = true;
+  };
+  for (const Instruction* at = from; at < to; ++at) {
+    if (!reached[at - from] || at->flow == Flow::leave || at->flow == Flow::exit) continue;
+    const bool jumps = at->flow == Flow::jump || at->flow == Flow::branch;
+    reach(jumps ? function.code.data() + at->target : at + 1);
+    if (at->flow == Flow::branch) reach(function.code.data() + at->otherwise);
+  }
+  return reached.back();
+}
+
+bool have_same_callers(const Frame* a, const Frame* b) {
+  for (; a != b && a->caller != nullptr && b->caller != nullptr; a = a->caller, b = b->caller) {
+    if (a->return_to != b->return_to) return false;
+  }
+  return a->depth == b->depth;
+}
+
+Mask mask_of(const Path& path) {
+  return words(path.frame->rows.data(), path.at->sources[0])[first_lane(path.lanes)];
+}
+
 Mask existing_lanes(const Launch& launch, const Warp& warp) {
   const uint64_t count = volume(launch.request.block) - warp.thread(0);
   return count >= kWarpSize ? kAllLanes : lane_bit(static_cast<int>(count)) - 1;
@@ -46,7 +74,8 @@ void BarrierChecker::on_barrier(const Context& context) {
   for (const Warp& warp : context.block->warps) {
     for (const Path& path : warp.paths) {
       if (first == nullptr) first = &path;
-      if (path.at != first->at) check_same_barrier(context, warp, path, *first);
+      if (path.at != first->at || !have_same_callers(path.frame, first->frame))
+        check_same_barrier(context, warp, path, *first);
     }
   }
   if (first == nullptr) return;
@@ -57,9 +86,17 @@ void BarrierChecker::on_barrier(const Context& context) {
 
 void BarrierChecker::check_same_barrier(const Context& context, const Warp& warp, const Path& path,
                                         const Path& first) {
-  // The optimiser may have copied one barrier of the source.
   const Place& other = context.site(first.at->site).place;
-  if (context.site(path.at->site).place == other) return;
+  if (context.site(path.at->site).place == other) {
+    // Current GPUs let such threads meet, and the optimiser may have copied the barrier itself.
+    reporter_.report(Kind::divergent_barrier, Severity::warning, path.at->site, 0, [&] {
+      return finding_at(context, path.at->site, warp.thread(first_lane(path.lanes)),
+                        "the threads of the block reach this barrier by different ways, as from "
+                        "both sides of a branch; CUDA does not promise that they meet",
+                        kBarrierHint);
+    });
+    return;
+  }
   reporter_.report(Kind::divergent_barrier, Severity::error, path.at->site, first.at->site, [&] {
     Finding finding = finding_at(
         context, path.at->site, warp.thread(first_lane(path.lanes)),
@@ -117,6 +154,59 @@ void BarrierChecker::on_lanes_outside_mask(const Context& context, const Instruc
         fmt::format("lane {} makes this warp-level call, but its mask {:#010x} leaves "
                     "that lane out",
                     lane, words(context.frame->rows.data(), collective.sources[0])[lane]),
+        kMaskHint);
+  });
+}
+
+void BarrierChecker::on_partial_meeting(const Context& context, std::span<Path* const> paths) {
+  for (const Path* path : paths.subspan(1)) {
+    if (path->at == paths[0]->at || mask_of(*path) != mask_of(*paths[0])) continue;
+    const bool is_first = path->at < paths[0]->at;
+    check_same_call(context, is_first ? *path : *paths[0], is_first ? *paths[0] : *path);
+  }
+  check_named_lanes(context, *paths[0]);
+}
+
+/// Calls of one kind may meet from the two sides of a branch. Calls of different kinds never do.
+void BarrierChecker::check_same_call(const Context& context, const Path& path, const Path& other) {
+  const Site& own = context.site(path.at->site);
+  const Site& theirs = context.site(other.at->site);
+  const bool is_alike =
+      own.source->body[own.statement].text == theirs.source->body[theirs.statement].text;
+  if (is_alike && (path.frame != other.frame || !reporter_.recall(own, theirs, [&] {
+        return leads_on_to(*path.frame->function, path.at, other.at);
+      }))) {
+    return;
+  }
+  const Severity severity = is_alike ? Severity::warning : Severity::error;
+  reporter_.report(Kind::divergent_barrier, severity, path.at->site, other.at->site, [&] {
+    const Place place = place_of(context, other.at->site);
+    Finding finding = finding_at(
+        context, path.at->site, context.warp->thread(first_lane(path.lanes)),
+        fmt::format("the mask of this warp-level call names lanes ({:#010x}) that do not make it, "
+                    "but the one on line {}",
+                    other.lanes, place.line),
+        kMaskHint);
+    finding.related.push_back({place, "the other lanes are here"});
+    return finding;
+  });
+}
+
+/// A mask may name lanes that have returned. It should not name those that went round the call.
+void BarrierChecker::check_named_lanes(const Context& context, const Path& path) {
+  const Warp& warp = *context.warp;
+  const Mask exited = mask_of(path) & existing_lanes(context.launch, warp) & ~warp.live;
+  if (exited == 0) return;
+  LastAccesses& last = last_[context.block->seat][warp.index];
+  last.settle(0);
+  const Instruction* access = last.settled[first_lane(exited)];
+  if (access == nullptr || !comes_only_after(path, access)) return;
+  reporter_.report(Kind::divergent_barrier, Severity::warning, path.at->site, 0, [&] {
+    return finding_at(
+        context, path.at->site, warp.thread(first_lane(path.lanes)),
+        fmt::format("the mask of this warp-level call names lanes ({:#010x}) that skip "
+                    "it; it goes on only once they have ended",
+                    exited),
         kMaskHint);
   });
 }

@@ -22,6 +22,7 @@ class BarrierChecker {
   }
   void on_barrier(const Context& context);
   void on_lanes_outside_mask(const Context& context, const Instruction& collective, Mask lanes);
+  void on_partial_meeting(const Context& context, std::span<Path* const> paths);
   void on_lanes_missing(const Context& context, const Path& path, Mask missing);
 
  private:
@@ -40,6 +41,8 @@ class BarrierChecker {
 
   void check_same_barrier(const Context& context, const Warp& warp, const Path& path,
                           const Path& first);
+  void check_same_call(const Context& context, const Path& path, const Path& other);
+  void check_named_lanes(const Context& context, const Path& path);
   void check_exited(const Context& context, const Warp& warp, const Path& waiting);
   bool comes_only_after(const Path& barrier, const Instruction* access);
 

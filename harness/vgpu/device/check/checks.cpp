@@ -1,6 +1,7 @@
 #include "vgpu/device/check/checks.h"
 
 #include "vgpu/device/check/faults.h"
+#include "vgpu/device/check/local_variables.h"
 
 namespace warpgrade::vgpu {
 
@@ -8,6 +9,7 @@ void Checks::begin_launch(const Launch& launch) {
   races_.begin_launch();
   copies_.begin_launch();
   unset_.begin_launch();
+  dynamic_shared_.begin_launch(launch);
   footprint_.begin_launch();
   profiler_.begin_launch(launch);
 }
@@ -16,6 +18,8 @@ void Checks::on_block_start(const Context& context) {
   races_.on_block_start(context);
   unset_.on_block_start(context);
   barriers_.on_block_start(context);
+  dynamic_shared_.on_block_start(context);
+  limits_.on_block_start(context);
   copies_.on_block_start(context);
   profiler_.on_block_start(context);
 }
@@ -28,6 +32,7 @@ void Checks::on_block_end(const Context&) { races_.order().on_block_end(); }
 
 void Checks::on_frame_start(const Context& context, Mask lanes) {
   unset_.on_frame_start(context, lanes);
+  if (context.launch.kernel.recurses) limits_.on_call(context, lanes);
 }
 
 void Checks::on_instruction(const Context& context, const Instruction& instruction, Mask lanes) {
@@ -40,9 +45,9 @@ void Checks::on_branch(const Context& context, const Instruction& branch, Mask l
 }
 
 void Checks::on_undefined(const Context& context, const Instruction& instruction, Mask lanes) {
-  const Undefined what = context.site(instruction.site).undefined;
-  if (what == Undefined::local_index) report_local_index(reporter_, context, instruction, lanes);
-  if (what == Undefined::declaration) unset_.on_declaration(context, instruction, lanes);
+  if (context.site(instruction.site).undefined == Undefined::local_index)
+    return report_local_index(reporter_, context, instruction, lanes);
+  unset_.on_undefined(context, instruction, lanes);
 }
 
 void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
@@ -60,6 +65,9 @@ void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask
   }
   if (space == Space::shared) copies_.on_shared_access(context, access);
   if (space == Space::global) footprint_.on_global_access(context, access);
+  if (space == Space::shared) dynamic_shared_.on_shared_access(context, access);
+  if (space == Space::local && access.region.array != 0)
+    check_local_access(reporter_, context, access);
   unset_.on_access(context, access);
 }
 
@@ -72,8 +80,8 @@ void Checks::on_barrier(const Context& context) {
   races_.on_barrier(context);
 }
 
-void Checks::on_warp_sync(const Context& context, const Instruction&, Mask lanes) {
-  races_.order().on_warp_sync(*context.warp, lanes);
+void Checks::on_warp_sync(const Context& context, const Instruction& collective, Mask lanes) {
+  races_.order().on_meeting(*context.warp, lanes, collective.run == nullptr);
 }
 
 void Checks::on_lanes_outside_mask(const Context& context, const Instruction& instruction,
@@ -85,11 +93,17 @@ void Checks::on_lanes_missing(const Context& context, const Path& path, Mask mis
   barriers_.on_lanes_missing(context, path, missing);
 }
 
-void Checks::on_partial_meeting(const Context&, std::span<Path* const>) {}
+void Checks::on_partial_meeting(const Context& context, std::span<Path* const> paths) {
+  barriers_.on_partial_meeting(context, paths);
+}
 
-void Checks::on_printed(const Context&, const PrintedValue&) {}
+void Checks::on_printed(const Context& context, const PrintedValue& value) {
+  unset_.on_printed(context, value);
+}
 
-void Checks::on_fence(const Context&, Mask, FenceScope scope) { races_.order().on_fence(scope); }
+void Checks::on_fence(const Context& context, Mask lanes, FenceScope scope) {
+  races_.order().on_fence(*context.warp, lanes, scope);
+}
 
 void Checks::on_copy_step(const Context& context, CopyStep step, int lane, uint32_t pending) {
   copies_.on_step(context, step, lane, pending);

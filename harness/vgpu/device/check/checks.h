@@ -2,7 +2,9 @@
 
 #include "vgpu/device/check/async_copies.h"
 #include "vgpu/device/check/barriers.h"
+#include "vgpu/device/check/dynamic_shared.h"
 #include "vgpu/device/check/footprint.h"
+#include "vgpu/device/check/limits.h"
 #include "vgpu/device/check/profiler.h"
 #include "vgpu/device/check/races.h"
 #include "vgpu/device/check/unset.h"
@@ -21,7 +23,9 @@ class Checks final : public Observer {
     return profiler_.profiles(code);
   }
   uint64_t input_bytes_read() const { return footprint_.input_bytes_read(); }
-  std::optional<Finding> blame_unset(const Buffer&, uint64_t, uint64_t) const { return {}; }
+  std::optional<Finding> blame_unset(const Buffer& buffer, uint64_t offset, uint64_t size) const {
+    return unset_.blame(buffer, offset, size);
+  }
 
   void on_block_start(const Context&) override;
   void on_block_resume(const Context&) override;
@@ -49,6 +53,8 @@ class Checks final : public Observer {
   UnsetTracker unset_{reporter_};
   BarrierChecker barriers_{reporter_};
   AsyncCopyChecker copies_{reporter_, races_.order()};
+  DynamicSharedChecker dynamic_shared_{reporter_};
+  LimitChecker limits_{reporter_};
   Footprint footprint_;
   Profiler profiler_;
 };

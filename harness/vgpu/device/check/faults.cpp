@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "vgpu/device/check/access_causes.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -25,6 +26,7 @@ bool looks_like_host_address(uint64_t address) {
 
 Kind kind_of(const BadAccess& access) {
   if (access.problem == BadAccess::Problem::misaligned) return Kind::misaligned;
+  if (is_dangling(access.address)) return Kind::use_after_free;
   if (access.region.buffer != nullptr && access.region.buffer->freed()) return Kind::use_after_free;
   const bool is_host = !has_region(access) && access.region.space == Space::global &&
                        looks_like_host_address(access.address);
@@ -32,6 +34,10 @@ Kind kind_of(const BadAccess& access) {
 }
 
 Wording word_stray_pointer(const BadAccess& access, std::string_view verb) {
+  if (is_dangling(access.address)) {
+    return {fmt::format("the kernel {} a local variable of a function that has returned", verb),
+            kDanglingHint};
+  }
   if (kind_of(access) == Kind::host_pointer_on_device) {
     return {
         fmt::format("the kernel {} host memory, which the GPU cannot reach", verb),
@@ -104,6 +110,22 @@ Wording word_bad_access(const Context& context, const BadAccess& access) {
   return word_overrun(context.launch, access, verb);
 }
 
+/// The lanes that ran the instruction with the faulty one, and where they went near its region.
+WarpAccess drawing_of_fault(const Context& context, const BadAccess& bad) {
+  constexpr int64_t kNear = int64_t{1} << 36;
+  WarpAccess drawing = start_drawing(context, bad.instruction->site, bad.region.space, bad.size);
+  const uint64_t* bases = wides(context.frame->rows.data(), bad.instruction->sources[0]);
+  for (const Path& path : context.warp->paths) {
+    for (const int lane : EachLane{has_lane(path.lanes, bad.lane) ? path.lanes : 0}) {
+      const auto step = static_cast<int64_t>(bases[lane] - bases[bad.lane]);
+      if (step < -kNear || step > kNear) continue;
+      drawing.threads.push_back(context.warp->thread(lane));
+      drawing.offsets.push_back(bad.offset + step);
+    }
+  }
+  return drawing;
+}
+
 std::pair<Kind, Wording> word_stop(const Stop& stop) {
   switch (stop.status) {
     case LaunchStatus::assertion_failed:
@@ -111,9 +133,11 @@ std::pair<Kind, Wording> word_stop(const Stop& stop) {
               {fmt::format("the assertion `{}` failed in a kernel", stop.detail),
                "Work out why the condition is false for this thread."}};
     case LaunchStatus::stack_overflow:
-      return {Kind::crash,
-              {"the kernel's calls nest too deeply for a thread's stack",
-               "Check that the recursion has a base case that every thread reaches."}};
+      return {
+          Kind::crash,
+          {"the kernel's calls nest too deeply for a thread's stack",
+           "Check that the recursion has a base case that every thread reaches. If it has, raise "
+           "the limit with cudaDeviceSetLimit(cudaLimitStackSize, bytes)."}};
     case LaunchStatus::deadlock:
       return {Kind::deadlock,
               {"the kernel waits here for a value that no running thread will ever write",
@@ -145,7 +169,19 @@ void report_bad_access(Reporter& reporter, const Context& context, const BadAcce
     Finding finding = finding_at(context, site, context.warp->thread(access.lane),
                                  std::move(message), std::move(hint));
     if (has_region(access)) finding.buffer = describe(context.launch, access.region);
-    if (kind_of(access) == Kind::use_after_free) {
+    if (std::optional<AccessCause> cause = cause_of(reporter, context, access, kind_of(access))) {
+      finding.message += cause->because;
+      finding.hint = std::move(cause->hint);
+      if (cause->related) finding.related.push_back(std::move(*cause->related));
+    }
+    if (access.region.bytes != nullptr &&
+        (access.region.space == Space::global || access.region.space == Space::shared))
+      finding.accesses.push_back(drawing_of_fault(context, access));
+    if (is_dangling(access.address)) {
+      if (const SiteId origin = dangling_site(access.address);
+          origin < context.launch.code.sites.size())
+        finding.related.push_back({place_of(context, origin), "its address is returned here"});
+    } else if (kind_of(access) == Kind::use_after_free) {
       finding.related.push_back({access.region.buffer->freed_at, "freed here"});
     }
     if (kind_of(access) == Kind::host_pointer_on_device) {

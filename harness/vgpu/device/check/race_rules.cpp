@@ -2,84 +2,147 @@
 
 #include <fmt/core.h>
 
+#include "vgpu/device/check/harmless_races.h"
+#include "vgpu/device/check/race_hints.h"
+
 namespace warpgrade::vgpu {
 namespace {
 
-enum class Distance { same_warp, same_block, other_block };
-enum class Ruling { allowed, race, same_value, stale_look, lockstep };
+/// Only `race` is an error.
+enum class Ruling {
+  allowed,
+  race,
+  same_value,
+  same_result,
+  stale_look,
+  flag_reset,
+  lockstep,
+  no_fence_after,
+  narrow_fence_after,
+};
 
-bool both_atomic(const Site& earlier, const Site& later) {
-  return earlier.action == Action::atomic && later.action == Action::atomic;
+bool is_strong(const Site& site) { return site.is_volatile || site.action == Action::atomic; }
+
+/// An atomic that only reads, such as atomicAdd(&flag, 0).
+bool only_reads(Reporter& reporter, const Context& context, const Site& atomic) {
+  return reporter.recall(atomic, atomic, [&] {
+    const DataFlow& flow = reporter.flow_of(atomic);
+    const ptx::Statement& statement = flow.at(atomic.statement);
+    return (has_modifier(statement, "add") || has_modifier(statement, "or")) &&
+           Evaluator(flow, context).value_of(statement.operands.back()) == 0;
+  });
 }
 
-Ruling rule_on(const Site& earlier, const Site& later, Distance distance, bool same_value) {
-  if (both_atomic(earlier, later)) {
+bool gives_same_result(Reporter& reporter, const Context& context, const RacingSites& race) {
+  const Site& read = race.earlier.action == Action::load ? race.earlier : race.later;
+  const Site& write = &read == &race.earlier ? race.later : race.earlier;
+  return read.action == Action::load && read.source == write.source &&
+         reporter.recall(read, write, [&] {
+           return is_harmless_race(reporter.flow_of(read), context, read.statement,
+                                   write.statement);
+         });
+}
+
+Ruling rule_beside_atomic(Reporter& reporter, const Context& context, const RacingSites& race) {
+  const Site& atomic = race.earlier.action == Action::atomic ? race.earlier : race.later;
+  const Site& other = &atomic == &race.earlier ? race.later : race.earlier;
+  // A flag is polled through volatile, and a swap rechecks what was read.
+  if (other.action == Action::load && (other.is_volatile || other.seeds_swap))
+    return Ruling::allowed;
+  if (other.is_volatile) {
+    // A lock is released, or a flag set, that way. A count would lose the updates before the store.
+    if (atomic.is_swap || atomic.is_exchange || only_reads(reporter, context, atomic))
+      return Ruling::allowed;
+    return atomic.is_tested ? Ruling::flag_reset : Ruling::race;
+  }
+  if (gives_same_result(reporter, context, race)) return Ruling::same_result;
+  // A look to see whether the atomic is worth trying, after which the atomic's result decides.
+  return other.is_rechecked ? Ruling::stale_look : Ruling::race;
+}
+
+/// For accesses that nothing orders at all.
+Ruling rule_on(Reporter& reporter, const Context& context, const RacingSites& race,
+               bool same_value) {
+  const auto& [earlier, later, distance, space] = race;
+  if (earlier.action == Action::atomic && later.action == Action::atomic) {
     const bool is_scoped = earlier.is_block_scoped || later.is_block_scoped;
     return is_scoped && distance == Distance::other_block ? Ruling::race : Ruling::allowed;
   }
-  if (earlier.action == Action::atomic || later.action == Action::atomic) {
-    const Site& plain = earlier.action == Action::atomic ? later : earlier;
-    // A flag or lock is polled or cleared through volatile, and a swap rechecks what was read.
-    const bool signals = plain.is_volatile || (plain.action == Action::load && plain.seeds_swap);
-    if (signals) return Ruling::allowed;
-    // A look to see whether the atomic is worth trying, after which the atomic's result decides.
-    return plain.is_rechecked ? Ruling::stale_look : Ruling::race;
-  }
+  if (earlier.action == Action::atomic || later.action == Action::atomic)
+    return rule_beside_atomic(reporter, context, race);
   const bool both_volatile = earlier.is_volatile && later.is_volatile;
   // One thread sets a volatile flag, and another tests it or sets it too.
   if (both_volatile && (earlier.is_tested || later.is_tested || same_value)) return Ruling::allowed;
+  if (gives_same_result(reporter, context, race)) return Ruling::same_result;
   if (same_value) return Ruling::same_value;
   // The old last-warp reduction. Lanes that write one cell at once are not that.
   const bool counts_on_lockstep = (earlier.is_volatile || later.is_volatile) && &earlier != &later;
   return distance == Distance::same_warp && counts_on_lockstep ? Ruling::lockstep : Ruling::race;
 }
 
-std::string hint_for_race(const Site& earlier, const Site& later, Distance distance) {
-  if (both_atomic(earlier, later)) {
-    return "A function such as atomicAdd_block is atomic only within one block. Leave off _block "
-           "for a cell that several blocks update.";
-  }
-  const bool is_update = earlier.action != Action::atomic && later.action != Action::atomic &&
-                         earlier.place.line == later.place.line;
-  const Site& plain = earlier.action == Action::atomic ? later : earlier;
-  if ((earlier.action == Action::atomic || later.action == Action::atomic) && plain.is_tested) {
-    return "Another thread can change the cell between your test and your update. Decide from the "
-           "value that the atomic returns, or do the test in a later kernel.";
-  }
-  if (distance == Distance::other_block) {
-    return is_update
-               ? "Blocks run in any order, and at the same time. If they all update this cell, "
-                 "use an atomic such as atomicAdd; otherwise give each thread a cell of its own."
-               : "__syncthreads() does not reach across blocks. Do the later step in a second "
-                 "kernel, or make both accesses atomic. A flag or lock between blocks needs "
-                 "__threadfence() before it is set or released.";
-  }
-  if (is_update) {
-    return "If several threads update this cell, use an atomic such as atomicAdd. If each reads a "
-           "neighbour's cell, read into a variable, call __syncthreads(), then write.";
-  }
-  return distance == Distance::same_warp
-             ? "Even lanes of one warp do not run in step. Put __syncthreads() or __syncwarp() "
-               "between the two accesses."
-             : "Put __syncthreads() between the two accesses, where every thread of the block "
-               "reaches it. A loop needs one before the data is used and one before it is "
-               "overwritten.";
+/// What the manual does not promise, but GPUs mostly give, is no error.
+Ruling soften(Ruling ruling, Order order, const Site& later) {
+  if (order == Order::none) return ruling;
+  if (order == Order::by_meeting) return Ruling::lockstep;
+  // A strong access is never served from a stale cache, so it needs no fence before it.
+  if (order == Order::full || is_strong(later)) return Ruling::allowed;
+  return order == Order::narrowly_acquired ? Ruling::narrow_fence_after : Ruling::no_fence_after;
 }
 
-std::string hint_for(Ruling ruling, const Site& earlier, const Site& later, Distance distance) {
-  if (ruling == Ruling::same_value)
-    return "It does no harm here, but one thread could do the write.";
-  if (ruling == Ruling::stale_look) {
-    return "The value read may be out of date at once. That is safe only if what the atomic "
-           "returns has the last word.";
+struct Verdict {
+  std::string_view consequence;
+  std::string_view hint;
+};
+
+Verdict verdict_for(Ruling ruling) {
+  switch (ruling) {
+    case Ruling::same_value:
+      return {"the value written is the same",
+              "If that is meant, one thread could do the write. If not, check the index."};
+    case Ruling::same_result:
+      return {"either order seems to give the same result",
+              "A stale value here only repeats work. Use atomics for both accesses to be sure."};
+    case Ruling::stale_look:
+      return {"the value read may be out of date at once",
+              "That is safe only if what the atomic returns has the last word."};
+    case Ruling::flag_reset:
+      return {"updates that come before the store are lost",
+              "Reset the counter before the launch, or only once every thread has updated it."};
+    case Ruling::lockstep:
+      return {"only the warp running in step keeps them in order",
+              "Since Volta the lanes of a warp need not run in step, and shuffles and votes order "
+              "no memory. Put __syncwarp() between the steps, or use __shfl_down_sync."};
+    case Ruling::no_fence_after:
+      return {"no fence follows taking the lock or seeing the flag, so the value may be stale",
+              "Call __threadfence() after taking the lock or seeing the flag, before this line."};
+    case Ruling::narrow_fence_after:
+      return {"the fence after the lock or flag covers only this block, so the value may be stale",
+              "Use __threadfence() in place of __threadfence_block()."};
+    default:
+      return {"nothing decides which comes first", ""};
   }
-  if (ruling == Ruling::race) return hint_for_race(earlier, later, distance);
-  return "Since Volta the lanes of a warp need not run in step. Put __syncwarp() between the "
-         "steps, or use __shfl_down_sync.";
 }
 
-Finding word_conflict(const Context& context, const SyncOrder& order, const Conflict& conflict,
-                      Ruling ruling, Distance distance) {
+std::vector<WarpAccess> drawings_of(const Context& context, const SyncOrder& order,
+                                    const Conflict& conflict) {
+  const Access& access = conflict.access;
+  WarpAccess later =
+      start_drawing(context, access.instruction->site, access.region.space, access.size);
+  for (const int lane : EachLane{access.lanes}) {
+    later.threads.push_back(context.warp->thread(lane));
+    later.offsets.push_back(access.offsets[lane]);
+  }
+  WarpAccess earlier =
+      start_drawing(context, conflict.earlier.site(), access.region.space, access.size);
+  earlier.block = order.block_of(conflict.earlier);
+  earlier.threads = {conflict.earlier.thread()};
+  earlier.offsets = {access.offsets[conflict.lane]};
+  return {std::move(later), std::move(earlier)};
+}
+
+Finding word_conflict(Reporter& reporter, const Context& context, const SyncOrder& order,
+                      const Conflict& conflict, const RacingSites& race, Ruling ruling) {
+  const Distance distance = race.distance;
   const Launch& launch = context.launch;
   const Access& access = conflict.access;
   const Site& earlier = context.site(conflict.earlier.site());
@@ -89,20 +152,21 @@ Finding word_conflict(const Context& context, const SyncOrder& order, const Conf
   if (distance == Distance::same_warp) other += " of the same warp";
   if (distance == Distance::other_block)
     other += " of " + name_block(launch, order.block_of(conflict.earlier));
-  const std::string_view consequence =
-      ruling == Ruling::same_value ? "the value written is the same"
-      : ruling == Ruling::lockstep ? "only the warp running in step keeps them in order"
-                                   : "nothing decides which comes first";
+  const Verdict verdict = verdict_for(ruling);
+  std::string hint(verdict.hint);
+  if (ruling == Ruling::same_value && ignores_block_index(reporter, race)) hint = kBlockIndexHint;
+  if (ruling == Ruling::race) hint = hint_for_race(reporter, context, race);
   Finding finding =
       finding_at(context, access.instruction->site, thread,
                  fmt::format("{} {} element {} of {}, and {} {} it on line {}; {}",
                              name_thread(launch, thread), verb_for(access.action),
                              access.offsets[conflict.lane] / access.size, mention(buffer), other,
-                             verb_for(earlier.action), earlier.place.line, consequence),
-                 hint_for(ruling, earlier, context.site(access.instruction->site), distance));
+                             verb_for(earlier.action), earlier.place.line, verdict.consequence),
+                 std::move(hint));
   finding.related.push_back({place_of(context, conflict.earlier.site()),
                              fmt::format("{} {} it here", other, verb_for(earlier.action))});
   finding.buffer = buffer;
+  finding.accesses = drawings_of(context, order, conflict);
   return finding;
 }
 
@@ -116,15 +180,25 @@ void report_conflict(Reporter& reporter, const Context& context, const SyncOrder
                             : earlier.thread() / kWarpSize == context.warp->index
                                 ? Distance::same_warp
                                 : Distance::same_block;
-  const Ruling ruling =
-      rule_on(context.site(earlier.site()), context.site(site), distance, conflict.same_value);
+  const RacingSites sites{context.site(earlier.site()), context.site(site), distance,
+                          conflict.access.region.space};
+  // Each holder of a lock releases it by a store, having read the store before.
+  if (is_strong(sites.earlier) && sites.later.is_volatile &&
+      sites.earlier.action == Action::store &&
+      order.has_seen(context, conflict.access, conflict.lane, earlier)) {
+    return;
+  }
+  Ruling ruling = rule_on(reporter, context, sites, conflict.same_value);
+  if (ruling == Ruling::allowed) return;
+  ruling =
+      soften(ruling, order.weak_order(earlier, context.warp->thread(conflict.lane)), sites.later);
   if (ruling == Ruling::allowed) return;
   const Kind race =
       conflict.access.region.space == Space::shared ? Kind::shared_race : Kind::global_race;
   reporter.report(ruling == Ruling::lockstep ? Kind::warp_synchronous : race,
                   ruling == Ruling::race ? Severity::error : Severity::warning, site,
                   earlier.site(),
-                  [&] { return word_conflict(context, order, conflict, ruling, distance); });
+                  [&] { return word_conflict(reporter, context, order, conflict, sites, ruling); });
 }
 
 }  // namespace warpgrade::vgpu

@@ -23,6 +23,17 @@ Finding finding_at(const Context& context, SiteId site, uint32_t thread, std::st
                                    unflatten(thread, launch.request.block)}};
 }
 
+WarpAccess start_drawing(const Context& context, SiteId site, Space space, uint32_t bytes) {
+  const Action action = context.site(site).action;
+  return {.space = space == Space::shared ? "shared" : "global",
+          .action = action == Action::load    ? "read"
+                    : action == Action::store ? "write"
+                                              : "atomic",
+          .bytes = bytes,
+          .block = static_cast<uint32_t>(context.block->number),
+          .line = place_of(context, site).line};
+}
+
 Place place_of(const Context& context, SiteId site) {
   const Place& place = context.site(site).place;
   return place.line != 0 ? place : context.launch.request.place;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 
+#include "vgpu/device/check/data_flow.h"
 #include "vgpu/device/core/finding_log.h"
 #include "vgpu/device/core/observer.h"
 
@@ -29,14 +31,34 @@ class Reporter {
     indices_.emplace(key, log_.add(std::move(finding)));
   }
 
+  /// The function that the site is in.
+  const DataFlow& flow_of(const Site& site) { return flow_of(*site.source); }
+  const DataFlow& flow_of(const ptx::Function& function) {
+    return flows_.try_emplace(&function, function).first->second;
+  }
+
+  /// Asks a costly question about a pair of sites only once.
+  template <class Ask>
+  bool recall(const Site& first, const Site& second, Ask ask) {
+    const auto [answer, is_new] =
+        answers_.try_emplace({first.source, first.statement, second.statement});
+    if (is_new) answer->second = ask();
+    return answer->second;
+  }
+
  private:
   FindingLog& log_;
   std::unordered_map<uint64_t, size_t> indices_;
+  std::map<const ptx::Function*, DataFlow> flows_;
+  std::map<std::tuple<const ptx::Function*, uint32_t, uint32_t>, bool> answers_;
 };
 
 /// A finding at `site`, met by a thread of the current block.
 Finding finding_at(const Context& context, SiteId site, uint32_t thread, std::string message,
                    std::string hint);
+
+/// An access by the current block, as yet without its lanes.
+WarpAccess start_drawing(const Context& context, SiteId site, Space space, uint32_t bytes);
 
 /// Code without a line of its own gets the line of the launch.
 Place place_of(const Context& context, SiteId site);

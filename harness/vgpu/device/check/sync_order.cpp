@@ -5,11 +5,6 @@
 namespace warpgrade::vgpu {
 namespace {
 
-/// An access followed by more releases than this gets the benefit of the doubt.
-constexpr ptrdiff_t kReleasesSearched = 2048;
-/// So do all of a block's accesses once it has made this many.
-constexpr size_t kReleasesKept = 1 << 18;
-
 uint64_t location_of(const Context& context, const Access& access, int lane) {
   const Region& region = access.region;
   if (region.buffer != nullptr) return region.buffer->address + access.offsets[lane];
@@ -23,12 +18,12 @@ void SyncOrder::begin_launch() {
   launch_start_ = ++now_;
   running_ = 0;
   runs_.clear();
-  releases_.clear();
-  is_relay_.clear();
+  signals_.begin_launch();
 }
 
 void SyncOrder::on_block_start(const Block& block) {
   if (blocks_.size() <= block.seat) blocks_.resize(block.seat + 1);
+  signals_.on_block_start(block);
   on_block_resume(block);
   std::vector<WarpOrder> warps = std::move(block_->warps);
   warps.assign(block.warps.size(), {});
@@ -39,19 +34,29 @@ void SyncOrder::on_block_start(const Block& block) {
 
 void SyncOrder::on_block_resume(const Block& block) {
   block_ = &blocks_[block.seat];
+  signals_.on_block_resume(block);
   runs_.push_back({++now_, block.number});
 }
 
 void SyncOrder::on_block_end() { --running_; }
 
-void SyncOrder::on_warp_sync(const Warp& warp, Mask lanes) {
+void SyncOrder::on_barrier() {
+  block_->last_barrier = ++now_;
+  signals_.on_barrier();
+}
+
+void SyncOrder::on_meeting(const Warp& warp, Mask lanes, bool orders_memory) {
   WarpOrder& order = block_->warps[warp.index];
-  order.any_synced = ++now_;
+  order.any_met = ++now_;
   // Lanes that have exited count as having taken part.
   if ((warp.live & ~lanes) == 0) {
-    order.all_synced = now_;
+    order.all_met = now_;
+    if (orders_memory) order.all_synced = now_;
     return;
   }
+  order.met.resize(kWarpSize);
+  for (const int member : EachLane{lanes}) order.met[member] = {now_, lanes};
+  if (!orders_memory) return;
   order.pairs.resize(kWarpSize);
   LaneTimes known{};
   for (const int member : EachLane{lanes}) {
@@ -62,74 +67,63 @@ void SyncOrder::on_warp_sync(const Warp& warp, Mask lanes) {
   for (const int member : EachLane{lanes}) order.pairs[member] = known;
 }
 
-void SyncOrder::on_fence(FenceScope scope) {
-  block_->any_fence = ++now_;
-  if (scope == FenceScope::device) block_->device_fence = now_;
+void SyncOrder::on_fence(const Warp& warp, Mask lanes, FenceScope scope) {
+  ++now_;
+  signals_.on_fence(moment(warp.index, lanes), scope);
 }
 
 [[gnu::noinline]] void SyncOrder::on_signal(const Context& context, const Access& access) {
-  const bool releases = access.action != Action::load && block_->any_fence != 0;
-  if (!releases && is_relay_.empty()) return;
-  // Releases come first, and at the same time as the acquires, since any lane of one atomic may be
-  // the last to go.
+  const bool releases = access.action != Action::load && signals_.block_has_fenced();
+  if (!releases && !signals_.has_releases()) return;
+  // Writes come first, and at the same time as the reads, since any lane of one atomic may be the
+  // last to go.
   ++now_;
-  for (const int lane : EachLane{releases ? access.lanes : 0}) {
-    release(location_of(context, access, lane), context.warp->thread(lane));
-  }
-  for (const int lane : EachLane{access.action != Action::store ? access.lanes : 0}) {
-    acquire(location_of(context, access, lane), context.warp->index);
-  }
+  const uint32_t warp = context.warp->index;
+  for (const int lane : EachLane{releases ? access.lanes : 0})
+    signals_.on_write(moment(warp, lane_bit(lane)), location_of(context, access, lane));
+  const Site& site = context.site(access.instruction->site);
+  // An atomic whose result is unused is a reduction, which reads no signal.
+  const bool reads = access.action == Action::load || access.instruction->may_poll || site.acquires;
+  for (const int lane : EachLane{reads ? access.lanes : 0})
+    signals_.on_read(moment(warp, lane_bit(lane)), location_of(context, access, lane));
+  if (site.acquires)
+    signals_.acquire(warp, site.is_block_scoped ? FenceScope::block : FenceScope::device);
 }
 
 uint64_t SyncOrder::block_of(Stamp stamp) const {
   return std::prev(std::ranges::upper_bound(runs_, stamp.time(), {}, &Run::start))->block;
 }
 
-void SyncOrder::acquire(uint64_t location, uint32_t warp) {
-  const auto signal = is_relay_.find(location);
-  if (signal == is_relay_.end()) return;
-  if (signal->second) block_->relayed = now_;
-  Acquired& acquired = block_->acquired[location];
-  if (acquired.latest < block_->last_barrier) acquired.before_barrier = acquired.latest;
-  acquired.latest = acquired.by_warp[warp] = now_;
+Order SyncOrder::weak_order(Stamp earlier, uint32_t thread) const {
+  const Order order = signals_.has_releases() ? order_by_signals(earlier, thread) : Order::none;
+  if (order != Order::none || earlier.thread() / kWarpSize != thread / kWarpSize ||
+      !is_from_this_block(earlier)) {
+    return order;
+  }
+  const WarpOrder& warp = block_->warps[thread / kWarpSize];
+  const auto has_met = [&](uint32_t one, uint32_t other) {
+    if (warp.met.empty()) return false;
+    const auto [time, lanes] = warp.met[one % kWarpSize];
+    return earlier.time() < time && has_lane(lanes, other % kWarpSize);
+  };
+  const bool met = earlier.time() < warp.all_met || has_met(thread, earlier.thread()) ||
+                   has_met(earlier.thread(), thread);
+  return met ? Order::by_meeting : Order::none;
 }
 
-void SyncOrder::release(uint64_t location, uint32_t thread) {
-  const BlockOrder& block = *block_;
-  is_relay_[location] |=
-      block.relayed != 0 || block.acquired.size() > block.acquired.count(location);
-  std::vector<Release>& releases = releases_[block.number];
-  if (releases.size() == kReleasesKept) return;
-  releases.push_back({now_, location, block.any_fence, block.device_fence, block.last_barrier,
-                      block.warps[thread / kWarpSize].any_synced, thread});
+bool SyncOrder::has_seen(const Context& context, const Access& access, int lane,
+                         Stamp earlier) const {
+  return earlier.time() < signals_.time_of_reading(location_of(context, access, lane),
+                                                   moment(context.warp->index, lane_bit(lane)));
 }
 
-uint64_t SyncOrder::time_of_acquiring(uint64_t location, uint32_t warp) const {
-  const auto entry = block_->acquired.find(location);
-  if (entry == block_->acquired.end()) return block_->relayed;
-  const Acquired& acquired = entry->second;
-  const uint64_t by_block =
-      acquired.latest < block_->last_barrier ? acquired.latest : acquired.before_barrier;
-  return std::max({by_block, acquired.by_warp[warp], block_->relayed});
+Signals::Moment SyncOrder::moment(uint32_t warp, Mask lanes) const {
+  return {now_, block_->last_barrier, block_->warps[warp].any_met, warp, lanes};
 }
 
-bool SyncOrder::is_published(Stamp earlier, uint32_t thread) const {
-  const uint64_t writer = block_of(earlier);
-  const auto entry = releases_.find(writer);
-  if (entry == releases_.end()) return false;
-  const std::vector<Release>& releases = entry->second;
-  const uint64_t time = earlier.time();
-  const auto first = std::ranges::upper_bound(releases, time, {}, &Release::time);
-  if (releases.end() - first > kReleasesSearched || releases.size() == kReleasesKept) return true;
-  return std::any_of(first, releases.end(), [&](const Release& release) {
-    const bool fenced =
-        time < (writer == block_->number ? release.any_fence : release.device_fence);
-    const bool same_warp = release.thread / kWarpSize == earlier.thread() / kWarpSize;
-    const bool precedes = release.thread == earlier.thread() || time < release.last_barrier ||
-                          (same_warp && time < release.warp_synced);
-    return fenced && precedes &&
-           release.time <= time_of_acquiring(release.location, thread / kWarpSize);
-  });
+[[gnu::noinline]] Order SyncOrder::order_by_signals(Stamp earlier, uint32_t thread) const {
+  return signals_.order_of(earlier, block_of(earlier),
+                           moment(thread / kWarpSize, lane_bit(thread % kWarpSize)));
 }
 
 }  // namespace warpgrade::vgpu

@@ -5,15 +5,12 @@
 // A single clock ticks at every event that can order threads, and each remembered access is stamped
 // with it. An earlier access is ordered before the current one if it belongs to an earlier launch
 // or to the same thread, if a barrier or a warp barrier that both threads passed lies between them,
-// or if it was published: followed by a fence, then by an atomic or volatile write to a location
-// that the current thread has since read. Where tracking that exactly would be costly, the answer
-// leans to "ordered", so an approximation can miss a race but never invents one.
+// or if it was released and acquired (see signals.h). Where tracking that exactly would be costly,
+// the answer leans to "ordered", so an approximation can miss a race but never invents one.
 
-#include <unordered_map>
 #include <vector>
 
-#include "vgpu/device/check/stamp.h"
-#include "vgpu/device/core/observer.h"
+#include "vgpu/device/check/signals.h"
 
 namespace warpgrade::vgpu {
 
@@ -23,9 +20,10 @@ class SyncOrder {
   void on_block_start(const Block& block);
   void on_block_resume(const Block& block);
   void on_block_end();
-  void on_barrier() { block_->last_barrier = ++now_; }
-  void on_warp_sync(const Warp& warp, Mask lanes);
-  void on_fence(FenceScope scope);
+  void on_barrier();
+  /// `orders_memory` holds for __syncwarp, and not for shuffles and votes.
+  void on_meeting(const Warp& warp, Mask lanes, bool orders_memory);
+  void on_fence(const Warp& warp, Mask lanes, FenceScope scope);
   /// An atomic or volatile access, through which threads may signal.
   void on_signal(const Context& context, const Access& access);
 
@@ -55,48 +53,33 @@ class SyncOrder {
 
   bool is_ordered(Stamp earlier, uint32_t thread) const {
     return is_ordered_by_barriers(earlier, thread) ||
-           (!releases_.empty() && is_published(earlier, thread));
+           (signals_.has_releases() && order_by_signals(earlier, thread) == Order::full);
   }
+
+  /// For an access that is not ordered: what it has in place of that.
+  Order weak_order(Stamp earlier, uint32_t thread) const;
+  /// Whether the warp has read the lane's cell as a signal since `earlier` wrote it.
+  bool has_seen(const Context& context, const Access& access, int lane, Stamp earlier) const;
 
  private:
   using LaneTimes = std::array<uint64_t, kWarpSize>;
 
   struct WarpOrder {
     uint64_t all_synced = 0;
-    uint64_t any_synced = 0;
+    uint64_t any_met = 0;  ///< at any collective, as are `all_met` and `met`
+    uint64_t all_met = 0;
     /// [a][b]: lane b's accesses before this time are ordered before lane a. Empty until a part of
     /// the warp synchronises.
     std::vector<LaneTimes> pairs;
-  };
-
-  /// When a block's threads last read a location to which something was published.
-  struct Acquired {
-    uint64_t before_barrier = 0;  ///< known to the whole block
-    uint64_t latest = 0;
-    std::array<uint64_t, 32> by_warp{};
+    /// Each lane's latest collective, and who was there. Empty until a part of the warp meets.
+    std::vector<std::pair<uint64_t, Mask>> met;
   };
 
   struct BlockOrder {
     uint64_t number = 0;
     uint64_t start = 0;
     uint64_t last_barrier = 0;
-    uint64_t any_fence = 0;
-    uint64_t device_fence = 0;
-    /// When it last read a location whose writer had itself read some other signal.
-    uint64_t relayed = 0;
     std::vector<WarpOrder> warps;
-    std::unordered_map<uint64_t, Acquired> acquired;
-  };
-
-  /// A signal written after a fence, with the writer's view at the time.
-  struct Release {
-    uint64_t time;
-    uint64_t location;
-    uint64_t any_fence;
-    uint64_t device_fence;
-    uint64_t last_barrier;
-    uint64_t warp_synced;
-    uint32_t thread;
   };
 
   /// A stretch of time in which only one block ran.
@@ -105,10 +88,8 @@ class SyncOrder {
     uint64_t block;
   };
 
-  void acquire(uint64_t location, uint32_t warp);
-  void release(uint64_t location, uint32_t thread);
-  bool is_published(Stamp earlier, uint32_t thread) const;
-  uint64_t time_of_acquiring(uint64_t location, uint32_t warp) const;
+  Signals::Moment moment(uint32_t warp, Mask lanes) const;
+  Order order_by_signals(Stamp earlier, uint32_t thread) const;
 
   uint64_t now_ = 1;
   uint64_t launch_start_ = 1;
@@ -117,8 +98,7 @@ class SyncOrder {
   std::vector<Run> runs_;
   std::vector<BlockOrder> blocks_;  ///< by seat
   BlockOrder* block_ = nullptr;
-  std::unordered_map<uint64_t, std::vector<Release>> releases_;  ///< by block
-  std::unordered_map<uint64_t, bool> is_relay_;                  ///< by location of any release
+  Signals signals_;
 };
 
 }  // namespace warpgrade::vgpu

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "vgpu/device/check/byte_states.h"
+#include "vgpu/device/check/shuffle_use.h"
 #include "vgpu/device/check/unset_origins.h"
 
 namespace warpgrade::vgpu {
@@ -10,34 +11,27 @@ namespace warpgrade::vgpu {
 /// Follows values that were never set, through registers and memory.
 ///
 /// Reading one is no fault: threads past the edge of a tile do it, and discard the result. The
-/// fault is when it reaches an address, a branch or global memory. A frame is watched instruction
+/// fault is when it reaches an address, a branch or the host. A frame is watched instruction
 /// by instruction only while one of its registers holds such a value.
 class UnsetTracker {
  public:
-  explicit UnsetTracker(Reporter& reporter) : origins_(reporter) {}
+  explicit UnsetTracker(Reporter& reporter) : reporter_(reporter), origins_(reporter) {}
 
   void begin_launch();
   void on_block_start(const Context& context);
   void on_frame_start(const Context& context, Mask lanes);
   void on_instruction(const Context& context, const Instruction& instruction, Mask lanes);
   void on_branch(const Context& context, const Instruction& branch, Mask lanes);
-  void on_declaration(const Context& context, const Instruction& instruction, Mask lanes);
+  void on_undefined(const Context& context, const Instruction& instruction, Mask lanes);
   void on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
                   const ShuffleSources& sources);
   void on_access(const Context& context, const Access& access);
+  void on_printed(const Context& context, const PrintedValue& value);
+
+  /// See Device::blame_unset.
+  std::optional<Finding> blame(const Buffer& buffer, uint64_t offset, uint64_t size) const;
 
  private:
-  /// The lanes of a register that hold an unset value. They share one origin.
-  struct Taint {
-    Mask lanes = 0;
-    Mark mark = kSet;
-
-    Taint only(Mask some) const { return {lanes & some, mark}; }
-    Taint operator|(Taint other) const {
-      return {lanes | other.lanes, lanes != 0 ? mark : other.mark};
-    }
-  };
-
   struct FrameTaints {
     std::vector<Taint> rows;
     uint32_t tainted_rows = 0;
@@ -50,25 +44,35 @@ class UnsetTracker {
     Pages stacks;
   };
 
-  Taint taint_of(const Context& context, Slot slot) const {
+  const Taint& taint_of(const Context& context, Slot slot) const {
     return frames_[context.frame->id].rows[slot];
   }
-  void set_taint(const Context& context, Slot slot, Mask lanes, Taint taint);
+  void set_taint(const Context& context, Slot slot, Mask lanes, const Taint& taint);
+  Mark mark_for_absent(const Context& context, SiteId site, int lane);
   Taint taint_of_result(const Context& context, const Instruction& instruction, Mask lanes) const;
-  void report(const Context& context, Taint taint, Sink sink, SiteId site);
+  void report(const Context& context, const Taint& taint, Mask lanes, Sink sink, SiteId site);
 
   bool is_all_set(const Context& context, const Region& region);
   Mark* marks_of(const Context& context, const Region& region);
   Taint read_marks(const Context& context, const Access& access, int element);
-  void write_marks(const Context& context, const Access& access, int element, Taint taint);
+  void write_marks(const Context& context, const Access& access, int element, const Taint& taint);
+  void write_global_marks(const Context& context, const Access& access, int element,
+                          const Taint& taint);
+  Mask keep_global_marks(const Context& context, const Access& access, int element,
+                         const Taint& taint);
   void on_load(const Context& context, const Access& access);
   void on_store(const Context& context, const Access& access);
   void on_atomic(const Context& context, const Access& access);
 
+  Reporter& reporter_;
   UnsetOrigins origins_;
   std::vector<FrameTaints> frames_;  ///< by id
   std::vector<BlockMarks> blocks_;   ///< by seat
   std::unordered_map<const Buffer*, StateCount> unset_in_buffers_;
+  /// A mark for each byte, of buffers that kernels have stored unset values in. It counts only
+  /// while the byte's state is unset.
+  std::unordered_map<const Buffer*, Pages> global_marks_;
+  std::unordered_map<SiteId, ShuffleUse> shuffle_uses_;
 };
 
 }  // namespace warpgrade::vgpu

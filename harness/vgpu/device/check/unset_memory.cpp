@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "vgpu/device/check/local_variables.h"
 #include "vgpu/device/check/unset.h"
 
 namespace warpgrade::vgpu {
@@ -13,6 +14,7 @@ namespace warpgrade::vgpu {
 void UnsetTracker::begin_launch() {
   blocks_.clear();
   unset_in_buffers_.clear();
+  std::erase_if(global_marks_, [](const auto& entry) { return entry.first->freed(); });
 }
 
 void UnsetTracker::on_block_start(const Context& context) {
@@ -61,12 +63,7 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
 [[gnu::noinline]] void UnsetTracker::on_store(const Context& context, const Access& access) {
   const Instruction& store = *access.instruction;
   for (int element = 0; element < store.elements; ++element) {
-    Taint taint = taint_of(context, store.sources[1 + element]).only(access.lanes);
-    // A struct may be copied with its padding, or with fields that are not in use.
-    if (access.region.space == Space::global && !context.site(store.site).is_copy) {
-      report(context, std::exchange(taint, {}), Sink::global_memory, store.site);
-    }
-    write_marks(context, access, element, taint);
+    write_marks(context, access, element, taint_of(context, store.sources[1 + element]));
   }
 }
 
@@ -77,11 +74,7 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
   for (int i = 1; i < atomic.source_count; ++i) {
     updated = updated | taint_of(context, atomic.sources[i]).only(access.lanes);
   }
-  const bool changes_marks = old.lanes != 0 || updated.lanes != 0;
-  if (access.region.space == Space::global) {
-    report(context, std::exchange(updated, {}), Sink::global_memory, atomic.site);
-  }
-  if (changes_marks) write_marks(context, access, 0, updated);
+  if (old.lanes != 0 || updated.lanes != 0) write_marks(context, access, 0, updated);
   set_taint(context, atomic.results[0], access.lanes, old);
 }
 
@@ -99,52 +92,49 @@ Mark* UnsetTracker::marks_of(const Context& context, const Region& region) {
   return marks.stacks.data<Mark>() + (context.warp->stack - context.block->stacks.data());
 }
 
-UnsetTracker::Taint UnsetTracker::read_marks(const Context& context, const Access& access,
-                                             int element) {
+Taint UnsetTracker::read_marks(const Context& context, const Access& access, int element) {
   const uint32_t first = element * access.instruction->element_bytes;
   const uint32_t last = first + access.instruction->element_bytes - 1;
-  Taint taint{0, kNeverWritten};
+  Mask unset = 0;
+  const Mark* marks = nullptr;
   if (access.region.space == Space::global) {
     const uint8_t* state = access.region.buffer->state;
     for (const int lane : EachLane{access.lanes}) {
       const uint8_t* own = state + access.offsets[lane];
       if (((own[first] | own[last]) & kByteSet) == 0) [[unlikely]]
-        taint.lanes |= lane_bit(lane);
+        unset |= lane_bit(lane);
     }
+    if (unset == 0) return {};
+    const auto stored = global_marks_.find(access.region.buffer);
+    if (stored != global_marks_.end()) marks = stored->second.data<Mark>();
   } else {
-    const Mark* marks = marks_of(context, access.region);
+    marks = marks_of(context, access.region);
     for (const int lane : EachLane{access.lanes}) {
       const Mark* own = marks + access.offsets[lane];
-      if (own[first] == kSet || own[last] == kSet) [[likely]]
-        continue;
-      taint.lanes |= lane_bit(lane);
-      taint.mark = std::max(taint.mark, own[first]);
+      if (own[first] != kSet && own[last] != kSet) [[unlikely]]
+        unset |= lane_bit(lane);
     }
   }
-  if (taint.lanes != 0 && taint.mark == kNeverWritten)
-    taint.mark = origins_.of_read(context, access);
-  return taint.only(taint.mark == kSet ? 0 : kAllLanes);
+  Taint taint;
+  Mark fresh = kSet;
+  for (const int lane : EachLane{unset}) {
+    const Mark mark = marks == nullptr ? kSet : marks[access.offsets[lane] + first] & ~kCarried;
+    if (mark <= kNeverWritten && fresh == kSet) fresh = origins_.of_read(context, access, lane);
+    taint.set(lane, mark > kNeverWritten ? mark : fresh);
+  }
+  return taint;
 }
 
 void UnsetTracker::write_marks(const Context& context, const Access& access, int element,
-                               Taint taint) {
+                               const Taint& taint) {
   const Region& region = access.region;
+  if (region.space == Space::global) return write_global_marks(context, access, element, taint);
   with_size(access.instruction->element_bytes, [&]<class Word>(Word) {
-    const uint32_t first = element * sizeof(Word);
-    if (region.space == Space::global) {
-      if (taint.lanes != 0) unset_in_buffers_.erase(region.buffer);
-      for (const int lane : EachLane{access.lanes}) {
-        Word& state = states_at<Word>(*region.buffer, access.offsets[lane] + first);
-        state = has_lane(taint.lanes, lane) ? state & ~in_each_byte<Word>(kByteSet)
-                                            : state | in_each_byte<Word>(kByteSet);
-      }
-      return;
-    }
-    Mark* marks = marks_of(context, region) + first;
+    Mark* marks = marks_of(context, region) + element * sizeof(Word);
     int newly_unset = 0;
     for (const int lane : EachLane{access.lanes}) {
       Mark* own = marks + access.offsets[lane];
-      const Mark mark = has_lane(taint.lanes, lane) ? taint.mark : kSet;
+      const Mark mark = taint.marks[lane];
       for (size_t i = 0; i < sizeof(Word); ++i) {
         newly_unset += static_cast<int>(mark != kSet) - static_cast<int>(own[i] != kSet);
         own[i] = mark;
@@ -152,6 +142,81 @@ void UnsetTracker::write_marks(const Context& context, const Access& access, int
     }
     if (region.space == Space::shared)
       blocks_[context.block->seat].unset_bytes[region.array] += newly_unset;
+  });
+}
+
+void UnsetTracker::write_global_marks(const Context& context, const Access& access, int element,
+                                      const Taint& taint) {
+  const uint32_t size = access.instruction->element_bytes;
+  const Mask unset =
+      (taint.lanes & access.lanes) == 0 ? 0 : keep_global_marks(context, access, element, taint);
+  with_size(size, [&]<class Word>(Word) {
+    for (const int lane : EachLane{access.lanes}) {
+      Word& state = states_at<Word>(*access.region.buffer, access.offsets[lane] + element * size);
+      state = has_lane(unset, lane) ? state & ~in_each_byte<Word>(kByteSet)
+                                    : state | in_each_byte<Word>(kByteSet);
+    }
+  });
+}
+
+/// Returns the lanes whose bytes are to count as unset.
+[[gnu::noinline]] Mask UnsetTracker::keep_global_marks(const Context& context, const Access& access,
+                                                       int element, const Taint& taint) {
+  const Buffer& buffer = *access.region.buffer;
+  const SiteId site = access.instruction->site;
+  // A struct may be copied with its padding, or with fields that are not in use.
+  const bool is_copy = context.site(site).is_copy;
+  if (!is_copy) {
+    report(context, taint, access.lanes,
+           is_on_host(buffer) ? Sink::host_memory : Sink::device_memory, site);
+  }
+  if (is_on_host(buffer)) return is_copy ? taint.lanes : 0;
+  Pages& marks = global_marks_[&buffer];
+  if (marks.size() == 0) marks = Pages((buffer.size + kPaddingBytes) * sizeof(Mark));
+  unset_in_buffers_.erase(&buffer);
+  const uint32_t size = access.instruction->element_bytes;
+  Mask unset = 0;
+  for (const int lane : EachLane{taint.lanes & access.lanes}) {
+    if ((taint.marks[lane] & kGrave) == 0) continue;
+    unset |= lane_bit(lane);
+    std::fill_n(marks.data<Mark>() + access.offsets[lane] + element * size, size,
+                taint.marks[lane] | (is_copy ? kCarried : 0));
+  }
+  return unset;
+}
+
+std::optional<Finding> UnsetTracker::blame(const Buffer& buffer, uint64_t offset,
+                                           uint64_t size) const {
+  const auto stored = global_marks_.find(&buffer);
+  if (stored == global_marks_.end()) return std::nullopt;
+  const Mark* marks = stored->second.data<Mark>();
+  for (uint64_t at = offset; at < offset + size; ++at) {
+    if ((buffer.state[at] & kByteSet) == 0 && marks[at] != kSet && (marks[at] & kCarried) == 0)
+      return origins_.on_host(marks[at]);
+  }
+  return std::nullopt;
+}
+
+void UnsetTracker::on_printed(const Context& context, const PrintedValue& value) {
+  const Region& region = value.region;
+  const SiteId site = value.call->site;
+  Mark worst = kNeverWritten;
+  if (region.space == Space::local && value.offset >= 0 &&
+      value.offset + value.size <= region.size &&
+      is_in_variable(context, region.array, value.offset, value.offset + value.size)) {
+    const Mark* marks =
+        marks_of(context, region) + size_t{context.launch.stack_bytes} * value.lane + value.offset;
+    worst = *std::max_element(marks, marks + value.size);
+  }
+  if (worst == kSet) return;
+  if (worst != kNeverWritten)
+    return origins_.report(context, worst, Sink::printed, site, value.lane);
+  reporter_.report(Kind::uninitialized_read, Severity::warning, site, 0, [&] {
+    return finding_at(context, site, context.warp->thread(value.lane),
+                      "a conversion in this printf's format has no argument of its size, so it "
+                      "prints whatever is there",
+                      "Give each % an argument of the type that it names: %d an int, %f a float, "
+                      "%zu a size_t.");
   });
 }
 

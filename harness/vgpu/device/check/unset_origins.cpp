@@ -2,73 +2,127 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
+
 namespace warpgrade::vgpu {
 namespace {
 
 constexpr Mark kFirstOrigin = kNeverWritten + 1;
 
 std::string_view fate_at(Sink sink) {
-  return sink == Sink::address  ? "is used in an address"
-         : sink == Sink::branch ? "decides a branch"
-                                : "reaches global memory";
+  return sink == Sink::address   ? "is used in an address"
+         : sink == Sink::branch  ? "decides a branch"
+         : sink == Sink::printed ? "is printed"
+                                 : "reaches global memory";
 }
 
 }  // namespace
 
-Mark UnsetOrigins::of_read(const Context& context, const Access& access) {
+Mark UnsetOrigins::of_read(const Context& context, const Access& access, int lane) {
   const Region& region = access.region;
-  const uint64_t identity = region.buffer != nullptr ? region.buffer->address : region.array;
-  const SiteId site = access.instruction->site;
-  if (const auto known = marks_.find({site, identity}); known != marks_.end()) return known->second;
-  const Cause cause = region.space == Space::global   ? Cause::global_read
+  const Buffer* buffer = region.buffer;
+  const bool is_short =
+      buffer != nullptr && buffer->filled_at.line != 0 && buffer->filled_to <= access.offsets[lane];
+  const Cause cause = is_short                        ? Cause::short_fill
+                      : region.space == Space::global ? Cause::global_read
                       : region.space == Space::shared ? Cause::shared_read
                                                       : Cause::local_read;
-  return intern({cause, site, describe(context.launch, region)}, identity);
+  const uint64_t identity = buffer != nullptr              ? buffer->allocated_at.line
+                            : region.space == Space::local ? 0
+                                                           : region.array;
+  const SiteId site = access.instruction->site;
+  if (const auto known = marks_.find({site, cause, identity}); known != marks_.end())
+    return known->second | kGrave;
+  Origin origin{cause, site, describe(context.launch, region)};
+  if (is_short) origin.filled_at = buffer->filled_at;
+  if (is_short) origin.filled_to = buffer->filled_to;
+  return intern(std::move(origin), identity) | kGrave;
 }
 
 Mark UnsetOrigins::intern(Origin origin, uint64_t region) {
-  // With no mark left to give, the value passes as set: better than blaming the wrong line.
-  const bool has_room = origins_.size() < UINT16_MAX - kFirstOrigin;
-  const auto [entry, is_new] =
-      marks_.try_emplace({origin.site, region}, has_room ? kFirstOrigin + origins_.size() : kSet);
-  if (is_new && has_room) origins_.push_back(std::move(origin));
-  return entry->second;
+  const Key key{origin.site, origin.cause, region};
+  if (const auto known = marks_.find(key); known != marks_.end()) return known->second;
+  // With no mark left, the value shares the nearest site's, which is a copy in unrolled code.
+  if (kFirstOrigin + origins_.size() > kOriginBits) {
+    const auto next = marks_.lower_bound(key);
+    return (next == marks_.begin() ? next : std::prev(next))->second;
+  }
+  origins_.push_back(std::move(origin));
+  return marks_[key] = kFirstOrigin + origins_.size() - 1;
+}
+
+Kind UnsetOrigins::kind_of(const Origin& origin, Mark mark) {
+  if ((mark & kGrave) == 0) return Kind::warp_synchronous;
+  return origin.cause == Cause::absent_lane || origin.cause == Cause::zero_divisor
+             ? Kind::undefined_value
+             : Kind::uninitialized_read;
 }
 
 void UnsetOrigins::report(const Context& context, Mark mark, Sink sink, SiteId use, int lane) {
-  const Origin& origin = origins_[mark - kFirstOrigin];
-  // GPUs give zero for a lane that has exited, and many reductions count on it.
-  const bool is_absent_lane = origin.cause == Cause::absent_lane;
-  reporter_.report(is_absent_lane ? Kind::warp_synchronous : Kind::uninitialized_read,
-                   is_absent_lane ? Severity::warning : Severity::error, origin.site, 0,
-                   [&] { return word(context, origin, sink, use, lane); });
+  Origin& origin = origins_[(mark & kOriginBits) - kFirstOrigin];
+  const Kind kind = kind_of(origin, mark);
+  const bool is_mild = kind == Kind::warp_synchronous;
+  if (sink == Sink::device_memory && !is_mild && !origin.on_host) {
+    origin.on_host = word(context, origin, "goes into the results", use, lane);
+    origin.on_host->kind = kind;
+  }
+  reporter_.report(kind,
+                   is_mild || sink == Sink::device_memory ? Severity::warning : Severity::error,
+                   origin.site, 0, [&] { return word(context, origin, fate_at(sink), use, lane); });
 }
 
-Finding UnsetOrigins::word(const Context& context, const Origin& origin, Sink sink, SiteId use,
-                           int lane) {
-  const uint32_t thread = context.warp->thread(lane);
+std::optional<Finding> UnsetOrigins::on_host(Mark mark) const {
+  return origins_[(mark & kOriginBits) - kFirstOrigin].on_host;
+}
+
+Finding UnsetOrigins::word(const Context& context, const Origin& origin, std::string_view what,
+                           SiteId use, int lane) {
   const Place source = place_of(context, origin.site);
   const Place used_at = place_of(context, use);
   const std::string fate = used_at.line == source.line
-                               ? std::string(fate_at(sink))
-                               : fmt::format("{} on line {}", fate_at(sink), used_at.line);
-  Finding finding = finding_at(context, origin.site, thread, "", "");
+                               ? std::string(what)
+                               : fmt::format("{} on line {}", what, used_at.line);
+  Finding finding = finding_at(context, origin.site, context.warp->thread(lane), "", "");
   if (used_at.line != source.line) finding.related.push_back({used_at, "the value is used here"});
+  if (!origin.buffer.name.empty()) finding.buffer = origin.buffer;
+  finding.message =
+      fmt::format("the kernel reads a part of {} that nothing has set, and the value {}",
+                  mention(origin.buffer), fate);
   switch (origin.cause) {
     case Cause::declaration:
       finding.message =
-          "a variable declared here is read before it is given a value, and that " + fate;
-      finding.hint = "Give the variable a first value on every path, as in `float sum = 0;`.";
-      return finding;
+          "a variable declared here, or a member or element of it, is read before it "
+          "is given a value, and that " +
+          fate;
+      finding.hint =
+          "Give the variable a first value on every path, as in `float sum = 0;` or "
+          "`float4 p = {};`.";
+      break;
     case Cause::absent_lane:
       finding.message =
           "this shuffle reads a lane that does not take part, and the undefined value " + fate;
       finding.hint = "Keep all 32 lanes running, and give those without data a neutral value.";
-      return finding;
+      break;
+    case Cause::zero_divisor:
+      finding.message = "the kernel divides an integer by zero, and the unspecified result " + fate;
+      finding.hint = "A GPU does not stop at this. Test the divisor first: `n == 0 ? 0 : sum / n`.";
+      break;
+    case Cause::short_fill:
+      finding.message = fmt::format(
+          "this call sets only the first {} of {}, which holds {}; the kernel reads beyond them on "
+          "line {}, and the value {}",
+          counted(origin.filled_to, "byte"), mention(origin.buffer), origin.buffer.bytes,
+          source.line, fate);
+      finding.hint =
+          "The size is in bytes: the number of elements times sizeof one. The sizeof of "
+          "a pointer is 8, whatever it points to.";
+      finding.related.insert(finding.related.begin(), {source, "the kernel reads here"});
+      finding.place = origin.filled_at;
+      break;
     case Cause::global_read:
       finding.hint =
-          "cudaMalloc does not clear memory, even if it often looks zero. Call cudaMemset, "
-          "or copy the data in, before the kernel.";
+          "New memory is not cleared, even if it often looks zero. Call cudaMemset, or copy the "
+          "data in, before the kernel; or check that an earlier kernel writes every element.";
       break;
     case Cause::shared_read:
       finding.hint =
@@ -76,12 +130,10 @@ Finding UnsetOrigins::word(const Context& context, const Origin& origin, Sink si
           "will be read, padding included, then call __syncthreads().";
       break;
     case Cause::local_read:
-      finding.hint = "Give each element of the local array or struct a value before reading it.";
+      finding.hint =
+          "Give each element of the local array or struct a value before reading it. A local "
+          "variable ends when its function returns, so no pointer to it may outlive that.";
   }
-  finding.message =
-      fmt::format("the kernel reads a part of {} that nothing has set, and the value {}",
-                  mention(origin.buffer), fate);
-  finding.buffer = origin.buffer;
   return finding;
 }
 

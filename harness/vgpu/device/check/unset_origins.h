@@ -1,47 +1,65 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "vgpu/device/check/reporter.h"
+#include "vgpu/device/check/taint.h"
 
 namespace warpgrade::vgpu {
 
-/// Says of a value that it is set, or else where it came from.
-using Mark = uint16_t;
-inline constexpr Mark kSet = 0;
-inline constexpr Mark kNeverWritten = 1;  ///< in memory; reading it gives an origin
-
-/// The uses that make an unset value a fault.
-enum class Sink { address, branch, global_memory };
+/// The uses of an unset value. A store to device memory is only a warning: the value is followed
+/// on from there, and may never be used.
+enum class Sink { address, branch, printed, host_memory, device_memory };
 
 /// Where unset values came from, and the words for their faults.
 class UnsetOrigins {
  public:
   explicit UnsetOrigins(Reporter& reporter) : reporter_(reporter) {}
 
-  Mark of_read(const Context& context, const Access& access);
-  Mark of_declaration(SiteId site) { return intern({Cause::declaration, site}, 0); }
-  Mark of_absent_lane(SiteId site) { return intern({Cause::absent_lane, site}, 0); }
+  Mark of_read(const Context& context, const Access& access, int lane);
+  Mark of_declaration(SiteId site) { return intern({Cause::declaration, site}) | kGrave; }
+  Mark of_zero_divisor(SiteId site) { return intern({Cause::zero_divisor, site}) | kGrave; }
+  Mark of_absent_lane(SiteId site, bool matters) {
+    return intern({Cause::absent_lane, site}) | (matters ? kGrave : 0);
+  }
 
   void report(const Context& context, Mark mark, Sink sink, SiteId use, int lane);
+  /// The error for a value that was reported in device memory, and has now reached the host.
+  std::optional<Finding> on_host(Mark mark) const;
 
  private:
-  enum class Cause { global_read, shared_read, local_read, declaration, absent_lane };
+  enum class Cause {
+    global_read,
+    short_fill,  ///< a global read beyond where a copy or memset ended
+    shared_read,
+    local_read,
+    declaration,
+    absent_lane,
+    zero_divisor
+  };
 
   struct Origin {
     Cause cause;
     SiteId site;
     BufferDescription buffer;
+    Place filled_at;
+    uint64_t filled_to = 0;
+    std::optional<Finding> on_host;
   };
 
-  Mark intern(Origin origin, uint64_t region);
-  static Finding word(const Context& context, const Origin& origin, Sink sink, SiteId use,
-                      int lane);
+  /// Buffers that one line allocates share their origins, so there are never many.
+  using Key = std::tuple<SiteId, Cause, uint64_t>;
+
+  Mark intern(Origin origin, uint64_t region = 0);
+  static Kind kind_of(const Origin& origin, Mark mark);
+  static Finding word(const Context& context, const Origin& origin, std::string_view fate,
+                      SiteId use, int lane);
 
   Reporter& reporter_;
   std::vector<Origin> origins_;
-  std::map<std::pair<SiteId, uint64_t>, Mark> marks_;  ///< by site and region
+  std::map<Key, Mark> marks_;
 };
 
 }  // namespace warpgrade::vgpu

@@ -24,19 +24,24 @@ void UnsetTracker::on_instruction(const Context& context, const Instruction& ins
                                   Mask lanes) {
   if (instruction.dependence == Dependence::shuffled) return;
   if (instruction.dependence == Dependence::memory) {
-    report(context, taint_of(context, instruction.sources[0]).only(lanes), Sink::address,
+    report(context, taint_of(context, instruction.sources[0]), lanes, Sink::address,
            instruction.site);
     // An atomic's operand may share the result's row, and is still needed.
     if (instruction.source_count > 1) return;
   }
+  Mask involved = 0;
+  for (int i = 0; i < instruction.source_count; ++i)
+    involved |= taint_of(context, instruction.sources[i]).lanes;
+  for (int i = 0; i < instruction.result_count; ++i)
+    involved |= taint_of(context, instruction.results[i]).lanes;
+  if ((involved & lanes) == 0) return;
   const Taint taint = taint_of_result(context, instruction, lanes);
   for (int i = 0; i < instruction.result_count; ++i)
     set_taint(context, instruction.results[i], lanes, taint);
 }
 
-UnsetTracker::Taint UnsetTracker::taint_of_result(const Context& context,
-                                                  const Instruction& instruction,
-                                                  Mask lanes) const {
+Taint UnsetTracker::taint_of_result(const Context& context, const Instruction& instruction,
+                                    Mask lanes) const {
   const auto source = [&](int index) {
     return taint_of(context, instruction.sources[index]).only(lanes);
   };
@@ -44,6 +49,7 @@ UnsetTracker::Taint UnsetTracker::taint_of_result(const Context& context,
   for (int i = 0; i < instruction.source_count; ++i) any = any | source(i);
   if (any.lanes == 0) return any;
   Row* rows = context.frame->rows.data();
+  Mask unset = any.lanes;
   switch (instruction.dependence) {
     case Dependence::all:
       return any;
@@ -55,57 +61,70 @@ UnsetTracker::Taint UnsetTracker::taint_of_result(const Context& context,
     case Dependence::unless_true:
     case Dependence::unless_zero:
       for (int i = 0; i < 2; ++i) {
-        any.lanes &=
+        unset &=
             ~deciding_lanes(instruction.dependence, rows, instruction.sources[i]) | source(i).lanes;
       }
-      return any;
+      return any.only(unset);
     case Dependence::packed:
       // The unset part may be padding, so only a value that is unset throughout counts.
-      for (int i = 0; i < instruction.source_count; ++i) any.lanes &= source(i).lanes;
-      return any;
+      for (int i = 0; i < instruction.source_count; ++i) unset &= source(i).lanes;
+      return any.only(unset);
     default:
       return {};
   }
 }
 
 void UnsetTracker::on_branch(const Context& context, const Instruction& branch, Mask lanes) {
-  report(context, taint_of(context, branch.sources[0]).only(lanes), Sink::branch, branch.site);
+  report(context, taint_of(context, branch.sources[0]), lanes, Sink::branch, branch.site);
 }
 
-void UnsetTracker::on_declaration(const Context& context, const Instruction& instruction,
-                                  Mask lanes) {
-  set_taint(context, instruction.results[0], lanes,
-            {lanes, origins_.of_declaration(instruction.site)});
+void UnsetTracker::on_undefined(const Context& context, const Instruction& instruction,
+                                Mask lanes) {
+  const SiteId site = instruction.site;
+  const Mark mark = context.site(site).undefined == Undefined::zero_divisor
+                        ? origins_.of_zero_divisor(site)
+                        : origins_.of_declaration(site);
+  // A divisor that is zero only because it is unset keeps that cause.
+  lanes &= ~taint_of(context, instruction.results[0]).lanes;
+  set_taint(context, instruction.results[0], lanes, Taint::of(lanes, mark));
 }
 
 void UnsetTracker::on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
                               const ShuffleSources& sources) {
   if (!context.frame->watched && context.exchange.present == kAllLanes) return;
   const Taint offered = taint_of(context, shuffle.sources[1]).only(lanes);
-  Taint received{0, offered.mark};
-  Mask absent = 0;
+  Taint received;
   for (const int lane : EachLane{lanes}) {
-    if (has_lane(offered.lanes, sources[lane])) received.lanes |= lane_bit(lane);
-    if (!has_lane(context.exchange.present, sources[lane])) absent |= lane_bit(lane);
+    received.set(lane, has_lane(context.exchange.present, sources[lane])
+                           ? offered.marks[sources[lane]]
+                           : mark_for_absent(context, shuffle.site, lane));
   }
-  // A register has one origin, and the milder one must win, or it would be blamed on the other.
-  if (absent != 0) received = Taint{absent, origins_.of_absent_lane(shuffle.site)} | received;
   set_taint(context, shuffle.results[0], lanes, received);
   set_taint(context, shuffle.results[1], lanes, {});
 }
 
-void UnsetTracker::set_taint(const Context& context, Slot slot, Mask lanes, Taint taint) {
+Mark UnsetTracker::mark_for_absent(const Context& context, SiteId id, int lane) {
+  const auto [use, is_new] = shuffle_uses_.try_emplace(id);
+  const Site& site = context.site(id);
+  if (is_new) use->second = use_of_shuffle(reporter_.flow_of(site), site.statement);
+  return origins_.of_absent_lane(id,
+                                 zero_changes_result(use->second, context.exchange.values[lane]));
+}
+
+void UnsetTracker::set_taint(const Context& context, Slot slot, Mask lanes, const Taint& taint) {
   FrameTaints& frame = frames_[context.frame->id];
   Taint& row = frame.rows[slot];
+  if (((row.lanes | taint.lanes) & lanes) == 0) return;
   const bool was_tainted = row.lanes != 0;
-  row = taint.only(taint.mark == kSet ? 0 : lanes) | row.only(~lanes);
+  row = taint.only(lanes) | row.only(~lanes);
   frame.tainted_rows += static_cast<int>(row.lanes != 0) - static_cast<int>(was_tainted);
   context.frame->watched = frame.tainted_rows != 0;
 }
 
-void UnsetTracker::report(const Context& context, Taint taint, Sink sink, SiteId site) {
-  for (const int lane : EachLane{taint.lanes})
-    origins_.report(context, taint.mark, sink, site, lane);
+void UnsetTracker::report(const Context& context, const Taint& taint, Mask lanes, Sink sink,
+                          SiteId site) {
+  for (const int lane : EachLane{taint.lanes & lanes})
+    origins_.report(context, taint.marks[lane], sink, site, lane);
 }
 
 }  // namespace warpgrade::vgpu

@@ -1,0 +1,324 @@
+#include "vgpu/device/check/harmless_races.h"
+
+#include <algorithm>
+
+namespace warpgrade::vgpu {
+namespace {
+
+using std::ranges::all_of;
+using std::ranges::any_of;
+
+bool is_monotone_atomic(const ptx::Statement& statement) {
+  return is_one_of(statement, {"atom", "red"}) &&
+         any_of(std::array{"min", "max", "or", "and"},
+                [&](const char* update) { return has_modifier(statement, update); });
+}
+
+class RaceStudy {
+ public:
+  using Index = DataFlow::Index;
+  using Edge = DataFlow::Edge;
+
+  RaceStudy(const DataFlow& flow, const Context& context, Index read, Index write)
+      : flow_(flow), values_(flow, context), read_(read), write_(write) {}
+
+  bool is_harmless() {
+    if (is_sieve()) return true;
+    if (!is_monotone_atomic(at(write_)) && !is_clamp(write_) && !own_test_of(write_)) return false;
+    return all_of(flow_.sinks(read_), [&](Index sink) { return is_harmless_use(sink); });
+  }
+
+ private:
+  const ptx::Statement& at(Index index) const { return flow_.at(index); }
+  const ptx::Operand& value_of(Index write) const { return at(write).operands.back(); }
+  bool is_store(Index index) const { return is_one_of(at(index), {"st"}); }
+
+  bool same_cell(Index a, Index b) const {
+    const ptx::Operand* first = address_of(at(a));
+    const ptx::Operand* second = address_of(at(b));
+    return first != nullptr && second != nullptr && flow_.is_same(*first, *second);
+  }
+
+  bool is_harmless_use(Index sink) {
+    if (is_one_of(at(sink), {"bra"})) return is_harmless_branch(sink);
+    const ptx::Operand* address = address_of(at(sink));
+    if (address == nullptr || std::ranges::count(flow_.origins(address->name), read_) != 0)
+      return false;
+    if (is_monotone_atomic(at(sink)))
+      return at(sink).text == at(write_).text && is_idempotent(sink);
+    return same_cell(sink, read_) && is_clamp(sink) && is_clamp(write_) && is_like_write(sink);
+  }
+
+  bool is_harmless_branch(Index branch) {
+    if (is_store(write_) && (stops_early(branch) || ignores_write(branch))) return true;
+    if (is_clamp(write_) && only_chooses_clamp(branch)) return true;
+    bool settles = false;
+    int sides_with_writes = 0;
+    for (const Index to : flow_.successors(branch)) {
+      const DataFlow::Indices region = flow_.region_of({branch, to});
+      if (!all_of(region, [&](Index each) { return is_idempotent(each); }) || leaks(region))
+        return false;
+      sides_with_writes += any_of(region, [&](Index each) { return writes(each); }) ? 1 : 0;
+      settles |= any_of(region, [&](Index each) {
+        return is_store(write_) ? same_cell(each, read_) && is_like_write(each)
+                                : at(each).text == at(write_).text;
+      });
+    }
+    return settles && sides_with_writes == 1;
+  }
+
+  /// `cell = cell > limit ? limit : cell` reads the cell again on one side of a branch.
+  bool only_chooses_clamp(Index branch) const {
+    const auto is_own_clamp = [&](Index sink) { return is_clamp(sink) && same_cell(sink, read_); };
+    bool chooses = false;
+    for (const Index to : flow_.successors(branch)) {
+      for (const Index each : flow_.region_of({branch, to})) {
+        const DataFlow::Indices sinks = flow_.sinks(each);
+        if (writes(each) || !all_of(sinks, is_own_clamp)) return false;
+        chooses |= !sinks.empty();
+      }
+    }
+    return chooses && !tests_of(branch, read_).empty();
+  }
+
+  /// A thread whose own cell is not yet struck out strikes out a series of others. A stale read
+  /// then strikes more, which in a sieve are struck anyway; code alone cannot tell.
+  bool is_sieve() {
+    const DataFlow::Indices sinks = flow_.sinks(read_);
+    if (!is_store(write_) || sinks.size() != 1 || !is_one_of(at(sinks[0]), {"bra"})) return false;
+    const DataFlow::Indices& tests = flow_.writers(at(sinks[0]).guard.name);
+    if (tests.size() != 1 || bound_of(tests[0], read_) != 2) return false;
+    const std::optional<int64_t> struck = values_.value_of(value_of(write_));
+    const std::optional<int64_t> bound = values_.value_of(at(tests[0]).operands[2]);
+    if (!struck || !bound) return false;
+    const std::optional<bool> when_struck = comparison_result(at(tests[0]), *struck, *bound);
+    return any_of(flow_.guards_of(write_), [&](Edge edge) {
+      const DataFlow::Indices region = flow_.region_of(edge);
+      const auto strikes_only = [&](Index each) {
+        return is_idempotent(each) && (!writes(each) || is_like_write(each));
+      };
+      const auto loops = [&](Index each) {
+        return any_of(flow_.successors(each),
+                      [&](Index to) { return to < each && std::ranges::count(region, to) != 0; });
+      };
+      return edge.branch == sinks[0] && when_struck == !flow_.needs_true(edge) &&
+             all_of(region, strikes_only) && any_of(region, loops) && !leaks(region);
+    });
+  }
+
+  bool writes(Index index) const { return is_one_of(at(index), {"st", "atom", "red"}); }
+
+  /// Copies of one statement, as in an unrolled loop, count too.
+  bool is_like_write(Index index) const {
+    const ptx::Location& a = at(index).location;
+    const ptx::Location& b = at(write_).location;
+    return is_store(index) && (flow_.is_same(value_of(index), value_of(write_)) ||
+                               (a.line == b.line && a.column == b.column && a.line != 0));
+  }
+
+  /// Whether a second run of the statement, by another thread, changes nothing.
+  bool is_idempotent(Index index) const {
+    if (is_store(index)) return is_clamp(index) || is_agreed(value_of(index).name, true);
+    if (is_monotone_atomic(at(index))) return true;
+    return !is_one_of(at(index), {"atom", "red", "call", "bar", "barrier", "shfl", "vote"});
+  }
+
+  /// Whether a thread keeps a trace of having run the region, such as a count.
+  bool leaks(const DataFlow::Indices& region) const {
+    const auto is_outside = [&](Index each) { return std::ranges::count(region, each) == 0; };
+    return any_of(region, [&](Index index) {
+      const bool escapes = any_of(flow_.results(index), [&](std::string_view name) {
+        return any_of(flow_.readers(name), is_outside);
+      });
+      if (!escapes) return false;
+      const bool is_flag = all_of(flow_.sources(index), [&](auto name) { return is_agreed(name); });
+      return !is_flag ||
+             !all_of(flow_.sinks(index), [&](Index sink) { return is_one_of(at(sink), {"bra"}); });
+    });
+  }
+
+  /// Whether every thread has the same value in the register. With `or_level`, it may also come
+  /// from a cell that was found equal to such a value, as `depth[v]` is in a search by levels.
+  bool is_agreed(std::string_view name, bool or_level = false, int depth = 0) const {
+    if (depth > 2 || any_of(std::array{"%tid", "%ctaid", "%laneid", "%warpid", "%clock"},
+                            [&](const char* own) { return flow_.comes_from(name, own); })) {
+      return false;
+    }
+    return all_of(flow_.origins(name), [&](Index index) {
+      const ptx::Statement& origin = at(index);
+      if (is_one_of(origin, {"atom", "shfl", "vote", "match"})) return false;
+      if (reads_memory(origin)) {
+        return (or_level && is_level(index)) ||
+               (is_agreed(address_of(origin)->name, false, depth + 1) && !is_written(index));
+      }
+      if (is_one_of(origin, {"ld"})) return flow_.function().is_kernel;
+      // A loop's counter is the same for all threads only if barriers keep them in step.
+      return flow_.writers(origin.operands[0].name).size() == 1 || has_barrier();
+    });
+  }
+
+  bool has_barrier() const {
+    return flow_.any_statement([&](Index each) { return is_one_of(at(each), {"bar", "barrier"}); });
+  }
+
+  bool is_written(Index load) const {
+    return flow_.any_statement([&](Index each) { return writes(each) && same_cell(each, load); });
+  }
+
+  bool is_level(Index load) const {
+    return !is_written(load) && any_of(flow_.guards_of(load), [&](Edge edge) {
+      return any_of(tests_of(edge.branch, load), [&](Index test) { return is_equality(test); });
+    });
+  }
+
+  bool is_equality(Index test) const {
+    return has_modifier(at(test), "eq") || has_modifier(at(test), "ne");
+  }
+
+  /// Follows moves and conversions back to a load of the cell that `access` touches.
+  bool is_value_of_cell(const ptx::Operand& operand, Index access) const {
+    const DataFlow::Indices& writers = flow_.writers(operand.name);
+    if (writers.size() != 1) return false;
+    const ptx::Statement& writer = at(writers[0]);
+    if (reads_memory(writer)) return same_cell(writers[0], access);
+    const bool masks = is_one_of(writer, {"and"}) && writer.operands[2].name.empty();
+    return (masks || is_one_of(writer, {"mov", "cvt"})) &&
+           writer.operands[1].name != operand.name && is_value_of_cell(writer.operands[1], access);
+  }
+
+  /// Which of a comparison's two operands is the agreed value that it holds the cell against.
+  size_t bound_of(Index test, Index access) const {
+    const std::vector<ptx::Operand>& operands = at(test).operands;
+    if (!is_one_of(at(test), {"setp"}) || operands.size() != 3) return 0;
+    for (const size_t bound : {1, 2}) {
+      if (is_value_of_cell(operands[3 - bound], access) && is_agreed(operands[bound].name))
+        return bound;
+    }
+    return 0;
+  }
+
+  /// The comparisons of the cell with an agreed value that go into a branch.
+  DataFlow::Indices tests_of(Index branch, Index access) const {
+    DataFlow::Indices tests = flow_.origins(at(branch).guard.name);
+    std::erase_if(tests, [&](Index each) { return bound_of(each, access) == 0; });
+    return tests;
+  }
+
+  /// For a store of an agreed value: the test of its own cell that leads to it.
+  std::optional<Index> own_test_of(Index store) const {
+    if (!is_store(store) || value_of(store).kind == ptx::Operand::Kind::list ||
+        !is_agreed(value_of(store).name, true)) {
+      return std::nullopt;
+    }
+    for (const Edge edge : flow_.guards_of(store)) {
+      if (const DataFlow::Indices tests = tests_of(edge.branch, store); !tests.empty())
+        return tests[0];
+    }
+    return std::nullopt;
+  }
+
+  bool is_clamp(Index store) const {
+    const auto reads_cell = [&](Index each) {
+      return reads_memory(at(each)) && same_cell(each, store);
+    };
+    return is_store(store) && any_of(flow_.origins(value_of(store).name), reads_cell) &&
+           clamps(value_of(store), store);
+  }
+
+  bool clamps(const ptx::Operand& operand, Index store, int depth = 0) const {
+    if (is_value_of_cell(operand, store) || is_agreed(operand.name)) return true;
+    const DataFlow::Indices& writers = flow_.writers(operand.name);
+    return depth < 8 &&
+           all_of(
+               writers,
+               [&](Index index) {
+                 const ptx::Statement& writer = at(index);
+                 if (reads_memory(writer)) return same_cell(index, store);
+                 if (!is_one_of(writer, {"min", "max", "and", "or", "selp", "mov", "cvt"}))
+                   return false;
+                 const auto part = [&](size_t i) {
+                   return clamps(writer.operands[i], store, depth + 1);
+                 };
+                 if (!part(1) || (writer.operands.size() > 2 && !part(2))) return false;
+                 if (!is_one_of(writer, {"selp"})) return true;
+                 // A choice between two agreed values would flip the cell.
+                 const DataFlow::Indices& tests = flow_.writers(writer.operands[3].name);
+                 return tests.size() == 1 && bound_of(tests[0], store) != 0 &&
+                        !(is_agreed(writer.operands[1].name) && is_agreed(writer.operands[2].name));
+               }) &&
+           !writers.empty() && !flow_.comes_from(operand.name, "%tid");
+  }
+
+  /// One flag for the whole grid, which a thread sets on a find so that the others may give up.
+  bool stops_early(Index branch) const {
+    if (!is_agreed(address_of(at(write_))->name) || !same_cell(read_, write_) ||
+        tests_of(branch, read_).empty()) {
+      return false;
+    }
+    for (const Edge edge : flow_.guards_of(write_)) {
+      const std::string& condition = at(edge.branch).guard.name;
+      const bool depends_on_find = any_of(flow_.origins(condition), [&](Index each) {
+        return is_one_of(at(each), {"setp"}) && bound_of(each, write_) == 0;
+      });
+      if (depends_on_find) return true;
+      if (!tests_of(edge.branch, write_).empty()) break;
+    }
+    return false;
+  }
+
+  /// Whether the branch only asks if the cell equals a value that it had neither before the write
+  /// nor after it. A value that cannot be worked out is taken to differ.
+  bool ignores_write(Index branch) {
+    const std::optional<Index> own_test = own_test_of(write_);
+    if (!own_test) return false;
+    DataFlow::Indices uses = flow_.origins(at(branch).guard.name);
+    std::erase_if(uses, [&](Index each) {
+      return !is_one_of(at(each), {"setp"}) ||
+             std::ranges::count(flow_.origins(at(each).operands[0].name), read_) == 0;
+    });
+    return !uses.empty() && all_of(uses, [&](Index test) {
+      const size_t bound = bound_of(test, read_);
+      return bound != 0 && is_equality(test) &&
+             !may_equal(at(test).operands[bound], value_of(write_)) &&
+             !may_be_replaced(at(test).operands[bound], *own_test);
+    });
+  }
+
+  bool may_equal(const ptx::Operand& a, const ptx::Operand& b) {
+    const std::optional<int64_t> value = values_.value_of(a);
+    const std::optional<int64_t> other = values_.value_of(b);
+    return flow_.is_same(a, b) ||
+           (value && other && static_cast<uint32_t>(*value) == static_cast<uint32_t>(*other));
+  }
+
+  /// The write's own test tells the values that it replaces from the one that it leaves.
+  bool may_be_replaced(const ptx::Operand& value, Index own_test) {
+    const size_t bound = bound_of(own_test, write_);
+    const ptx::Operand& limit = at(own_test).operands[bound];
+    if (is_equality(own_test)) return may_equal(value, limit) || may_equal(value_of(write_), limit);
+    const auto outcome = [&](const ptx::Operand& cell) -> std::optional<bool> {
+      const std::optional<int64_t> held = values_.value_of(cell);
+      const std::optional<int64_t> against = values_.value_of(limit);
+      if (!held || !against) return std::nullopt;
+      return bound == 2 ? comparison_result(at(own_test), *held, *against)
+                        : comparison_result(at(own_test), *against, *held);
+    };
+    const std::optional<bool> before = outcome(value);
+    const std::optional<bool> after = outcome(value_of(write_));
+    return before && after && *before != *after;
+  }
+
+  const DataFlow& flow_;
+  Evaluator values_;
+  Index read_;
+  Index write_;
+};
+
+}  // namespace
+
+bool is_harmless_race(const DataFlow& flow, const Context& context, DataFlow::Index read,
+                      DataFlow::Index write) {
+  return RaceStudy(flow, context, read, write).is_harmless();
+}
+
+}  // namespace warpgrade::vgpu
