@@ -248,7 +248,8 @@ class CpuBuild {
     if (ir.status != sandbox::OutputFile::Status::read) {
       throw Unsupported("the device code is too large for the virtual GPU");
     }
-    write_file(marked, vgpu::instrument_ir(ir.contents));
+    write_file(marked, vgpu::instrument_ir(ir.contents, {staged_.sources().mentions("thrust"),
+                                                         staged_.sources().mentions("cub")}));
     Progress back_end;
     staged_.run(back_end,
                 clang_command() + vgpu::back_end_flags() +

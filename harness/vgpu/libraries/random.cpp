@@ -11,8 +11,17 @@
 namespace warpgrade::vgpu::libraries {
 namespace {
 
-constexpr uint64_t kXorwowSequences = 4096;
-constexpr uint64_t kPhiloxSequences = 65536;
+/// How far the subsequence that has this turn has got by then.
+uint64_t steps_before(const RandomDraw& draw, uint64_t turn) {
+  const uint64_t count = draw.sequences();
+  const auto own_turns = [&](uint64_t end) {
+    return (std::min(end, turn) + count - 1 - turn % count) / count;
+  };
+  uint64_t steps = turn / count + draw.earlier_steps;
+  for (const RandomDraw::Stretch& each : draw.stretches)
+    steps += each.extra_steps * (own_turns(each.end) - own_turns(each.begin));
+  return steps;
+}
 
 /// A unit is one value, or a pair of normal ones, with the integers that it is made from.
 struct Recipe {
@@ -55,16 +64,15 @@ struct Xorwow {
   }
 };
 
-/// The offset counts units, and each subsequence gives one in its turn.
 void fill_with_xorwow(std::vector<double>& values, const Recipe& recipe) {
   const uint64_t units = values.size() / recipe.values();
-  for (uint64_t first = 0; first < std::min(units, kXorwowSequences); ++first) {
+  for (uint64_t first = 0; first < std::min(units, recipe.draw.sequences()); ++first) {
     const uint64_t position = recipe.draw.offset + first;
     Xorwow state{};
     __wg_seed_xorwow(recipe.draw.seed, state.v, state.counter);
-    state.skip(position % kXorwowSequences, 67);
-    state.skip(position / kXorwowSequences * recipe.integers(), 0);
-    for (uint64_t unit = first; unit < units; unit += kXorwowSequences) {
+    state.skip(position % recipe.draw.sequences(), 67);
+    state.skip(steps_before(recipe.draw, position), 0);
+    for (uint64_t unit = first; unit < units; unit += recipe.draw.sequences()) {
       std::array<unsigned, 4> bits{};
       for (int i = 0; i < recipe.integers(); ++i)
         bits[i] = __wg_step_xorwow(state.v, state.counter);
@@ -75,7 +83,6 @@ void fill_with_xorwow(std::vector<double>& values, const Recipe& recipe) {
   }
 }
 
-/// The offset counts values, and each subsequence gives four in its turn.
 void fill_with_philox(std::vector<double>& values, const Recipe& recipe) {
   const uint2 key{static_cast<unsigned>(recipe.draw.seed),
                   static_cast<unsigned>(recipe.draw.seed >> 32)};
@@ -84,10 +91,10 @@ void fill_with_philox(std::vector<double>& values, const Recipe& recipe) {
   for (uint64_t i = 0; i < values.size(); ++i) {
     const uint64_t position = recipe.draw.offset + i;
     for (uint64_t block = 0; block < blocks && (i == 0 || position % 4 == 0); ++block) {
-      const uint64_t count = position / 4 / kPhiloxSequences * blocks + block;
+      const uint64_t count = steps_before(recipe.draw, position / 4) + block;
       const uint4 four =
           __wg_philox({static_cast<unsigned>(count), static_cast<unsigned>(count >> 32),
-                       static_cast<unsigned>(position / 4 % kPhiloxSequences), 0},
+                       static_cast<unsigned>(position / 4 % recipe.draw.sequences()), 0},
                       key);
       std::ranges::copy(std::array{four.x, four.y, four.z, four.w}, &bits[4 * block]);
     }

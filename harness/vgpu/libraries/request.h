@@ -120,13 +120,27 @@ struct TransformShape {
 
 enum class Distribution : uint8_t { bits, uniform, normal, log_normal, poisson };
 
+/// cuRAND deals turns out among many subsequences. A turn of XORWOW is a value or a pair of normal
+/// ones, and takes a step for each integer that it needs. One of Philox is four values, and takes a
+/// step for each four integers.
 struct RandomDraw {
+  /// Turns that took more steps than one.
+  struct Stretch {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+    uint64_t extra_steps = 0;
+  };
+
   uint64_t seed = 0;
-  uint64_t offset = 0;
+  uint64_t offset = 0;  ///< in turns for XORWOW, and in values for Philox
   double mean = 0;
   double spread = 0;
   Distribution distribution = Distribution::bits;
   uint8_t is_philox = 0;
+  std::array<Stretch, 16> stretches{};  ///< the newest is last, and may be this draw itself
+  uint64_t earlier_steps = 0;  ///< at least as many as older stretches gave to any subsequence
+
+  uint64_t sequences() const { return is_philox != 0 ? 65536 : 4096; }
 };
 
 struct Request {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vgpu/device/check/harmless_races.h"
+#include "vgpu/device/check/library_code.h"
 #include "vgpu/device/check/race_hints.h"
 
 namespace warpgrade::vgpu {
@@ -182,6 +183,10 @@ void report_conflict(Reporter& reporter, const Context& context, const SyncOrder
                                 : Distance::same_block;
   const RacingSites sites{context.site(earlier.site()), context.site(site), distance,
                           conflict.access.region.space};
+  // Where a library's threads do not cooperate, a race is one between the student's ranges.
+  if (is_library_code(sites.earlier) && is_library_code(sites.later) &&
+      !context.launch.shared_arrays.empty())
+    return;
   // Each holder of a lock releases it by a store, having read the store before.
   if (is_strong(sites.earlier) && sites.later.is_volatile &&
       sites.earlier.action == Action::store &&

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "vgpu/device/check/library_code.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -60,6 +61,10 @@ Kind UnsetOrigins::kind_of(const Origin& origin, Mark mark) {
 
 void UnsetOrigins::report(const Context& context, Mark mark, Sink sink, SiteId use, int lane) {
   Origin& origin = origins_[(mark & kOriginBits) - kFirstOrigin];
+  const Site& source = context.site(origin.site);
+  const bool is_input = (origin.cause == Cause::global_read || origin.cause == Cause::short_fill) &&
+                        !source.is_volatile;
+  if (!is_input && is_library_code(source)) return;
   const Kind kind = kind_of(origin, mark);
   const bool is_mild = kind == Kind::warp_synchronous;
   if (sink == Sink::device_memory && !is_mild && !origin.on_host) {

@@ -13,8 +13,10 @@ constexpr int kTexelSteps = 256;
 
 using Position = std::array<float, 3>;
 
-int axes_of(Fetch::Shape shape) {
-  return shape == Fetch::Shape::volume ? 3 : shape <= Fetch::Shape::line ? 1 : 2;
+/// The hardware samples a line as the top edge of a plane, which shows only beside a border.
+int axes_of(const Texture& texture, Fetch::Shape shape) {
+  if (shape == Fetch::Shape::volume) return 3;
+  return shape <= Fetch::Shape::line && texture.edges[1] != Texture::Edge::border ? 1 : 2;
 }
 
 /// Turns a direction into a place on one of a cube's six faces, and returns that face.
@@ -71,7 +73,7 @@ bool is_sound(const Texture& texture) {
 
 uint32_t tap_count(const Texture& texture, Fetch::Shape shape) {
   const bool blends = texture.interpolates != 0 && shape != Fetch::Shape::element;
-  return blends || shape == Fetch::Shape::gather ? 1 << axes_of(shape) : 1;
+  return blends || shape == Fetch::Shape::gather ? 1 << axes_of(texture, shape) : 1;
 }
 
 Tap find_tap(const Texture& texture, const Fetch& fetch, uint32_t tap) {
@@ -85,7 +87,7 @@ Tap find_tap(const Texture& texture, const Fetch& fetch, uint32_t tap) {
   const bool blends = tap_count(texture, fetch.shape) > 1;
   std::array<int, 3> beyond{};
   bool is_border = false;
-  for (int axis = 0; axis < axes_of(fetch.shape); ++axis) {
+  for (int axis = 0; axis < axes_of(texture, fetch.shape); ++axis) {
     const double exact = in_texels(texture, axis, at[axis]);
     const double place =
         blends ? std::floor((exact - 0.5) * kTexelSteps + 0.5) / kTexelSteps : exact;

@@ -58,6 +58,34 @@ struct Wanted {
   double spread = 0;
 };
 
+void note_stretch(libraries::RandomDraw& draw, libraries::RandomDraw::Stretch stretch) {
+  if (stretch.extra_steps == 0) return;
+  auto& newest = draw.stretches.back();
+  if (newest.extra_steps == stretch.extra_steps && newest.end >= stretch.begin) {
+    newest.end = stretch.end;
+    return;
+  }
+  // Past this many, the numbers are no longer a GPU's, but none is given twice.
+  const auto& oldest = draw.stretches.front();
+  draw.earlier_steps +=
+      oldest.extra_steps * ((oldest.end - oldest.begin + draw.sequences() - 1) / draw.sequences());
+  std::shift_left(draw.stretches.begin(), draw.stretches.end(), 1);
+  newest = stretch;
+}
+
+/// Returns the offset after the draw.
+uint64_t plan_draw(libraries::RandomDraw& draw, uint64_t count, bool is_paired, bool is_double) {
+  const uint64_t steps = (is_double ? 2 : 1) * (is_paired && draw.is_philox == 0 ? 2 : 1);
+  const uint64_t end = draw.offset + (is_paired && draw.is_philox == 0 ? count / 2 : count);
+  const uint64_t each = draw.is_philox != 0 ? 4 : 1;
+  note_stretch(draw, {draw.offset / each, (end + each - 1) / each, steps - 1});
+  return end;
+}
+
+void restart(libraries::RandomDraw& draw, uint64_t seed, uint64_t offset) {
+  draw = {.seed = seed, .offset = offset, .is_philox = draw.is_philox};
+}
+
 void fill_next(Call& call, Generator& generator, const Wanted& wanted, bool is_paired) {
   constexpr size_t kMostInReply = 1 << 16;
   const int64_t size = bytes_of(wanted.type);
@@ -65,13 +93,15 @@ void fill_next(Call& call, Generator& generator, const Wanted& wanted, bool is_p
     const size_t count =
         std::min(wanted.count - done, generator.fills_host_memory ? kMostInReply : INT32_MAX - 1);
     char* to = static_cast<char*>(wanted.to) + done * size;
+    const uint64_t end =
+        plan_draw(generator.draw, count, is_paired, wanted.type == libraries::Element::f64);
     libraries::Request request{
         .operation = libraries::Operation::generate,
         .d = Operand{"its output", wanted.type, to}.vector(static_cast<int64_t>(count)),
         .random = generator.draw};
     if (generator.fills_host_memory) request.d.home = libraries::Home::reply;
     send(call, generator.stream, request).copy(to, count * size);
-    generator.draw.offset += is_paired && generator.draw.is_philox == 0 ? count / 2 : count;
+    generator.draw.offset = end;
     done += count;
   }
 }
@@ -129,12 +159,13 @@ curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream)
 
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
-  return with_generator(__func__, generator, [&](Call&, Generator& own) { own.draw.seed = seed; });
+  return with_generator(__func__, generator,
+                        [&](Call&, Generator& own) { restart(own.draw, seed, own.draw.offset); });
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   return with_generator(__func__, generator,
-                        [&](Call&, Generator& own) { own.draw.offset = offset; });
+                        [&](Call&, Generator& own) { restart(own.draw, own.draw.seed, offset); });
 }
 
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order) {
