@@ -382,6 +382,14 @@ CASE(clash_behind_much_other_work) {
   cudaFree(many);
 }
 
+CASE(launch_timed_by_the_hosts_clock) {
+  const auto start = std::chrono::steady_clock::now();
+  fill<<<1, kCount>>>(device);
+  if (!faulty) cudaDeviceSynchronize();
+  // warning missing-sync: the clock is read before the kernel has been waited for
+  sink = (std::chrono::steady_clock::now() - start).count();
+}
+
 CASE(waits_for_a_key) {
   // warning timeout: keeps reading after the end of its input
   while (std::cin.get() != (faulty ? 'q' : '\n')) {}
@@ -444,6 +452,21 @@ CASE(unset_cells_handed_in_from_pinned_memory) {
   // error uninitialized-read: 8 such bytes are handed in as the answer
   cudaMemcpy(pinned, other, kBytes, kOut);
   warpgrade_answer_handed_in(pinned, kBytes, __FILE__, __LINE__);
+}
+
+CASE(unset_cell_printed) {
+  fill<<<1, kCount - 2>>>(other);
+  cudaMemcpy(host, other, kBytes, kOut);
+  // error uninitialized-read: host code prints a value that nothing on the device has written
+  printf("%d\n", host[faulty ? kCount - 1 : kCount - 3]);
+}
+
+CASE(unset_cell_streamed) {
+  int local[kCount];
+  fill<<<1, kCount - 3>>>(other);
+  cudaMemcpy(local, other, kBytes, kOut);
+  // error uninitialized-read: host code prints a value
+  for (int i = 0; i < kCount - 3 + faulty; ++i) std::cout << "cell " << local[i] << '\n';
 }
 
 CASE(unset_cell_summed) {
