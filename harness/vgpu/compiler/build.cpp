@@ -67,7 +67,9 @@ Arguments host_code_flags() {
           "-fwrapv", "-fno-finite-loops", "-fno-delete-null-pointer-checks",
           "-fno-optimize-sibling-calls",
           // Else the host's use of a scalar __managed__ or __device__ variable goes unseen.
-          "-mllvm", "-asan-opt-globals=0"};
+          "-mllvm", "-asan-opt-globals=0",
+          // Else a local that a copy left unset is read unseen, where the index is a constant.
+          "-mllvm", "-asan-use-stack-safety=0"};
 }
 
 class CpuBuild {

@@ -102,7 +102,7 @@ class RaceStudy {
                       [&](Index to) { return to < each && std::ranges::count(region, to) != 0; });
       };
       return edge.branch == sinks[0] && when_struck == !flow_.needs_true(edge) &&
-             all_of(region, strikes_only) && any_of(region, loops) && !leaks(region);
+             all_of(region, strikes_only) && any_of(region, loops);
     });
   }
 
