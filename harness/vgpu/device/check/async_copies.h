@@ -20,6 +20,7 @@ class AsyncCopyChecker {
 
   void begin_launch() { blocks_.clear(); }
   void on_block_start(const Context& context) { blocks_.erase(context.block->seat); }
+  bool has_any() const { return !blocks_.empty(); }
   void on_step(const Context& context, CopyStep step, int lane, uint32_t pending);
   void on_shared_access(const Context& context, const Access& access) {
     if (!blocks_.empty() || context.site(access.instruction->site).is_async) check(context, access);

@@ -71,6 +71,15 @@ void Checks::on_shuffle(const Context& context, const Instruction& shuffle, Mask
   unset_.on_access(context, access);
 }
 
+[[gnu::flatten]] bool Checks::on_read_group(const Context& context, const Access& first) {
+  if (context.frame->watched || !unset_.is_all_set(context, first) || copies_.has_any() ||
+      dynamic_shared_.follows(first.region) || !races_.on_read_group(context, first))
+    return false;
+  barriers_.on_access(context, first);
+  profiler_.on_read_group(first);
+  return true;
+}
+
 void Checks::on_bad_access(const Context& context, const BadAccess& access) {
   report_bad_access(reporter_, context, access);
 }

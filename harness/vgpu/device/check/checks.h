@@ -36,6 +36,7 @@ class Checks final : public Observer {
   void on_undefined(const Context&, const Instruction&, Mask lanes) override;
   void on_shuffle(const Context&, const Instruction&, Mask lanes, const ShuffleSources&) override;
   void on_access(const Context&, const Access&) override;
+  bool on_read_group(const Context&, const Access& first) override;
   void on_bad_access(const Context&, const BadAccess&) override;
   void on_barrier(const Context&) override;
   void on_warp_sync(const Context&, const Instruction&, Mask lanes) override;

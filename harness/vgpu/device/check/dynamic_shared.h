@@ -20,8 +20,9 @@ class DynamicSharedChecker {
 
   void begin_launch(const Launch& launch);
   void on_block_start(const Context& context);
+  bool follows(const Region& region) const { return static_cast<int>(region.array) == array_; }
   void on_shared_access(const Context& context, const Access& access) {
-    if (static_cast<int>(access.region.array) == array_) follow(context, access);
+    if (follows(access.region)) follow(context, access);
   }
 
  private:

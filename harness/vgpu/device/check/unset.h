@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "vgpu/device/check/byte_states.h"
+#include "vgpu/device/check/per_buffer.h"
 #include "vgpu/device/check/shuffle_use.h"
 #include "vgpu/device/check/unset_origins.h"
 
@@ -26,6 +27,8 @@ class UnsetTracker {
   void on_shuffle(const Context& context, const Instruction& shuffle, Mask lanes,
                   const ShuffleSources& sources);
   void on_access(const Context& context, const Access& access);
+  /// Of the access's whole region. It may say no to save time.
+  bool is_all_set(const Context& context, const Access& access);
   void on_printed(const Context& context, const PrintedValue& value);
 
   /// See Device::blame_unset.
@@ -52,7 +55,7 @@ class UnsetTracker {
   Taint taint_of_result(const Context& context, const Instruction& instruction, Mask lanes) const;
   void report(const Context& context, const Taint& taint, Mask lanes, Sink sink, SiteId site);
 
-  bool is_all_set(const Context& context, const Region& region);
+  bool is_plain_access(const Context& context, const Access& access);
   Mark* marks_of(const Context& context, const Region& region);
   Taint read_marks(const Context& context, const Access& access, int element);
   void write_marks(const Context& context, const Access& access, int element, const Taint& taint);
@@ -68,7 +71,7 @@ class UnsetTracker {
   UnsetOrigins origins_;
   std::vector<FrameTaints> frames_;  ///< by id
   std::vector<BlockMarks> blocks_;   ///< by seat
-  std::unordered_map<const Buffer*, StateCount> unset_in_buffers_;
+  PerBuffer<StateCount> unset_in_buffers_;
   /// A mark for each byte, of buffers that kernels have stored unset values in. It counts only
   /// while the byte's state is unset.
   std::unordered_map<const Buffer*, Pages> global_marks_;

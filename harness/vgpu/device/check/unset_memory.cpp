@@ -47,7 +47,8 @@ void UnsetTracker::on_frame_start(const Context& context, Mask lanes) {
 
 void UnsetTracker::on_access(const Context& context, const Access& access) {
   if (access.region.space == Space::parameter) return;
-  if (!context.frame->watched && is_all_set(context, access.region)) return;
+  if (!context.frame->watched && (is_all_set(context, access) || is_plain_access(context, access)))
+    return;
   if (access.action == Action::store) return on_store(context, access);
   access.action == Action::load ? on_load(context, access) : on_atomic(context, access);
 }
@@ -78,11 +79,46 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
   set_taint(context, atomic.results[0], access.lanes, old);
 }
 
-bool UnsetTracker::is_all_set(const Context& context, const Region& region) {
+/// For a frame with no unset value. Deals with a store, or with a read of bytes that are all set.
+[[gnu::noinline]] bool UnsetTracker::is_plain_access(const Context& context, const Access& access) {
+  const Region& region = access.region;
+  const bool stores = access.action == Action::store;
+  constexpr auto kOnes = in_each_byte<uint64_t>(1);
+  static_assert(kByteSet == 1 && kSet == 0);
+  ByteSum count;
+  if (region.space == Space::global && stores) {
+    for_each_word(access, region.buffer->state, [](auto& state) { state |= kOnes; });
+    return true;
+  }
+  if (region.space == Space::global) {
+    if (access.pattern == nullptr) return false;
+    for_each_word<const uint8_t>(access, region.buffer->state,
+                                 [&](const auto& state) { count.add(state & kOnes); });
+    return count.total() == access.pattern->distinct_bytes;
+  }
+  if (region.space != Space::shared) return false;
+  const auto count_unset = [&](const auto& marks) {
+    constexpr uint64_t kLow = 0x7fff'7fff'7fff'7fff;
+    count.add(((marks | ((marks & kLow) + kLow)) & ~kLow) >> 15);
+  };
+  if (!stores) {
+    for_each_word<const Mark>(access, marks_of(context, region), count_unset);
+    return count.total() == 0;
+  }
+  for_each_word(access, marks_of(context, region), [&](auto& marks) {
+    count_unset(marks);
+    marks &= uint64_t{0};
+  });
+  blocks_[context.block->seat].unset_bytes[region.array] -= count.total();
+  return true;
+}
+
+bool UnsetTracker::is_all_set(const Context& context, const Access& access) {
+  const Region& region = access.region;
   if (region.space == Space::shared)
     return blocks_[context.block->seat].unset_bytes[region.array] == 0;
   return region.space == Space::global &&
-         !unset_in_buffers_[region.buffer].may_be_any(*region.buffer, kByteSet, 0);
+         !unset_in_buffers_[access].may_be_any(*region.buffer, kByteSet, 0);
 }
 
 Mark* UnsetTracker::marks_of(const Context& context, const Region& region) {
@@ -173,7 +209,7 @@ void UnsetTracker::write_global_marks(const Context& context, const Access& acce
   if (is_on_host(buffer)) return is_copy ? taint.lanes : 0;
   Pages& marks = global_marks_[&buffer];
   if (marks.size() == 0) marks = Pages((buffer.size + kPaddingBytes) * sizeof(Mark));
-  unset_in_buffers_.erase(&buffer);
+  unset_in_buffers_[access] = {};
   const uint32_t size = access.instruction->element_bytes;
   Mask unset = 0;
   for (const int lane : EachLane{taint.lanes & access.lanes}) {

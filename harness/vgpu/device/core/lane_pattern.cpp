@@ -33,6 +33,7 @@ void find_pieces(LanePattern& pattern) {
   LaneOffsets sorted = pattern.deltas;
   std::ranges::sort(sorted);
   const auto end = std::unique(sorted.begin(), sorted.end());
+  pattern.distinct_bytes = (end - sorted.begin()) * pattern.size;
   pattern.is_distinct = end - sorted.begin() == std::popcount(pattern.lanes);
   for (auto delta = sorted.begin(); delta != end; ++delta) {
     if (pattern.pieces.empty() || pattern.pieces.back().end < *delta)

@@ -33,8 +33,9 @@ struct LanePattern {
   alignas(64) std::array<uint64_t, kWarpSize> steps;
   alignas(64) std::array<uint64_t, kWarpSize> busy;
   Mask lanes;
-  uint32_t size;         ///< of each lane's access
-  uint32_t span;         ///< from the lowest byte to just past the highest
+  uint32_t size;  ///< of each lane's access
+  uint32_t span;  ///< from the lowest byte to just past the highest
+  uint32_t distinct_bytes;
   uint32_t first_delta;  ///< the first busy lane's
   uint16_t id;           ///< from 1, in order of discovery
   bool is_run;           ///< neighbouring lanes, each just after the one before

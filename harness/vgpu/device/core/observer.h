@@ -76,7 +76,7 @@ class Observer {
   virtual void on_access(const Context&, const Access&) = 0;
   /// Offers a group of shared reads (see read_group.h), all in bounds. If the observer takes them,
   /// that is their announcement; if not, each is announced as an access.
-  virtual bool on_read_group(const Context&, const Access& /*first*/) { return false; }
+  virtual bool on_read_group(const Context&, const Access& first) = 0;
   virtual void on_bad_access(const Context&, const BadAccess&) = 0;
 
   /// Every live thread of the block waits at a barrier, and is about to go on.
