@@ -373,7 +373,7 @@ CASE(lock_never_released, 2) {
 }
 
 CASE(endless_loop, 1) {
-  // error timeout: instruction budget ran out
+  // error timeout: this loop never ends
   for (int i = 0; i < 9; i += b.in[!faulty]) {}
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
+#include <span>
 
 #include "vgpu/device/core/observer.h"
 
@@ -28,17 +29,18 @@ Word& states_at(Buffer& buffer, uint32_t offset) {
   return *reinterpret_cast<Word*>(buffer.state + offset);
 }
 
-[[gnu::noinline]] inline uint64_t count_states(const Buffer& buffer, uint8_t mask, uint8_t value) {
+[[gnu::noinline]] inline uint64_t count_states(std::span<const uint8_t> all, uint8_t mask,
+                                               uint8_t value) {
   // A stretch of fixed length, whose count fits a byte, makes the best vector code.
   constexpr uint64_t kStretch = 240;
-  const uint8_t* states = buffer.state;
+  const uint8_t* states = all.data();
   uint64_t count = 0;
-  for (uint64_t left = buffer.size / kStretch; left > 0; --left, states += kStretch) {
+  for (uint64_t left = all.size() / kStretch; left > 0; --left, states += kStretch) {
     uint8_t some = 0;
     for (uint64_t i = 0; i < kStretch; ++i) some += (states[i] & mask) == value ? 1 : 0;
     count += some;
   }
-  return count + std::count_if(states, states + buffer.size % kStretch,
+  return count + std::count_if(states, states + all.size() % kStretch,
                                [&](uint8_t state) { return (state & mask) == value; });
 }
 
@@ -102,7 +104,7 @@ class StateCount {
     constexpr uint64_t kBytesCountedPerLook = 100;
     if (count_) return *count_ != 0;
     if (++looks_ * kBytesCountedPerLook < buffer.size) return true;
-    count_ = count_states(buffer, mask, value);
+    count_ = count_states({buffer.state, buffer.size}, mask, value);
     return *count_ != 0;
   }
 

@@ -27,6 +27,16 @@ class Checks final : public Observer {
     return unset_.blame(buffer, offset, size);
   }
 
+  // For blocks that run side by side, each thread's under checkers of its own.
+  void save_to(UndoLog& undo) { footprint_.save_to(undo); }
+  /// Whether global memory may hold unset values whose origins only these checkers know.
+  bool knows_stored_origins() const { return unset_.has_stored_origins(); }
+  const RaceChecker& races() const { return races_; }
+  void absorb(Checks& other) { profiler_.absorb(other.profiler_); }
+  void absorb(const UndoLog& undo) {
+    footprint_.add_input_bytes_read(undo.input_bytes_read_since());
+  }
+
   void on_block_start(const Context&) override;
   void on_block_resume(const Context&) override;
   void on_block_end(const Context&) override;

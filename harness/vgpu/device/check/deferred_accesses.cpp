@@ -161,6 +161,18 @@ void DeferredAccesses::settle_finished() {
   }
 }
 
+bool DeferredAccesses::for_each_range(const VisitRange& visit) const {
+  const auto visit_log = [&](const AccessLog& log) {
+    for (const AccessLog::Entry& entry : log.entries())
+      log.for_each_range(
+          entry, [&](uint32_t begin, uint32_t end, Mask) { visit(begin, end, entry.action); });
+  };
+  if (was_drained_) return false;
+  for (const AccessLog& log : finished_) visit_log(log);
+  for (const Seat& seat : seats_) visit_log(seat.log);
+  return true;
+}
+
 void DeferredAccesses::forget_all() {
   use_ = Use::none;
   was_drained_ = false;

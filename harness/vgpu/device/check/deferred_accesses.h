@@ -22,6 +22,7 @@ class DeferredAccesses {
   };
 
   using Visit = std::function<void(const Access&, Stamp)>;
+  using VisitRange = std::function<void(uint32_t begin, uint32_t end, Action)>;
 
   /// For an access of the block at `seat`.
   Answer offer(const Access& access, Stamp stamp, uint32_t seat) {
@@ -42,6 +43,9 @@ class DeferredAccesses {
 
   /// Hands over all that is logged: the finished blocks' first, and that of `seat` last.
   void drain(uint32_t seat, const Visit& visit);
+  /// Calls `visit(begin, end, action)` on ranges of bytes that cover all that was touched. False if
+  /// the log no longer holds it all.
+  bool for_each_range(const VisitRange& visit) const;
   bool has_only_reads() const { return use_ == Use::none || use_ == Use::read; }
   void refuse_all() { use_ = Use::exact; }
   bool refuses_all() const { return use_ == Use::exact; }

@@ -31,6 +31,12 @@ namespace {
 
 }  // namespace
 
+[[gnu::noinline]] void Footprint::save(Use& use, const Access& access) {
+  if (access.action == Action::atomic) throw Stop{LaunchStatus::unsupported};
+  if (use.saved == nullptr) use.saved = undo_->pages_of(*access.region.buffer);
+  undo_->save(use.saved, access);
+}
+
 void Footprint::on_global_access(const Context& context, const Access& access) {
   std::vector<BufferUse>& uses = context.launch.result.buffers;
   Use& own = uses_[access];
@@ -41,8 +47,11 @@ void Footprint::on_global_access(const Context& context, const Access& access) {
                                                     : use.updated;
   extent.begin = std::min<uint64_t>(extent.begin, access.lowest);
   extent.end = std::max<uint64_t>(extent.end, access.end);
-  if (access.action != Action::store &&
-      own.unread_input.may_be_any(*use.buffer, kByteFromHost | kByteInputRead, kByteFromHost)) {
+  const bool may_read_input =
+      access.action != Action::store &&
+      own.unread_input.may_be_any(*use.buffer, kByteFromHost | kByteInputRead, kByteFromHost);
+  if (undo_ != nullptr && (may_read_input || access.action != Action::load)) save(own, access);
+  if (may_read_input) {
     const uint64_t fresh = note_read(access);
     own.unread_input.subtract(fresh);
     input_bytes_read_ += fresh;

@@ -2,6 +2,7 @@
 
 #include "vgpu/device/check/byte_states.h"
 #include "vgpu/device/check/per_buffer.h"
+#include "vgpu/device/check/undo_log.h"
 #include "vgpu/device/core/observer.h"
 
 namespace warpgrade::vgpu {
@@ -15,13 +16,22 @@ class Footprint {
   void on_global_access(const Context& context, const Access& access);
 
   uint64_t input_bytes_read() const { return input_bytes_read_; }
+  void add_input_bytes_read(uint64_t bytes) { input_bytes_read_ += bytes; }
+
+  /// From now on memory is saved before it changes, and an atomic, whose order matters, throws
+  /// Stop.
+  void save_to(UndoLog& undo) { undo_ = &undo; }
 
  private:
   struct Use {
     size_t index = SIZE_MAX;  ///< in LaunchResult::buffers
     StateCount unread_input;
+    UndoLog::Page* saved = nullptr;
   };
 
+  void save(Use& use, const Access& access);
+
+  UndoLog* undo_ = nullptr;
   PerBuffer<Use> uses_;
   uint64_t input_bytes_read_ = 0;
 };

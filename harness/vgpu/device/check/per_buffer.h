@@ -19,6 +19,11 @@ class PerBuffer {
     return *recent.value;
   }
 
+  const T* find(const Buffer* buffer) const {
+    const auto entry = values_.find(buffer);
+    return entry == values_.end() ? nullptr : &entry->second;
+  }
+
   void clear() {
     values_.clear();
     recent_ = {};

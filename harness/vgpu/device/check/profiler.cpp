@@ -29,11 +29,34 @@ void Profiler::begin_launch(const Launch& launch) {
   if (kernel == kernels_.end())
     kernel = kernels_.insert(kernel, {&launch.kernel, {launch.kernel.name}});
   current_ = &*kernel;
+  // Those of earlier launches come before every block of this one.
+  for (auto& [site, worst] : current_->worst) worst.block = 0;
   tallies_.resize(2 * launch.code.sites.size());
   blocks_ = 0;
 }
 
-void Profiler::on_block_start(const Context&) { ++blocks_; }
+void Profiler::on_block_start(const Context& context) {
+  ++blocks_;
+  latest_block_ = context.block->number;
+}
+
+void Profiler::absorb(Profiler& other) {
+  blocks_ += other.blocks_;
+  for (const uint32_t index : other.in_use_) other.count_repeats(other.tallies_[index]);
+  for (const uint32_t index : other.in_use_) {
+    const Tally& more = other.tallies_[index];
+    Tally& tally = tally_for(index / 2, index % 2 != 0, more.size, more.requests);
+    tally.threads += more.threads;
+    tally.sectors += more.sectors;
+    tally.sectors_needed += more.sectors_needed;
+    tally.conflicts += more.conflicts;
+  }
+  for (const auto& [site, theirs] : other.current_->worst) {
+    WastefulAccess& worst = current_->worst[site];
+    const bool is_earlier = worst.block > latest_block_ && theirs.block < worst.block;
+    if (theirs.waste > worst.waste || (theirs.waste == worst.waste && is_earlier)) worst = theirs;
+  }
+}
 
 void Profiler::on_access(const Access& access) {
   const Region& region = access.region;
@@ -61,7 +84,7 @@ void Profiler::count(const Access& access, uint64_t times) {
 [[gnu::noinline]] void Profiler::note_waste(Tally& tally, const Access& access, uint32_t waste) {
   tally.most_waste = waste;
   WastefulAccess& worst = current_->worst[access.instruction->site];
-  if (waste > worst.waste) worst = {waste, access};
+  if (waste > worst.waste) worst = {waste, latest_block_, access};
 }
 
 /// Whole words conflict alike wherever in shared memory their pattern lies.

@@ -16,6 +16,8 @@ class Profiler {
   void on_access(const Access& access);
   void on_read_group(const Access& first);
   void on_branch(const Context& context, const Instruction& branch, Mask lanes, Mask taken);
+  /// Takes over what `other` has counted of the same launch.
+  void absorb(Profiler& other);
 
   /// In the order of each kernel's first launch.
   std::vector<KernelProfile> profiles(const Code& code) const;
@@ -38,6 +40,7 @@ class Profiler {
 
   struct WastefulAccess {
     uint32_t waste = 0;
+    uint64_t block = 0;
     Access access;
   };
 
@@ -62,6 +65,7 @@ class Profiler {
 
   std::vector<KernelTally> kernels_;
   KernelTally* current_ = nullptr;
+  uint64_t latest_block_ = 0;
   uint64_t blocks_ = 0;
   std::vector<Tally> tallies_;       ///< by site, global then shared
   std::vector<uint32_t> in_use_;     ///< indices of tallies

@@ -99,6 +99,27 @@ void RaceChecker::on_barrier(const Context& context) {
   forget_shared(context);
 }
 
+bool RaceChecker::kept_apart(std::span<const RaceChecker* const> checkers, const Buffer& buffer) {
+  CellSet touched;
+  CellSet changed;
+  for (CellSet* bytes : {&touched, &changed}) bytes->open(buffer.size + kPaddingBytes);
+  bool overlap = false;
+  const auto compare = [&](uint32_t begin, uint32_t end, Action action) {
+    overlap |= (action == Action::load ? changed : touched).has_any(begin, end);
+  };
+  const auto add = [&](uint32_t begin, uint32_t end, Action action) {
+    touched.add(begin, end);
+    if (action != Action::load) changed.add(begin, end);
+  };
+  for (const RaceChecker* checker : checkers) {
+    const History* history = checker->global_.find(&buffer);
+    if (history == nullptr) continue;
+    if (!history->deferred.for_each_range(compare) || overlap) return false;
+    if (checker != checkers.back()) history->deferred.for_each_range(add);
+  }
+  return true;
+}
+
 void RaceChecker::forget_shared(const Context& context) {
   for (History& history : shared_[context.block->seat]) {
     history.groups.clear();

@@ -24,6 +24,10 @@ class RaceChecker {
   /// False, with nothing done, unless the array has only been read since the last barrier.
   bool on_read_group(const Context& context, const Access& first);
 
+  /// Whether no byte of `buffer` that one of the checkers saw changed was touched under another. It
+  /// says no where it cannot tell.
+  static bool kept_apart(std::span<const RaceChecker* const> checkers, const Buffer& buffer);
+
   SyncOrder& order() { return order_; }
 
  private:

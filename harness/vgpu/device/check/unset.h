@@ -19,6 +19,7 @@ class UnsetTracker {
   explicit UnsetTracker(Reporter& reporter) : reporter_(reporter), origins_(reporter) {}
 
   void begin_launch();
+  bool has_stored_origins() const { return !global_marks_.empty(); }
   void on_block_start(const Context& context);
   void on_frame_start(const Context& context, Mask lanes);
   void on_instruction(const Context& context, const Instruction& instruction, Mask lanes);

@@ -1,9 +1,12 @@
 #include "vgpu/device/engine/device.h"
 
+#include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "vgpu/device/check/checks.h"
 #include "vgpu/device/engine/grid_runner.h"
+#include "vgpu/device/engine/side_by_side.h"
 #include "vgpu/device/program/program.h"
 
 namespace warpgrade::vgpu {
@@ -56,7 +59,21 @@ struct Device::Parts {
         options.on_progress(context.launch.kernel.name, finished_blocks, blocks);
       };
     }
+    if (options.jobs > 1) {
+      budget.run_rest = [&](const Budget& left, uint64_t first) {
+        Launch& launch = context.launch;
+        // A kernel that could not be shared once mostly cannot the next time.
+        if (kept_in_order.contains(&launch.kernel)) return false;
+        const bool ran = may_run_side_by_side(launch) &&
+                         run_side_by_side(launch, checks, left, first, options.jobs);
+        if (!ran) kept_in_order.insert(&launch.kernel);
+        shared_launches += ran ? 1 : 0;
+        return ran;
+      };
+    }
     GridEnd end = run_grid(context, frames, budget);
+    std::ranges::sort(context.launch.result.buffers, {},
+                      [](const BufferUse& use) { return use.buffer->address; });
     if (showed_progress) options.on_progress({}, 0, 0);
     if (!end.finding) return end.status;
     log.add(std::move(*end.finding));
@@ -66,6 +83,8 @@ struct Device::Parts {
 
   FindingLog& log;
   DeviceOptions options;
+  std::set<const Kernel*> kept_in_order;
+  uint64_t shared_launches = 0;
   Memory memory;
   Program program{memory};
   FramePool frames;
@@ -118,6 +137,8 @@ std::optional<Finding> Device::blame_unset(const Buffer& buffer, uint64_t offset
                                            uint64_t size) const {
   return parts_->checks.blame_unset(buffer, offset, size);
 }
+
+uint64_t Device::shared_launches() const { return parts_->shared_launches; }
 
 uint64_t Device::input_bytes_read() const { return parts_->checks.input_bytes_read(); }
 

@@ -22,6 +22,8 @@ struct DeviceOptions {
   /// Whether the budget is a limit that a lab sets its students, so that passing it is a timeout.
   /// Otherwise it is only what we can afford, and a program that needs more is too large to grade.
   bool budget_is_limit = true;
+  /// The most cores that one launch may use. Nothing but its time depends on this.
+  int jobs = 1;
   /// Called, if set, when a launch is given up for its size.
   std::function<void()> on_too_large;
   /// Called, if set, every so often during a long launch, and with no kernel when that ends.
@@ -54,6 +56,8 @@ class Device {
 
   Memory& memory();
   std::vector<KernelProfile> kernel_profiles() const;
+  /// How many launches ran on several cores.
+  uint64_t shared_launches() const;
   /// See Transfers::input_bytes_read.
   uint64_t input_bytes_read() const;
 

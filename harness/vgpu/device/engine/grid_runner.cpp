@@ -105,6 +105,14 @@ class GridRunner {
     }
   }
 
+  bool run_alone(uint64_t number, uint64_t allowance) {
+    const uint64_t before = spent();
+    Block& block = start_block(number);
+    const Pause pause = run_block(block);
+    put_away(block, pause);
+    return pause == Pause::finished && spent() - before <= allowance;
+  }
+
  private:
   uint64_t spent() const { return launch_.result.instructions; }
 
@@ -112,6 +120,8 @@ class GridRunner {
     size_t room = 1;
     while (order_.has_more() || !running_.empty()) {
       if (looks_too_large()) survey();
+      if (is_worth_sharing() && std::exchange(budget_.run_rest, {})(budget_, order_.started()))
+        return;
       if (spent() >= next_report_) report_progress();
       const bool starts = order_.has_more() && running_.size() < room;
       if (!starts && running_.empty()) return;
@@ -150,6 +160,14 @@ class GridRunner {
     return !budget_.is_limit && !is_surveyed_ && order_.has_more() &&
            spent() > std::min(kTrial, budget_.instructions / 16) &&
            projected() > static_cast<double>(budget_.instructions);
+  }
+
+  bool is_worth_sharing() const {
+    constexpr uint64_t kSmallestShared = 1 << 19;
+    return budget_.run_rest && spent() > kSmallestShared / 16 && running_.empty() &&
+           !is_surveyed_ && order_.total() - order_.started() > 1 &&
+           projected() > kSmallestShared &&
+           projected() <= static_cast<double>(budget_.instructions);
   }
 
   /// Runs blocks from all over the grid. They show the faults that a full run would most likely
@@ -302,6 +320,20 @@ class GridRunner {
 };
 
 }  // namespace
+
+bool run_lone_blocks(Context& context, FramePool& frames, const Budget& each_block,
+                     const std::function<std::optional<uint64_t>()>& take) {
+  try {
+    GridRunner runner(context, frames, {UINT64_MAX});
+    while (const std::optional<uint64_t> number = take()) {
+      if (!runner.run_alone(*number, each_block.instructions)) return false;
+    }
+    return true;
+  } catch (...) {
+    // Whatever it was will happen again in order, on the launching thread.
+    return false;
+  }
+}
 
 GridEnd run_grid(Context& context, FramePool& frames, const Budget& budget) {
   GridEnd end = GridRunner(context, frames, budget).run();

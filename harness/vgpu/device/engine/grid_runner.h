@@ -13,6 +13,8 @@ struct Budget {
   uint64_t whole;         ///< that the run began with
   bool is_limit;          ///< see DeviceOptions
   std::function<void(uint64_t finished_blocks, uint64_t blocks)> on_progress;
+  /// If set, may be asked once to run all blocks from `first` on. Returns whether it did.
+  std::function<bool(const Budget&, uint64_t first)> run_rest;
 };
 
 struct GridEnd {
@@ -28,5 +30,10 @@ struct GridEnd {
 /// clock, so the order is the same on every machine. If the first blocks show that the budget
 /// cannot suffice, only a spread of the others is run.
 GridEnd run_grid(Context& context, FramePool& frames, const Budget& budget);
+
+/// Runs the blocks that `take` gives, one by one. Returns false, at once and without a word to the
+/// observer, if one stops the launch, or needs more than one turn or than the budget.
+bool run_lone_blocks(Context& context, FramePool& frames, const Budget& each_block,
+                     const std::function<std::optional<uint64_t>()>& take);
 
 }  // namespace warpgrade::vgpu
