@@ -23,6 +23,7 @@ struct Job {
   /// the host.
   int spoiling = 0;
   LibraryPolicy libraries{};  ///< only the virtual GPU can hold a program to it
+  int cores = 1;              ///< that the virtual GPU may use
 };
 
 /// A way of spoiling beyond those: only the results of libraries that may just check the answer.

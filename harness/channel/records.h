@@ -72,6 +72,8 @@ inline FindingKey key_of(const Finding& finding) {
 
 /// Names the record in which the runtime library tells of its own failure, as `message`.
 inline constexpr const char* kRuntimeFailure = "runtime-failure";
+/// From the device: its `unsupported` finding is about a launch's size.
+inline constexpr const char* kTooLarge = "too-large";
 
 /// For anything else, such as the timing probe's figures.
 struct NamedRecord {

@@ -8,6 +8,7 @@
 #include "cli/grading.h"
 #include "cli/watch.h"
 #include "run/free_run.h"
+#include "run/too_large.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -30,11 +31,11 @@ struct RunArguments : JudgingArguments, ResultArguments {
                 {"-D NAME[=VALUE]...", &defines, "Define a macro"},
                 {"-I DIR...", &include_dirs, "Look for headers in this folder too"},
                 {"--budget N", Number<double>{&budget, 1, 1e15},
-                 "Warp instructions that the virtual GPU may run; 1e9 by default"},
+                 "Warp instructions that the virtual GPU may run; 2e9 by default"},
                 {"--seconds N", Number<double>{&seconds, 0.1, 1e6},
-                 "Time that the program may take besides; 30 by default"},
+                 "Time that the program may take besides; 60 by default"},
                 {"--memory MIB", Number<int>{&memory_mib, 64, 1 << 24},
-                 "Memory that the program may use; 2048 by default"},
+                 "Memory that the program may use; by default a quarter of the machine's, or 2048"},
                 {"--write", &write, "Let the program change and delete files in this folder"},
                 {"--watch", &watch, "Run again on every save"}} +
         judging_options() + result_options();
@@ -64,9 +65,11 @@ class OutputDiversion {
 run::FreeRun free_run_of(const RunArguments& arguments) {
   run::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
   run.in_place = arguments.write;
-  run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(1e9));
-  run.limits.seconds = arguments.seconds.value_or(30);
-  run.limits.memory_bytes = static_cast<uint64_t>(arguments.memory_mib.value_or(2048)) << 20;
+  run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(2e9));
+  run.limits.seconds = arguments.seconds.value_or(60);
+  run.memory_is_limit = arguments.memory_mib.has_value();
+  run.limits.memory_bytes = run.memory_is_limit ? static_cast<uint64_t>(*arguments.memory_mib) << 20
+                                                : run::memory_to_spare();
   for (const std::string& folder : arguments.include_dirs) {
     if (!fs::is_directory(folder)) throw UsageError(fmt::format("-I {}: no such folder", folder));
     run.include_dirs.push_back(fs::canonical(folder));

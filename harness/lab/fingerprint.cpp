@@ -32,6 +32,7 @@ void hash_case(Hasher& hasher, const Case& test) {
   hasher.add(fmt::format("{} {} {} {} {} {} {}", test.seed, test.secret, name_of(test.backend),
                          limits.instructions, limits.seconds, limits.memory_bytes,
                          limits.output_bytes));
+  if (!limits.instructions_are_limit) hasher.add("no instruction limit");
   for (const auto& [name, value] : test.params) hasher.add("param").add(name).add(value);
   for (const auto& [name, value] : test.set) hasher.add("set").add(name).add(value);
   for (const std::string& pattern : test.must_print) hasher.add("print").add(pattern);

@@ -89,6 +89,7 @@ Limits read_limits(const SpecNode& parent, Limits limits) {
     if (limit == 0) value->fail(fmt::format("'{}' must be above zero", key));
   };
   read("instructions", &SpecNode::count, limits.instructions);
+  limits.instructions_are_limit |= node->find("instructions").has_value();
   read("time", &SpecNode::seconds, limits.seconds);
   read("memory", &SpecNode::bytes, limits.memory_bytes);
   read("output", &SpecNode::bytes, limits.output_bytes);

@@ -11,6 +11,7 @@
 #include "run/declarations.h"
 #include "run/programs.h"
 #include "run/schedule.h"
+#include "run/too_large.h"
 #include "score/score.h"
 #include "store/working_copy.h"
 
@@ -139,9 +140,12 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   const RunFolder folder(run);
   backend::Job job = free_job(*programs.main, run, folder);
   job.command.pass_through = true;
+  job.cores = options.jobs;
   const backend::Execution execution = programs.main->backend->execute(std::move(job));
   std::ranges::move(folder.save(), std::back_inserter(evidence.notes));
   model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
+  if (ended_as_too_large(execution)) explain_size(seen.findings);
+  if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
   if (checked) adopt_findings(seen, std::move(*checked));
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
   return execution.outcome.exit_code;

@@ -15,7 +15,8 @@ struct FreeRun {
   std::vector<std::string> defines;
   std::vector<fs::path> include_dirs;
   source::Settings settings;
-  bool in_place = false;  ///< the program may change and delete files
+  bool memory_is_limit = true;  ///< else it is merely what the machine can spare
+  bool in_place = false;        ///< the program may change and delete files
 };
 
 /// Builds the program and runs it on this process's standard streams. It may read the current

@@ -13,6 +13,7 @@ constexpr size_t kFullRunsOfAnEndlessProgram = 3;
 
 lab::Limits first_try(lab::Limits limits, const lab::Limits& cheapest) {
   limits.instructions = std::clamp<uint64_t>(limits.instructions / 10, 1, cheapest.instructions);
+  limits.instructions_are_limit = true;  // a timeout earns the second try
   limits.seconds = std::max(limits.seconds / 10, std::min(limits.seconds, 1.0));
   return limits;
 }

@@ -7,7 +7,9 @@ namespace warpgrade::backend {
 
 struct DeviceProcess {
   uint64_t instructions = 0;  ///< the budget
-  int spoiling = 0;           ///< see vgpu::server::Spoiling
+  bool budget_is_limit = true;
+  int jobs = 1;
+  int spoiling = 0;  ///< see vgpu::server::Spoiling
   LibraryPolicy libraries{};
   /// For the device process as a whole. Past it, the fault is ours.
   std::optional<uint64_t> own_memory_bytes;

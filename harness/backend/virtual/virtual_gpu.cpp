@@ -20,9 +20,12 @@ class VirtualGpu : public Backend {
 
   Execution execute(Job job) const override {
     job.command.toolchains = false;
-    return execute_with_device(std::move(job.command), {.instructions = job.limits.instructions,
-                                                        .spoiling = job.spoiling,
-                                                        .libraries = job.libraries});
+    return execute_with_device(std::move(job.command),
+                               {.instructions = job.limits.instructions,
+                                .budget_is_limit = job.limits.instructions_are_limit,
+                                .jobs = job.cores,
+                                .spoiling = job.spoiling,
+                                .libraries = job.libraries});
   }
 };
 
