@@ -4,11 +4,13 @@
 #include <yaml-cpp/yaml.h>
 
 #include <set>
+#include <utility>
 
 #include "author/student_kit.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "lab/case_data.h"
+#include "lab/program_files.h"
 
 namespace warpgrade::author {
 namespace {
@@ -36,18 +38,6 @@ bool pack_case(const lab::Lab& lab, const lab::Case& test, Handout& handout) {
   return true;
 }
 
-/// A checker, and only those headers beside it that it includes.
-void pack_checker(const fs::path& source, const fs::path& into, Handout& handout) {
-  const auto [entry, added] = handout.files.emplace(into / source.filename(), read_file(source));
-  if (!added) return;
-  for (const std::string_view line : split_lines(entry->second)) {
-    const std::vector<std::string_view> parts = split(line, '"');
-    if (parts.size() < 3 || !trim(line).starts_with('#')) continue;
-    const fs::path header = source.parent_path() / parts[1];
-    if (fs::is_regular_file(header)) pack_checker(header, into, handout);
-  }
-}
-
 YAML::Node without_items(const YAML::Node& list, const auto& unwanted) {
   YAML::Node kept(YAML::NodeType::Sequence);
   const auto consider = [&](const YAML::Node& item) {
@@ -61,18 +51,21 @@ YAML::Node without_items(const YAML::Node& list, const auto& unwanted) {
 
 std::string public_spec(const lab::Lab& lab, const std::set<std::string>& packed) {
   YAML::Node spec = YAML::Load(lab.spec);
-  for (const char* key : {"generator", "solutions", "speed"}) spec.remove(key);
+  for (const char* key : {"generator", "reference", "solutions", "speed"}) spec.remove(key);
   const auto not_packed = [&](const YAML::Node& name) {
     return !packed.contains(std::string(trim(name.Scalar())));
   };
-  spec["cases"] = without_items(spec["cases"],
-                                [&](const YAML::Node& test) { return not_packed(test["name"]); });
+  if (std::as_const(spec)["cases"]) {
+    spec["cases"] = without_items(spec["cases"],
+                                  [&](const YAML::Node& test) { return not_packed(test["name"]); });
+  }
   if (!lab.rules.empty()) {
     spec["rules"] = without_items(spec["rules"], [&](YAML::Node rule) {
       rule["cases"] = without_items(rule["cases"], not_packed);
       return rule["cases"].size() == 0;
     });
   }
+  if (lab.outputs.empty()) return YAML::Dump(spec) + '\n';
   spec["outputs"] = without_items(spec["outputs"], [](const YAML::Node&) { return false; });
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const fs::path& checker = lab.outputs[i].checker;
@@ -106,14 +99,15 @@ Handout make_handout(const lab::Lab& lab) {
   handout.files[folder / "lab.yaml"] = public_spec(lab, packed);
   if (!lab.statement.empty()) handout.files[folder / "statement.md"] = read_file(lab.statement);
   for (const auto& [kind, files] :
-       {std::pair("starter", lab.starter), std::pair("supplied", lab.supplied)}) {
-    for (const fs::path& file : files) {
-      handout.files[file.filename()] = handout.files[folder / kind / file.filename()] =
-          read_file(file);
-    }
+       {std::pair("starter", &lab.assignment.starter), {"supplied", &lab.assignment.supplied}}) {
+    for (const auto& [name, bytes] : *files)
+      handout.files[name] = handout.files[folder / kind / name] = bytes;
   }
   for (const lab::Output& output : lab.outputs) {
-    if (!output.checker.empty()) pack_checker(output.checker, folder, handout);
+    if (output.checker.empty()) continue;
+    for (const auto& [name, bytes] : lab::files_of_program(output.checker)) {
+      if (!name.starts_with("../")) handout.files.emplace(folder / name, bytes);
+    }
   }
   return handout;
 }

@@ -33,14 +33,10 @@ lab::Lab write_new_lab(const fs::path& folder) {
     if (test.secret || std::stoi(test.params.at("n")) > kLargestCommittedLength) continue;
     lab::generate_case(lab, test, test.seed, lab.datasets / test.name, lab.expected / test.name);
   }
-  const fs::path schema = folder.parent_path() / "lab.schema.json";
-  if (!fs::exists(schema)) write_file(schema, read_file(share_dir() / "labs/lab.schema.json"));
   return lab;
 }
 
-}  // namespace
-
-lab::Lab make_new_lab(const fs::path& root, const std::string& name) {
+lab::Lab make_lab(const fs::path& root, const std::string& name, const auto& write) {
   check_new_name(name);
   const std::vector<fs::path> folders{root / "labs" / name, root / "datasets" / name,
                                       root / "expected" / name};
@@ -49,12 +45,28 @@ lab::Lab make_new_lab(const fs::path& root, const std::string& name) {
     throw UsageError(fmt::format("{} already exists", fs::proximate(folder).string()));
   }
   try {
-    return write_new_lab(folders.front());
+    lab::Lab lab = write(folders.front());
+    const fs::path schema = root / "labs/lab.schema.json";
+    if (!fs::exists(schema)) write_file(schema, read_file(share_dir() / "labs/lab.schema.json"));
+    return lab;
   } catch (const std::exception&) {
     std::error_code ignored;
     for (const fs::path& folder : folders) fs::remove_all(folder, ignored);
     throw;
   }
+}
+
+}  // namespace
+
+lab::Lab make_new_lab(const fs::path& root, const std::string& name) {
+  return make_lab(root, name, write_new_lab);
+}
+
+lab::Lab make_new_lab(const fs::path& root, const std::string& name, const Draft& draft) {
+  return make_lab(root, name, [&](const fs::path& folder) {
+    for (const auto& [path, contents] : draft.files) write_file(folder / path, contents);
+    return lab::load_lab(folder);
+  });
 }
 
 }  // namespace warpgrade::author

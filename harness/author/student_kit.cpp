@@ -27,10 +27,10 @@ std::string json_string(const std::string& text) { return nlohmann::json(to_utf8
 
 /// A starter of several files is edited as files, and the cell only grades them.
 std::string work_cell(const lab::Lab& lab) {
-  if (lab.starter.size() > 1) return fmt::format("!grade {} .", lab.name);
-  if (lab.starter.empty()) return fmt::format("%%grade {}\n// Your program\n", lab.name);
-  return fmt::format("%%grade {} {}\n{}", lab.name, lab.starter[0].filename().string(),
-                     decode_text(read_file(lab.starter[0])));
+  if (lab.assignment.starter.size() > 1) return fmt::format("!grade {} .", lab.name);
+  if (lab.assignment.starter.empty()) return fmt::format("%%grade {}\n// Your program\n", lab.name);
+  return fmt::format("%%grade {} {}\n{}", lab.name, lab.assignment.starter[0].name,
+                     decode_text(lab.assignment.starter[0].bytes));
 }
 
 }  // namespace
@@ -39,8 +39,9 @@ void add_student_kit(const lab::Lab& lab, Handout& handout) {
   const std::string statement =
       lab.statement.empty() ? fmt::format("# {}\n", lab.title)
                             : require_text(read_file(lab.statement), lab.statement.string());
-  const Blanks names{{"@LAB@", lab.name},
-                     {"@WORK@", lab.starter.size() == 1 ? lab.starter[0].filename() : "."}};
+  const Blanks names{
+      {"@LAB@", lab.name},
+      {"@WORK@", lab.assignment.starter.size() == 1 ? lab.assignment.starter[0].name : "."}};
   handout.files["README.md"] = statement + filled_in("checking.md", names);
   // Hidden, since grade looks for no submission in a hidden folder.
   for (const std::string name :

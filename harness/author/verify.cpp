@@ -52,10 +52,40 @@ std::string surprise_in_rules(const lab::Solution& solution, const model::Submis
   return {};
 }
 
-Check check_starter(const model::Submission& graded) {
+/// What to change in the lab, if a right solution gets this error.
+std::string_view advice_on(const lab::Lab& lab, Kind error) {
+  const bool checks_itself = lab.run.outlet == lab::Outlet::own_check;
+  switch (error) {
+    case Kind::no_output:
+      if (lab.run.outlet == lab::Outlet::wb_solution)
+        return "; a program that does not call wbSolution needs another 'run'";
+      if (lab.run.outlet == lab::Outlet::standard_output)
+        return "; the first of 'outputs' is what it prints";
+      return checks_itself ? "" : "; 'outputs' names the files that it, or the driver, writes";
+    case Kind::wrong_answer:
+      if (checks_itself) return "; see that must_print and must_not_print fit what it prints";
+      return "; check the expected answer, and how 'outputs' compares it";
+    case Kind::no_kernel:
+      return checks_itself ? "; its check must fail when the kernels' results are wrong"
+                           : "; 'kernel_work: none' allows an answer that the host computes";
+    case Kind::timeout:
+      return checks_itself ? "; make it smaller with 'set' or 'args', or raise 'limits'"
+                           : "; use smaller cases, or raise 'limits'";
+    default:
+      return "";
+  }
+}
+
+Check check_starter(const lab::Lab& lab, const model::Submission& graded) {
   if (graded.status == model::Status::ungraded)
     return {Outcome::ungraded, "starter", graded.reason};
-  if (model::is_clean(graded)) return {Outcome::failed, "starter", "gets full marks as it is"};
+  if (model::is_clean(graded)) {
+    return {Outcome::failed, "starter",
+            lab.run.outlet == lab::Outlet::own_check
+                ? "gets full marks as it is; if its check only prints a verdict, add must_print or "
+                  "must_not_print"
+                : "gets full marks as it is"};
+  }
   if (first_error(graded, Kind::compile_error) != nullptr) {
     return {Outcome::warning, "starter",
             "fails because it does not compile: " + what_it_got(graded)};
@@ -67,13 +97,18 @@ model::Submission grade_paths(const run::Judge& judge, const std::vector<fs::pat
   return judge.score(judge.observe_cached(intake::read_submission(paths, judge.wanted())));
 }
 
-Check grade_and_check(const run::Judge& judge, const lab::Solution& solution) {
+Check grade_and_check(const lab::Lab& lab, const run::Judge& judge, const lab::Solution& solution) {
   const std::string_view backend = lab::name_of(solution.backend);
   if (solution.backend != lab::Backend::any && backend != lab::name_of(judge.options().backend)) {
     return {Outcome::skipped, "solutions/" + solution.name,
             fmt::format("only with --backend {}", backend)};
   }
-  return check_solution(solution, grade_paths(judge, {solution.path}));
+  const model::Submission graded = grade_paths(judge, {solution.path});
+  Check check = check_solution(solution, graded);
+  if (const model::Fault* fault = first_error(graded); fault != nullptr && !solution.finding) {
+    check.detail += advice_on(lab, fault->kind);
+  }
+  return check;
 }
 
 }  // namespace
@@ -107,19 +142,21 @@ std::vector<Check> verify_lab(const lab::Lab& lab, run::Options options) {
   if (!options.secret_seed) options.secret_seed.emplace("the seed of grade verify");
   options.speed_meter = nullptr;
   const int jobs = std::exchange(options.jobs, 1);
+  const Check data = check_committed_data(lab);
+  // Nothing is graded against stale data.
+  if (data.outcome == Outcome::failed) return {data};
   const run::Judge judge(lab, std::move(options));
-
-  std::vector<Check> checks{check_committed_data(lab), check_zero_answer(lab)};
+  std::vector<Check> checks{data, check_zero_answer(lab)};
   const size_t starter = checks.size();
   checks.resize(starter + 1 + lab.solutions.size());
   parallel_for(1 + lab.solutions.size(), jobs, [&](size_t turn) {
     Check& check = checks[starter + turn];
     if (turn > 0) {
-      check = grade_and_check(judge, lab.solutions[turn - 1]);
-    } else if (lab.starter.empty()) {
+      check = grade_and_check(lab, judge, lab.solutions[turn - 1]);
+    } else if (lab.assignment.starter.empty()) {
       check = {Outcome::skipped, "starter", "the lab has none"};
     } else {
-      check = check_starter(grade_paths(judge, {lab.starter.front().parent_path()}));
+      check = check_starter(lab, grade_paths(judge, {lab.folder / "starter"}));
     }
   });
   const auto is_right = [](const lab::Solution& solution) { return !solution.finding; };

@@ -5,50 +5,29 @@
 #include <cctype>
 
 #include "author/verify.h"
-#include "compare/compare.h"
 #include "formats/data_file.h"
+#include "lab/staleness.h"
 #include "run/answer.h"
 
 namespace warpgrade::author {
 namespace {
 
-/// By value, since an editor or Git may have changed a committed file's blanks and line ends.
-std::optional<std::string> difference_between(const fs::path& generated,
-                                              const fs::path& committed) {
-  if (generated.empty() || committed.empty()) {
-    return generated == committed ? std::nullopt : std::optional("only one of them has the file");
+/// Tightening helps only where there is a tolerance.
+std::string_view advice_against_zeros(const lab::Lab& lab) {
+  const auto uses = [&](lab::Compare compare) {
+    return std::ranges::count(lab.outputs, compare, &lab::Output::compare) > 0;
+  };
+  if (uses(lab::Compare::checker)) return "make the checker stricter, or add cases that zeros fail";
+  if (uses(lab::Compare::tolerance) || uses(lab::Compare::bounds) || uses(lab::Compare::image)) {
+    return "tighten the tolerance, or use larger values";
   }
-  const std::string wanted = read_file(generated);
-  const std::string found = read_file(committed);
-  if (wanted == found) return std::nullopt;
-  const auto format = formats::format_of(committed).value_or(formats::Format::text);
-  const bool binary = format == formats::Format::npy || format == formats::Format::image ||
-                      generated.extension() != committed.extension();
-  std::optional<compare::Difference> difference;
-  if (!binary) difference = compare::compare_text(wanted, found);
-  if (binary || (difference && format != formats::Format::text)) {
-    difference =
-        compare::compare_arrays(formats::read_array(generated), formats::read_array(committed));
-  }
-  return difference ? std::optional(difference->message) : std::nullopt;
+  return "add cases whose answers are not zero";
 }
 
-std::optional<std::string> stale_file(const lab::Lab& lab, const lab::Case& test,
-                                      const lab::CaseData& committed) {
-  const TempDir scratch;
-  const lab::CaseData fresh =
-      lab::generate_case(lab, test, test.seed, scratch.path() / "in", scratch.path() / "out");
-  for (const auto files :
-       {&lab::CaseData::inputs, &lab::CaseData::expected, &lab::CaseData::bounds}) {
-    for (size_t i = 0; i < (fresh.*files).size(); ++i) {
-      const fs::path& file = (committed.*files)[i];
-      if (const auto difference = difference_between((fresh.*files)[i], file)) {
-        return fmt::format("{} is not what the generator gives ({}); --update writes it again",
-                           file.empty() ? test.name : fs::proximate(file).string(), *difference);
-      }
-    }
-  }
-  return std::nullopt;
+/// Text with no digit in it has no zero to try.
+bool has_numbers(const lab::Output& output, const run::Expected& expected) {
+  return output.type != lab::DataType::text || output.compare == lab::Compare::lines ||
+         expected.text.empty() || expected.text.find_first_of("0123456789") != std::string::npos;
 }
 
 /// The expected text with every digit a zero. Lines in any order are zero when there are none.
@@ -66,6 +45,7 @@ bool zeros_pass(const lab::Lab& lab, const lab::Case& test) {
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];
     const run::Expected& expected = prepared.expected[i];
+    if (!has_numbers(output, expected)) return false;
     const formats::Array zeros(lab::element_type(output.type),
                                expected.array ? expected.array->shape() : formats::Shape{1});
     const bool is_text = output.type == lab::DataType::text;
@@ -87,18 +67,20 @@ Check check_committed_data(const lab::Lab& lab) {
   const std::string subject = "committed data";
   int committed = 0;
   for (const lab::Case& test : lab.cases) {
-    if (!lab::is_committed(lab, test)) continue;
+    if (!lab::has_committed_answers(lab, test)) continue;
     ++committed;
-    const lab::CaseData data = lab::case_data(lab, test);
+    const lab::CaseData data = lab::committed_case(lab, test);
     lab::data_sizes(lab, data);  // reads each file, and throws for a faulty one
-    if (lab.generator.empty()) continue;
-    if (const auto stale = stale_file(lab, test, data))
+    if (!lab::can_generate(lab, test)) continue;
+    if (const auto stale = lab::staleness_of(lab, test, data))
       return {Check::Outcome::failed, subject, *stale};
   }
   if (committed == 0) return {Check::Outcome::skipped, subject, "every case is generated"};
-  return {Check::Outcome::passed, subject,
-          fmt::format("{} of {} cases, {}", committed, lab.cases.size(),
-                      lab.generator.empty() ? "all readable" : "as the generator gives them")};
+  return {
+      Check::Outcome::passed, subject,
+      fmt::format("{} of {} cases, {}", committed, lab.cases.size(),
+                  lab.generator.empty() && lab.reference.empty() ? "all readable"
+                                                                 : "as the generator gives them")};
 }
 
 Check check_zero_answer(const lab::Lab& lab) {
@@ -116,7 +98,7 @@ Check check_zero_answer(const lab::Lab& lab) {
   const std::string names = fmt::format("{}", fmt::join(passed, ", "));
   if (2 * passed.size() > tried) {
     return {Check::Outcome::failed, subject,
-            fmt::format("passes {}: tighten the tolerance, or use larger values", names)};
+            fmt::format("passes {}: {}", names, advice_against_zeros(lab))};
   }
   return {Check::Outcome::passed, subject, "fails every case but " + names};
 }
@@ -124,7 +106,7 @@ Check check_zero_answer(const lab::Lab& lab) {
 int regenerate_committed_data(const lab::Lab& lab) {
   int count = 0;
   for (const lab::Case& test : lab.cases) {
-    if (lab.generator.empty() || !lab::is_committed(lab, test)) continue;
+    if (!lab::can_generate(lab, test) || !lab::has_committed_answers(lab, test)) continue;
     // Into a scratch folder first, so that a generator that fails spoils nothing.
     const TempDir scratch;
     const lab::CaseData fresh =

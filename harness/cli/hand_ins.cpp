@@ -54,9 +54,9 @@ std::string link_for(const std::string& student, const source::SourceFile& paper
 void add_hand_ins(model::Result& result, const lab::Lab& lab, const intake::Roster& roster,
                   const std::optional<std::string>& out) {
   result.starter.clear();
-  for (const fs::path& file : lab.starter) {
-    if (intake::role_of(file.string()) > intake::Role::kernels) continue;
-    result.starter.push_back({file.filename(), to_utf8(read_file(file))});
+  for (const source::SourceFile& file : lab.assignment.starter) {
+    if (intake::role_of(file.name) > intake::Role::kernels) continue;
+    result.starter.push_back({file.name, to_utf8(file.bytes)});
   }
   std::map<std::string, const intake::Student*> students;
   for (const intake::Student& student : roster.students()) students[student.id] = &student;

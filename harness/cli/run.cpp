@@ -6,9 +6,11 @@
 #include "base/installation.h"
 #include "cli/delivery.h"
 #include "cli/grading.h"
+#include "cli/own_program.h"
 #include "cli/watch.h"
 #include "run/free_run.h"
 #include "run/too_large.h"
+#include "source/constants.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -18,6 +20,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
   std::vector<std::string> program_arguments;
   std::vector<std::string> defines;
   std::vector<std::string> include_dirs;
+  std::vector<std::string> settings;
   std::optional<double> budget;
   std::optional<double> seconds;
   std::optional<int> memory_mib;
@@ -26,10 +29,12 @@ struct RunArguments : JudgingArguments, ResultArguments {
 
   Options options() {
     Options all =
-        Options{{"FILE...", &files, "Source files, a folder or an archive", Need::required},
+        Options{{"FILE...", &files, "Source files, an archive, or a folder with any build files",
+                 Need::required},
                 {"-- ARGS", &program_arguments, "The program's own arguments"},
                 {"-D NAME[=VALUE]...", &defines, "Define a macro"},
                 {"-I DIR...", &include_dirs, "Look for headers in this folder too"},
+                {"--set NAME=VALUE...", &settings, "Give a #define or a constant another value"},
                 {"--budget N", Number<double>{&budget, 1, 1e15},
                  "Warp instructions that the virtual GPU may run; 2e9 by default"},
                 {"--seconds N", Number<double>{&seconds, 0.1, 1e6},
@@ -70,6 +75,7 @@ run::FreeRun free_run_of(const RunArguments& arguments) {
   run.memory_is_limit = arguments.memory_mib.has_value();
   run.limits.memory_bytes = run.memory_is_limit ? static_cast<uint64_t>(*arguments.memory_mib) << 20
                                                 : run::memory_to_spare();
+  run.settings = source::parse_settings(arguments.settings);
   for (const std::string& folder : arguments.include_dirs) {
     if (!fs::is_directory(folder)) throw UsageError(fmt::format("-I {}: no such folder", folder));
     run.include_dirs.push_back(fs::canonical(folder));
@@ -86,9 +92,15 @@ int run_program(const RunArguments& arguments) {
       .device = backend::choose(lab::Language::cuda, options.backend).device(),
       .grader = std::string(version())};
   const std::vector<std::string>& words = arguments.files;
-  const auto read = [&] { return intake::read_submission({words.begin(), words.end()}, {}); };
+  const auto read = [&] {
+    return read_own_program({words.begin(), words.end()}, run.include_dirs);
+  };
   const auto check = [&](const intake::Submission& submission) {
     if (submission.problem != intake::Problem::none) throw UsageError(submission.explanation);
+    if (const auto unknown = source::unknown_setting(run.settings, submission.files,
+                                                     submission.project, run.defines)) {
+      throw UsageError(*unknown);
+    }
     model::Result result = heading;
     {
       std::optional<OutputDiversion> diversion;
@@ -110,6 +122,7 @@ const Registration run_registration(
         .summary = "Build, run and check any CUDA program; no lab needed",
         .examples = {{"grade run scan.cu", "Run it, and name its races and memory faults"},
                      {"grade run main.cpp kernels.cu -- input.txt 256", "Pass arguments to it"},
+                     {"grade run hw3/ --set N=1024", "Build it as its Makefile would, but smaller"},
                      {"grade run transpose.cu --profile", "See how each line uses memory"}},
     });
 

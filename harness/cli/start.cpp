@@ -21,14 +21,15 @@ struct StartArguments {
 int run_start(const StartArguments& arguments) {
   using report::terminal::Ink;
   const lab::Lab lab = lab::find_lab(arguments.lab);
-  if (lab.starter.empty()) throw UsageError(fmt::format("{} has no starter files", lab.name));
+  const std::vector<source::SourceFile>& starter = lab.assignment.starter;
+  if (starter.empty()) throw UsageError(fmt::format("{} has no starter files", lab.name));
   const fs::path folder = arguments.out.value_or("");
-  std::vector<fs::path> files = lab.starter;
-  files.insert(files.end(), lab.supplied.begin(), lab.supplied.end());
+  std::vector<source::SourceFile> files = starter;
+  files.insert(files.end(), lab.assignment.supplied.begin(), lab.assignment.supplied.end());
 
   report::terminal::Page page = output_page();
-  for (const fs::path& file : files) {
-    const fs::path copy = folder / file.filename();
+  for (const source::SourceFile& file : files) {
+    const fs::path copy = folder / file.name;
     if (fs::exists(fs::symlink_status(copy))) {
       page.put("kept ", Ink::yellow)
           .put(" " + copy.string())
@@ -36,11 +37,11 @@ int run_start(const StartArguments& arguments) {
           .end_line();
       continue;
     }
-    write_file(fs::absolute(copy), read_file(file));
+    write_file(fs::absolute(copy), file.bytes);
     page.put("wrote", Ink::green).put(" " + copy.string()).end_line();
   }
   const std::string name = shell_word(arguments.lab);
-  const fs::path work = lab.starter.size() == 1 ? folder / lab.starter.front().filename() : folder;
+  const fs::path work = starter.size() == 1 ? folder / starter.front().name : folder;
   page.gap().table(
       {{{"Read the task:"}, {"grade show " + name, Ink::cyan}},
        {{"Check your work:"},

@@ -411,19 +411,15 @@ class Chooser {
 
 }  // namespace
 
-Submission choose_program(const Gathered& gathered, const Wanted& given,
+Submission choose_program(const Gathered& gathered, const Wanted& wanted,
                           const std::vector<std::string>& named) {
-  Wanted wanted = given;
-  if (!given.entry.empty()) wanted.assignment.functions = {given.entry};
-  for (const auto& name : given.supplied_names) wanted.assignment.supplied.push_back({name});
-  for (const auto& text : given.starters) wanted.assignment.starter.push_back({"", text});
   if (!wanted.assignment.sources.empty()) {
     Submission listed = take_listed_sources(own_files(gathered, wanted), wanted);
     if (!listed.files.empty() || listed.problem != Problem::none) return listed;
   }
   Submission submission = Chooser(gathered, wanted).choose(named);
   if (submission.problem != Problem::no_source) return submission;
-  return choose_from_documents(gathered, given).value_or(submission);
+  return choose_from_documents(gathered, wanted).value_or(submission);
 }
 
 std::string remove_shared_folder(Submission& submission) {

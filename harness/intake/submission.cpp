@@ -38,9 +38,22 @@ std::optional<Submission> unreadable_source(const std::vector<source::SourceFile
   return std::nullopt;
 }
 
+/// The toolkit's headers give way to ours, and the system's are found without being read here.
+bool holds_outside_headers(const fs::path& folder, const fs::path& root) {
+  std::error_code ignored;
+  const std::string path = folder.string() + "/";
+  return *folder.lexically_relative(root).begin() == ".." &&
+         (path.starts_with("/usr/include/") || path.starts_with("/usr/local/include/") ||
+          fs::exists(folder / "cuda_runtime.h", ignored));
+}
+
 /// The first `named_count` of `paths` are kept even if the program does not seem to need them.
 Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, const fs::path& root,
-                      const Wanted& wanted, const Limits& limits) {
+                      Wanted wanted, const Limits& limits) {
+  for (const fs::path& folder : wanted.header_folders) {
+    if (holds_outside_headers(folder, root)) continue;
+    wanted.assignment.project.include_folders.push_back(folder.lexically_relative(root));
+  }
   Gatherer gatherer(limits);
   std::vector<std::string> named;
   std::vector<std::string> unread;
@@ -73,15 +86,6 @@ Submission read_paths(const std::vector<fs::path>& paths, size_t named_count, co
     if (wanted.assignment.sources.empty()) submission.project.root.clear();
   }
   return submission;
-}
-
-/// The toolkit's headers give way to ours, and the system's are found without being read here.
-bool holds_outside_headers(const fs::path& folder, const fs::path& root) {
-  std::error_code ignored;
-  const std::string path = folder.string() + "/";
-  return *folder.lexically_relative(root).begin() == ".." &&
-         (path.starts_with("/usr/include/") || path.starts_with("/usr/local/include/") ||
-          fs::exists(folder / "cuda_runtime.h", ignored));
 }
 
 /// Macros that every unit has become the project's, which precompiled headers can heed.
@@ -123,11 +127,8 @@ Submission read_project(const fs::path& folder, const BuildInputs& inputs, Wante
   source::Project& project = wanted.assignment.project;
   project.libraries = inputs.libraries;
   project.standard = inputs.standard;
-  for (const fs::path& include : inputs.include_folders) {
-    if (!holds_outside_headers(include, root)) {
-      project.include_folders.push_back(include.lexically_relative(root));
-    }
-  }
+  wanted.header_folders.insert(wanted.header_folders.end(), inputs.include_folders.begin(),
+                               inputs.include_folders.end());
   std::vector<fs::path> paths;
   size_t programs = 0;
   for (const auto& [path, defines] : inputs.units) {

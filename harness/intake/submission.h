@@ -27,11 +27,8 @@ struct Wanted {
   std::vector<std::string> lab_names;
   /// The program is the user's own, so its includes may lead out of its folder.
   bool is_own_work = false;
-
-  // Folded into `assignment` by choose_program.
-  std::string entry;
-  std::vector<std::string> supplied_names;
-  std::vector<std::string> starters;
+  /// Where else its headers may lie, as -I says.
+  std::vector<fs::path> header_folders;
 };
 
 /// Whether the lab supplies a file that takes the place of this one.

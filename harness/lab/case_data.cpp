@@ -11,7 +11,10 @@
 #include "base/text.h"
 #include "formats/data_file.h"
 #include "lab/lab_program.h"
+#include "lab/reference.h"
+#include "lab/spec_sections.h"
 #include "lab/spelling.h"
+#include "lab/staleness.h"
 #include "store/folder_cache.h"
 
 namespace warpgrade::lab {
@@ -36,13 +39,6 @@ CaseData collect_files(const Lab& lab, const fs::path& input_folder,
     data.bounds.push_back(output.bounds.empty() ? "" : require(expected_folder, output.bounds));
   }
   return data;
-}
-
-CaseData committed_case(const Lab& lab, const Case& test) {
-  fs::path missing;
-  CaseData data = collect_files(lab, lab.datasets / test.name, lab.expected / test.name, missing);
-  if (missing.empty()) return data;
-  throw UsageError(fmt::format("the case '{}' needs the file {}", test.name, missing.string()));
 }
 
 std::optional<double> reference_time_in(std::string_view printed) {
@@ -71,10 +67,7 @@ store::Folder generated_folder(const Lab& lab, const Case& test, uint64_t seed,
 
 /// This process's copy, which lasts as long as it does.
 store::Folder own_copy(const Lab& lab, const Case& test, uint64_t seed) {
-  Hasher hasher;
-  hasher.add(program_fingerprint(lab.generator)).add(std::to_string(seed));
-  for (const auto& [name, value] : test.params) hasher.add(name).add(value);
-  const std::string key = hasher.hex();
+  const std::string key = recipe_of_case(lab, test, seed);
   static std::mutex mutex;
   static std::map<std::string, store::Folder> copies;
   std::unique_lock lock(mutex);
@@ -100,8 +93,15 @@ CaseData cached_case(const Lab& lab, const Case& test, uint64_t seed) {
   return data;
 }
 
+/// The committed inputs that a reference is to answer, where no generator makes them.
+std::vector<fs::path> given_inputs(const Lab& lab, const Case& test) {
+  const bool is_given = lab.generator.empty() || !has_committed_answers(lab, test);
+  return is_given && !lab.reference.empty() ? entries_of(lab.datasets / test.name)
+                                            : std::vector<fs::path>();
+}
+
 void require_generator(const Lab& lab, const Case& test) {
-  if (!lab.generator.empty()) return;
+  if (can_generate(lab, test)) return;
   throw UsageError(fmt::format("{} has no generator to make the case '{}'", lab.name, test.name));
 }
 
@@ -142,14 +142,43 @@ bool is_committed(const Lab& lab, const Case& test) {
   return fs::is_directory(lab.datasets / test.name) || fs::is_directory(lab.expected / test.name);
 }
 
+CaseData committed_case(const Lab& lab, const Case& test) {
+  fs::path missing;
+  CaseData data = collect_files(lab, lab.datasets / test.name, lab.expected / test.name, missing);
+  if (missing.empty()) return data;
+  throw UsageError(fmt::format("the case '{}' needs the file {}", test.name, missing.string()));
+}
+
+bool has_committed_answers(const Lab& lab, const Case& test) {
+  return lab.reference.empty() ? is_committed(lab, test)
+                               : fs::is_directory(lab.expected / test.name);
+}
+
+bool can_generate(const Lab& lab, const Case& test) {
+  return (!lab.generator.empty() || !lab.reference.empty()) &&
+         !fs::exists(lab.expected / test.name / "by-hand");
+}
+
+std::string recipe_of_case(const Lab& lab, const Case& test, uint64_t seed) {
+  Hasher hasher;
+  if (!lab.generator.empty()) hasher.add(program_fingerprint(lab.generator));
+  if (!lab.reference.empty()) hasher.add(reference_fingerprint(lab, test));
+  for (const fs::path& file : given_inputs(lab, test))
+    hasher.add(file.filename().string()).add(read_file(file));
+  hasher.add(std::to_string(seed));
+  for (const auto& [name, value] : test.params) hasher.add(name).add(value);
+  return hasher.hex();
+}
+
 CaseData case_data(const Lab& lab, const Case& test, const std::optional<SecretSeed>& secret) {
   if (test.secret && !secret) {
     throw UsageError(fmt::format("the case '{}' needs the secret seed", test.name));
   }
   const uint64_t seed = test.secret ? secret->seed_for(lab, test) : test.seed;
-  const bool committed = is_committed(lab, test);
+  const bool committed = has_committed_answers(lab, test);
   if (!committed) require_generator(lab, test);
   CaseData data = committed ? committed_case(lab, test) : cached_case(lab, test, seed);
+  if (committed) require_fresh(lab, test, data);
   data.seed = seed;
   return data;
 }
@@ -163,13 +192,23 @@ CaseData generate_case(const Lab& lab, const Case& test, uint64_t seed,
     if (!error) continue;
     throw GraderFailure(fmt::format("cannot create {}: {}", folder.string(), error.message()));
   }
-  const std::string printed = run_lab_program(
-      lab.generator, {input_folder.string(), expected_folder.string(), std::to_string(seed)}, test);
+  const std::vector<fs::path> given = given_inputs(lab, test);
+  for (const fs::path& file : given) write_file(input_folder / file.filename(), read_file(file));
+  std::string printed;
+  if (given.empty() && !lab.generator.empty()) {
+    printed = run_lab_program(
+        lab.generator, {input_folder.string(), expected_folder.string(), std::to_string(seed)},
+        test);
+  }
+  if (!lab.reference.empty()) run_reference(lab, test, input_folder, expected_folder);
   fs::path missing;
   CaseData data = collect_files(lab, input_folder, expected_folder, missing);
   if (!missing.empty()) {
-    throw UsageError(fmt::format("on the case '{}', {} did not write {}", test.name,
-                                 lab.generator.string(), missing.filename().string()));
+    throw UsageError(lab.generator.empty()
+                         ? fmt::format("the case '{}' needs the file {}", test.name,
+                                       (lab.datasets / test.name / missing.filename()).string())
+                         : fmt::format("on the case '{}', {} did not write {}", test.name,
+                                       lab.generator.string(), missing.filename().string()));
   }
   data.seed = seed;
   data.reference_seconds = reference_time_in(printed);

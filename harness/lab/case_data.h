@@ -47,11 +47,23 @@ fs::path locate_file(const fs::path& folder, const std::string& file);
 
 bool is_committed(const Lab& lab, const Case& test);
 
+/// Not if only its inputs are committed, and the lab's reference gives the answers.
+bool has_committed_answers(const Lab& lab, const Case& test);
+
+/// The committed files as they are. `case_data` also sees that they are not stale.
+CaseData committed_case(const Lab& lab, const Case& test);
+
+/// Whether the lab has a generator or a reference, and the case is not marked as written by hand.
+bool can_generate(const Lab& lab, const Case& test);
+
+/// A hash of all that a generated case depends on.
+std::string recipe_of_case(const Lab& lab, const Case& test, uint64_t seed);
+
 /// A secret case needs `secret`: without one, skip it.
 CaseData case_data(const Lab& lab, const Case& test, const std::optional<SecretSeed>& secret = {});
 
-/// Runs the generator now, with any seed, into two folders that it creates. Nothing is cached.
-/// With `test.seed` it gives what a committed case should hold.
+/// Runs the generator and the reference now, with any seed, into two folders that it creates.
+/// Nothing is cached. With `test.seed` it gives what a committed case should hold.
 CaseData generate_case(const Lab& lab, const Case& test, uint64_t seed,
                        const fs::path& input_folder, const fs::path& expected_folder);
 

@@ -49,6 +49,7 @@ std::string fingerprint(const Lab& lab) {
   hasher.add(source::fingerprint(lab.assignment));
   for (const LibraryUse use : lab.library_use) hasher.add(kLibraryUseWords[static_cast<int>(use)]);
   if (!lab.generator.empty()) hasher.add(program_fingerprint(lab.generator));
+  if (!lab.reference.empty()) hasher.add(program_fingerprint(lab.reference));
   for (const Input& input : lab.inputs)
     hasher.add("input").add(input.file).add(name_of(input.type));
   hash_outputs(hasher, lab.outputs);

@@ -54,7 +54,7 @@ struct Output {
   double relative = 0;
   double levels = compare::kDefaultImageLevels;
   std::string bounds;  ///< a file beside the expected one
-  fs::path checker;    ///< C++ source
+  fs::path checker;    ///< a program
   Picture picture = Picture::none;
 };
 
@@ -141,18 +141,14 @@ struct Lab {
   fs::path datasets;  ///< holds CASE/ for each committed case; may not exist
   fs::path expected;
 
-  fs::path statement;             ///< statement.md; empty if there is none
-  std::vector<fs::path> starter;  ///< the files in starter/
-  /// The files in supplied/. They are built with the submission, and replace its copies of them.
-  std::vector<fs::path> supplied;
-  fs::path generator;  ///< C++ source; empty if every case is committed
+  fs::path statement;  ///< statement.md; empty if there is none
+  fs::path generator;  ///< a program that makes cases; empty if every case is committed
+  fs::path reference;  ///< a CPU program whose outputs are the answers; may be empty
 
   source::Assignment assignment;
 
   Language language = Language::cuda;
   RunMode run = kRunModes.front();
-  std::vector<std::string> hand_in;  ///< the usual file names, for instructions
-  std::string function;              ///< behind a driver, the one that the student writes
   std::vector<Input> inputs;
   std::vector<Output> outputs;
   Limits limits;

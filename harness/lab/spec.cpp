@@ -13,12 +13,6 @@
 namespace warpgrade::lab {
 namespace {
 
-std::vector<fs::path> files_of(const fs::path& folder) {
-  std::vector<fs::path> files = entries_of(folder);
-  std::erase_if(files, [](const fs::path& path) { return !fs::is_regular_file(path); });
-  return files;
-}
-
 /// ROOT/labs/NAME keeps its data in ROOT/KIND/NAME, unless it has a KIND folder of its own.
 fs::path data_folder(const Lab& lab, std::string_view kind) {
   if (fs::is_directory(lab.folder / kind)) return lab.folder / kind;
@@ -44,8 +38,6 @@ Lab read_spec(const SpecNode& root, const fs::path& folder) {
   lab.datasets = data_folder(lab, "datasets");
   lab.expected = data_folder(lab, "expected");
   if (fs::exists(folder / "statement.md")) lab.statement = folder / "statement.md";
-  lab.starter = files_of(folder / "starter");
-  lab.supplied = files_of(folder / "supplied");
   read_running(root, lab);
   read_scoring(root, lab);
   read_course(root, lab);

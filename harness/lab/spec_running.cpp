@@ -134,7 +134,7 @@ void read_patterns(const SpecNode& parent, const Lab& lab, Case& test) {
 }
 
 void check_case_has_data(const SpecNode& node, const Case& test, const Lab& lab) {
-  if (lab.inputs.empty() && lab.outputs.empty()) return;
+  if (lab.inputs.empty() && (lab.outputs.empty() || !lab.reference.empty())) return;
   const std::string folder = (lab.datasets / test.name).string();
   if (test.secret && is_committed(lab, test)) {
     node.fail(fmt::format("a secret case is generated from the secret seed; remove {}", folder));
@@ -198,10 +198,8 @@ void read_running(const SpecNode& root, Lab& lab) {
   lab.language = root.choice_or("language", kLanguageWords, Language::cuda);
   lab.run = kRunModes.at(root.choice_or("run", kRunWords, size_t{0}));
   read_assignment(root, lab);
-  lab.hand_in = root.texts("hand_in");
   if (lab.run.needs_driver) {
     if (root.at("function").items().empty()) root.at("function").fail("name a function");
-    lab.function = lab.assignment.functions.front();
     if (lab.assignment.supplied.empty())
       root.at("run").fail("'run: function' needs a driver in supplied/");
   } else if (const auto function = root.find("function");
@@ -210,6 +208,14 @@ void read_running(const SpecNode& root, Lab& lab) {
   }
   if (const auto source = root.find("generator")) {
     lab.generator = existing_path(*source, lab.folder);
+  }
+  if (const auto source = root.find("reference")) {
+    if (lab.run.outlet != Outlet::file && lab.run.outlet != Outlet::standard_output) {
+      source->fail(
+          "'reference' goes with 'run: files', 'stdio' or 'function'; here a generator can include "
+          "it");
+    }
+    lab.reference = existing_path(*source, lab.folder);
   }
   lab.inputs = read_inputs(root);
   lab.limits = read_limits(root, {});

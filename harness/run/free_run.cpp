@@ -1,5 +1,6 @@
 #include "run/free_run.h"
 
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include "run/schedule.h"
 #include "run/too_large.h"
 #include "score/score.h"
+#include "source/constants.h"
 #include "store/working_copy.h"
 
 namespace warpgrade::run {
@@ -123,6 +125,22 @@ model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& ru
   return checked;
 }
 
+/// A program that is sized for a real card runs out of whatever limit it meets first.
+void suggest_smaller_size(model::CaseEvidence& seen, const intake::Submission& submission,
+                          const FreeRun& run) {
+  constexpr double kSmallSize = 512;
+  for (Finding& finding : seen.findings) {
+    const bool met_limit = finding.kind == Kind::unsupported || finding.kind == Kind::timeout ||
+                           finding.kind == Kind::memory_limit;
+    if (!met_limit || finding.thread) continue;
+    const auto size = source::largest_constant(submission.files);
+    if (!size || size->value < kSmallSize || run.settings.contains(size->name)) return;
+    finding.hint += fmt::format("{}To try a smaller size without an edit, add --set {}={:.0f}.",
+                                finding.hint.empty() ? "" : " ", size->name,
+                                size->value > 1 << 16 ? size->value / 256 : size->value / 8);
+  }
+}
+
 std::optional<int> observe_freely(const intake::Submission& submission, const FreeRun& run,
                                   const Options& options, model::Evidence& evidence) {
   const Programs programs =
@@ -147,6 +165,7 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   if (ended_as_too_large(execution)) explain_size(seen.findings);
   if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
   if (checked) adopt_findings(seen, std::move(*checked));
+  suggest_smaller_size(seen, submission, run);
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
   return execution.outcome.exit_code;
 }

@@ -32,6 +32,8 @@ void follow(const Workspace& here, const std::string& page) {
     } else if (block == "sh") {
       const Outcome outcome = here.run({"sh", "-ec", "cd course; " + std::string(line)});
       ASSERT_EQ(outcome.status, 0) << line << '\n' << outcome;
+    } else if (block == "yaml") {
+      EXPECT_THAT(here.read("course/labs/saxpy/lab.yaml"), testing::HasSubstr(std::string(line)));
     } else if (block == "diff" && line.starts_with("--- ")) {
       edits.push_back({std::string(line.substr(4))});
     } else if (block == "diff") {
@@ -41,11 +43,17 @@ void follow(const Workspace& here, const std::string& page) {
   }
 }
 
-TEST(Walkthrough, GivesALabAndAHandoutThatGradesItsPublicCases) {
+TEST(Walkthrough, GivesAGradedClassAndAHandoutThatGradesItsPublicCases) {
   Workspace here;
   here.environment["PATH"] = grade_path().parent_path().string() + ":" + std::getenv("PATH");
-  fs::create_directory(here.path() / "course");
+  fs::copy(source_dir() / "tests/e2e_author/fixtures/course", here.path() / "course",
+           fs::copy_options::recursive);
   ASSERT_NO_FATAL_FAILURE(follow(here, read_file(source_dir() / "docs/author/writing-a-lab.md")));
+
+  const auto students =
+      nlohmann::json::parse(here.read("course/results/results.json"))["submissions"];
+  EXPECT_EQ(students.at(0)["score"], 100);
+  EXPECT_EQ(students.at(1)["findings"].at(0)["kind"], "out-of-bounds");
 
   ASSERT_EQ(here.run({"cmake", "-E", "tar", "xf", "course/squared-error-handout.zip"}).status, 0);
   const Outcome outcome = here.grade_json(

@@ -76,6 +76,53 @@ TEST_F(Cases, CommittedFilesComeBeforeTheGenerator) {
   EXPECT_THAT(first(lab).inputs, ElementsAre(input));
 }
 
+constexpr std::string_view kPythonGenerator = R"(from kit import Generator
+gen = Generator()
+rows = gen.integer("rows")
+gen.input("in.csv", [gen.random.fraction() for _ in range(rows * 2)], (rows, 2))
+gen.expected("out.raw", [gen.random.bits()])
+)";
+
+TEST_F(Cases, PythonsKitGivesWhatTheOtherDoesAndJudgesIt) {
+  const CaseData compiled = first(with_case("{name: a, params: {rows: 3}}"));
+  put("labs/demo/generate.py", kPythonGenerator);
+  put("labs/demo/check",
+      "#!/usr/bin/env python3\r\nfrom kit import Checker\r\nc = Checker()\r\n"
+      "c.wrong(f'{c.input(0).cols} {c.answer().values}')\r\n");
+  const Lab lab = load(
+      "version: 1\ngenerator: generate.py\ninputs: [{file: in.csv}]\noutputs: [{file: out.raw, "
+      "type: "
+      "uint64, checker: check}]\ncases: [{name: a, params: {rows: 3}}]");
+  const CaseData data = first(lab);
+  EXPECT_EQ(read_file(data.expected.at(0)), read_file(compiled.expected.at(0)));
+  EXPECT_EQ(run_checker(lab.outputs[0], lab.cases[0], data, put("answer.raw", "2\n5 6")).message,
+            "2 [5, 6]");
+}
+
+TEST_F(Cases, AStaleOneStopsGradingUnlessItIsByHand) {
+  const Lab lab = with_case("{name: a, params: {rows: 1}}");
+  generate_case(lab, lab.cases[0], lab.cases[0].seed, lab.datasets / "a", lab.expected / "a");
+  EXPECT_EQ(error_of([&] { first(lab); }), "no error");
+  put("expected/demo/a/out.raw", "1\n3\n");
+  EXPECT_THAT(error_of([&] { first(lab); }), HasSubstr("out.raw is not what the generator gives"));
+  put("expected/demo/a/by-hand", "");
+  EXPECT_EQ(error_of([&] { first(lab); }), "no error");
+}
+
+TEST_F(Cases, AReferenceAnswersCommittedInputsBehindTheDriver) {
+  put("labs/demo/supplied/driver.c",
+      "#include <stdio.h>\n#define SCALE 1\nint f(int);\n"
+      "int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", f(n) * SCALE); }");
+  put("labs/demo/cpu.c", "int f(int n) { return n * n; }");
+  put("datasets/demo/a/in.txt", "7");
+  const Lab lab = load(
+      "version: 1\nrun: stdio\nreference: cpu.c\ninputs: [{file: in.txt}]\n"
+      "outputs: [{file: out.txt}]\ncases: [{name: a, set: {SCALE: 2}}]");
+  EXPECT_EQ(read_file(first(lab).expected.at(0)), "98");
+  put("datasets/demo/a/in.txt", "3");
+  EXPECT_EQ(read_file(first(lab).expected.at(0)), "18");
+}
+
 TEST_F(Cases, SecretOnesFollowTheSecretSeed) {
   const Lab lab = with_case("{name: a, secret: true, params: {rows: 1}}");
   EXPECT_EQ(error_of([&] { first(lab); }), "the case 'a' needs the secret seed");

@@ -24,9 +24,9 @@ TEST(VersionOneSpec, SaysHowToRun) {
   EXPECT_EQ(lab.title, "Everything at once");
   EXPECT_THAT(lab.aliases, ElementsAre("lab1", "first"));
   EXPECT_EQ(lab.run.name, "function");
-  EXPECT_EQ(lab.function, "solve");
-  EXPECT_THAT(lab.hand_in, ElementsAre("solve.cu"));
-  EXPECT_THAT(lab.supplied, ElementsAre(lab.folder / "supplied/driver.c"));
+  EXPECT_THAT(lab.assignment.functions, ElementsAre("solve"));
+  EXPECT_THAT(lab.assignment.hand_in, ElementsAre("solve.cu"));
+  EXPECT_EQ(lab.assignment.supplied.at(0).name, "driver.c");
   ASSERT_EQ(lab.inputs.size(), 2U);
   EXPECT_EQ(lab.inputs[0].type, DataType::int32);
   EXPECT_EQ(lab.inputs[1].type, DataType::text);

@@ -1,0 +1,243 @@
+#include "author/draft_lab.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "intake/names.h"
+#include "intake/outline.h"
+#include "source/constants.h"
+#include "source/functions.h"
+#include "source/mend.h"
+
+namespace warpgrade::author {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  const std::string lower = to_lower(text);
+  return std::ranges::any_of(parts, [&](auto part) { return source::contains(lower, part); });
+}
+
+bool has_blank_to_fill(std::string_view text) {
+  return has_any(text, {"todo", "to do:", "fixme", "//@@", "your code", "insert code", "fill in"});
+}
+
+std::string as_yaml_list(const Names& names) {
+  YAML::Emitter out;
+  out << YAML::Flow << names;
+  return out.c_str();
+}
+
+class Drafter {
+ public:
+  Drafter(const fs::path& starter, const intake::Submission& program)
+      : starter_(starter), program_(program) {
+    for (const source::SourceFile& file : program.files) {
+      if (source::is_source_name(file.name) && has_blank_to_fill(file.bytes))
+        hand_in_.push_back(file.name);
+      uses_wb_ |= source::contains(file.bytes, "wbSolution");
+    }
+    if (!hand_in_.empty()) return;
+    for (const source::SourceFile& file : program.files) {
+      if (source::is_source_name(file.name) && intake::outline_of(file.bytes).uses_device) {
+        hand_in_.push_back(file.name);
+      }
+    }
+    if (hand_in_.empty()) hand_in_ = {program.program};
+  }
+
+  Draft draft(const std::string& name) && {
+    spec_ = fmt::format(
+        "# yaml-language-server: $schema=../lab.schema.json\nversion: 1\ntitle: '{}'\n", name);
+    add_list("hand_in", hand_in_);
+    draft_.guesses.push_back(fmt::format("Students hand in {}.", intake::list_names(hand_in_)));
+    copy_files();
+    describe_build();
+    if (uses_wb_) {
+      describe_wb_data();
+    } else {
+      describe_own_check();
+    }
+    draft_.files["lab.yaml"] = spec_;
+    draft_.files.emplace("statement.md",
+                         fmt::format("# {}\n\nComplete {}.\n", name, intake::list_names(hand_in_)));
+    return std::move(draft_);
+  }
+
+ private:
+  bool is_handed_in(const std::string& name) const {
+    return std::ranges::count(hand_in_, name) > 0;
+  }
+
+  void add_list(std::string_view key, const Names& names) {
+    if (!names.empty()) spec_ += fmt::format("{}: {}\n", key, as_yaml_list(names));
+  }
+
+  void copy_files() {
+    constexpr uintmax_t kMostBytes = 1 << 20;
+    for (const source::SourceFile& file : program_.files) {
+      if (file.name.starts_with("../")) {
+        draft_.files["supplied" / fs::path(file.name.substr(file.name.rfind("../") + 3))] =
+            file.bytes;
+      } else if (!fs::is_directory(starter_)) {
+        draft_.files["starter" / fs::path(file.name)] = file.bytes;
+      }
+    }
+    if (!fs::is_directory(starter_)) return;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(starter_)) {
+      const std::string name = entry.path().lexically_relative(starter_);
+      if (!entry.is_regular_file() || intake::is_debris(name) || intake::in_build_folder(name) ||
+          entry.file_size() > kMostBytes) {
+        continue;
+      }
+      std::string bytes = read_file(entry);
+      if (bytes.starts_with("\177ELF")) continue;
+      if (has_any(name, {"solution"}) && !is_in_program(name)) {
+        draft_.guesses.push_back(fmt::format("{} is a solution, so students do not get it.", name));
+        draft_.files["solutions" / entry.path().filename()] = std::move(bytes);
+        continue;
+      }
+      if (to_lower(name) == "readme.md") draft_.files["statement.md"] = bytes;
+      const bool is_fixed =
+          is_in_program(name) && source::is_source_name(name) && !is_handed_in(name) &&
+          (name == program_.program || has_any(name, {"ref", "test", "check", "compare"}));
+      if (is_fixed)
+        draft_.guesses.push_back(
+            fmt::format("{} is supplied, so students cannot change it.", name));
+      draft_.files[(is_fixed ? "supplied" : "starter") / fs::path(name)] = std::move(bytes);
+    }
+  }
+
+  bool is_in_program(const std::string& name) const {
+    return std::ranges::count(program_.files, name, &source::SourceFile::name) > 0;
+  }
+
+  /// A program of one file needs no list, and may then be handed in under any name.
+  void describe_build() {
+    Names included;
+    for (const source::SourceFile& file : program_.files) {
+      for (const std::string& written : intake::outline_of(file.bytes).includes) {
+        included.emplace_back(intake::file_name(written));
+      }
+    }
+    Names sources;
+    for (const source::SourceFile& file : program_.files) {
+      if (source::is_source_name(file.name) &&
+          draft_.files.contains("starter" / fs::path(file.name)) &&
+          std::ranges::count(included, intake::file_name(file.name)) == 0) {
+        sources.push_back(file.name);
+      }
+    }
+    if (program_.files.size() > 1) add_list("sources", sources);
+    Names folders = program_.project.include_folders;
+    std::erase_if(folders, [](const std::string& folder) { return folder.starts_with('.'); });
+    add_list("include", folders);
+    add_list("defines", program_.project.defines);
+    add_list("libraries", program_.project.libraries);
+  }
+
+  void describe_wb_data() {
+    spec_ +=
+        "run: wb\ngenerator: generate.cpp\ninputs: [{file: input0.raw}, {file: input1.raw}]\n"
+        "outputs: [{file: output.raw, absolute: 1e-6, relative: 1e-6}]\ncases:\n"
+        "  - {name: small, points: 40, params: {n: 7}}\n"
+        "  - {name: large, points: 60, params: {n: 20000}}\n";
+    draft_.files["generate.cpp"] = read_file(share_dir() / "new-lab/generate.cpp");
+    draft_.guesses.emplace_back(
+        "generate.cpp adds two vectors: write this lab's inputs and answers "
+        "there, or use grade import if the course has datasets.");
+  }
+
+  /// The literal's start, up to anything that a pattern or printf reads specially.
+  static std::string plain_start(std::string_view literal) {
+    while (literal.starts_with("\\n") || literal.starts_with("\\t")) literal.remove_prefix(2);
+    return std::string(trim(literal.substr(0, literal.find_first_of("%\\.[]()*+?{}|^$"))));
+  }
+
+  void describe_own_check() {
+    spec_ += "run: self-check\n";
+    Names good;
+    Names bad;
+    for (const source::SourceFile& file : program_.files) {
+      if (file.name != program_.program && is_handed_in(file.name)) continue;
+      for (const std::string& literal : intake::outline_of(file.bytes).strings) {
+        const std::string start = plain_start(literal);
+        const bool is_bad =
+            has_any(start, {"fail", "mismatch", "incorrect", "wrong", "not correct"});
+        Names& list = is_bad ? bad : good;
+        if ((is_bad || has_any(start, {"success", "passed", "correct!", "pass!"}) ||
+             start == "PASS") &&
+            std::ranges::count(list, start) == 0) {
+          list.push_back(start);
+        }
+      }
+    }
+    if (!good.empty()) add_list("must_print", {fmt::format("{}", fmt::join(good, "|"))});
+    add_list("must_not_print", bad);
+    draft_.guesses.emplace_back(
+        good.empty() && bad.empty()
+            ? "The program checks itself, and says so by its exit status alone."
+            : "The program checks itself: see that must_print and must_not_print are its "
+              "verdicts.");
+    keep_check_from_starter();
+    constexpr double kLargestQuickSize = 1 << 16;
+    if (const auto size = source::largest_constant(program_.files);
+        size && size->value > kLargestQuickSize) {
+      spec_ += fmt::format("set: {{{}: {}}}\n", size->name, 1 << 14);
+      draft_.guesses.push_back(fmt::format("{} is the size, and may be made smaller.", size->name));
+    } else if (size) {
+      spec_ += fmt::format("# set: {{{}: {:.0f}}}\n", size->name, size->value);
+    }
+  }
+
+  void keep_check_from_starter() {
+    if (!is_handed_in(program_.program)) return;
+    const std::string text = source::plain_source(
+        std::ranges::find(program_.files, program_.program, &source::SourceFile::name)->bytes);
+    const source::Tokens tokens(text);
+    Names kept;
+    for (const source::Function& function : source::functions_in(tokens)) {
+      if (!function.has_body || has_blank_to_fill(tokens.span(function.first, function.last)))
+        continue;
+      if (function.name == "main" ||
+          has_any(function.name, {"verify", "check", "valid", "compare"})) {
+        if (std::ranges::count(kept, function.name) == 0) kept.push_back(function.name);
+      }
+    }
+    add_list("from_starter", kept);
+    draft_.guesses.push_back(
+        kept.empty()
+            ? "Students complete main, so they could weaken its check."
+            : fmt::format("Students have no need to change {}.", intake::list_names(kept)));
+  }
+
+  const fs::path& starter_;
+  const intake::Submission& program_;
+  Names hand_in_;
+  bool uses_wb_ = false;
+  std::string spec_;
+  Draft draft_;
+};
+
+}  // namespace
+
+Draft draft_lab(const std::string& name, const fs::path& starter,
+                const intake::Submission& program) {
+  if (program.problem != intake::Problem::none) {
+    throw UsageError(fmt::format("--from {}: {}", starter.string(), program.explanation));
+  }
+  if (program.program.empty()) {
+    throw UsageError(fmt::format("--from {}: no file has a main function; add the course's driver",
+                                 starter.string()));
+  }
+  return Drafter(starter, program).draft(name);
+}
+
+}  // namespace warpgrade::author

@@ -1,0 +1,32 @@
+#include <gmock/gmock.h>
+
+#include "support/grade.h"
+
+namespace warpgrade::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(GradeRun, FollowsCMakeWithNoToolkitAndWritesNothingThere) {
+  Workspace here;
+  here.write("p/CMakeLists.txt",
+             "cmake_minimum_required(VERSION 3.18)\nproject(p LANGUAGES CUDA)\n"
+             "execute_process(COMMAND touch ${CMAKE_SOURCE_DIR}/touched)\n"
+             "find_package(CUDAToolkit REQUIRED)\nadd_executable(p src/new.c)\nenable_language(C)\n"
+             "target_include_directories(p PRIVATE ../inc)\n"
+             "target_compile_definitions(p PRIVATE A=2)\ntarget_link_libraries(p CUDA::cudart)\n");
+  here.write("p/src/new.c",
+             "#include <b.def>\n#include <stdio.h>\nint main(void) { printf(\"=%d\", A * B); }");
+  here.write("p/src/old.c", "int main(void) {}");
+  here.write("inc/b.def", "#define B 3");
+  const Outcome outcome = here.grade({"run", "p", "--set", "B=4 + 1"});
+  EXPECT_THAT(outcome.out, HasSubstr("=10")) << outcome;
+  EXPECT_FALSE(fs::exists(here.path() / "p/touched"));
+
+  const Outcome unknown = here.grade({"run", "p/src/new.c", "-I", "inc", "--set", "C=1"});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("it has B"));
+}
+
+}  // namespace
+}  // namespace warpgrade::test
