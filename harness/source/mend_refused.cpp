@@ -208,7 +208,8 @@ void pass_objects_to_printf(const Refusal& refusal) {
     const size_t end = end_of_item(tokens, item);
     // The brackets must hold the whole of `pair<int, int>(1, 2)`.
     if (std::find(tokens.begin() + item, tokens.begin() + end, "<") != tokens.begin() + end) return;
-    if (after_format && end > item && (item == at || name == at)) {
+    if (after_format && end > item && tokens[item].kind != TokenKind::literal &&
+        (item == at || name == at)) {
       edits.replace(tokens.span(item, end - 1),
                     fmt::format("__wg_as_scalar({})", on_one_line(tokens, item, end)));
     }
