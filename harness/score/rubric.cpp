@@ -21,8 +21,8 @@ void settle(model::Item& item, Verdict verdict, double points, std::string note)
 
 bool host_did_the_work(const model::Submission& submission, const std::string& test) {
   return std::ranges::any_of(submission.findings, [&](const model::Fault& fault) {
-    return fault.kind == Kind::no_kernel && fault.severity == Severity::error &&
-           std::ranges::count(fault.tests, test) > 0;
+    return (fault.kind == Kind::no_kernel || fault.kind == Kind::forbidden_library) &&
+           fault.severity == Severity::error && std::ranges::count(fault.tests, test) > 0;
   });
 }
 

@@ -162,7 +162,8 @@ Finding word_conflict(Reporter& reporter, const Context& context, const SyncOrde
                  fmt::format("{} {} element {} of {}, and {} {} it on line {}; {}",
                              name_thread(launch, thread), verb_for(access.action),
                              access.offsets[conflict.lane] / access.size, mention(buffer), other,
-                             verb_for(earlier.action), earlier.place.line, verdict.consequence),
+                             verb_for(earlier.action),
+                             place_of(context, conflict.earlier.site()).line, verdict.consequence),
                  std::move(hint));
   finding.related.push_back({place_of(context, conflict.earlier.site()),
                              fmt::format("{} {} it here", other, verb_for(earlier.action))});

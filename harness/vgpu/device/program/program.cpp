@@ -20,6 +20,13 @@ bool calls_through_pointer(const Function& function) {
   });
 }
 
+/// The full name of one of Thrust's or CUB's kernels fills a page.
+std::string title_of(const std::string& symbol, const std::string& name) {
+  if (!symbol.starts_with("_ZN3cub") && !symbol.starts_with("_ZN6thrust")) return name;
+  const std::string plain = name.substr(0, name.find('<'));
+  return plain.substr(0, plain.find(':')) + "::" + plain.substr(plain.rfind(':') + 1);
+}
+
 /// instrument_ir leaves a pragma wherever a library's code is entered.
 void note_libraries(const ptx::Function& function, std::set<std::string>& libraries) {
   constexpr std::string_view kMark = "wg.library.";
@@ -193,7 +200,7 @@ Kernel Program::describe_kernel(uint32_t id) {
   std::set<uint32_t> functions = reachable_from(id);
   functions.insert(id);
   const ParameterLayout layout = lay_out_kernel_parameters(source);
-  Kernel kernel{{source.name, code_.functions[id].name, origins_[id].unit},
+  Kernel kernel{{source.name, title_of(source.name, code_.functions[id].name), origins_[id].unit},
                 &code_.functions[id],
                 layout.offsets,
                 layout.bytes};
