@@ -1,5 +1,6 @@
 // Runs the programs in programs/ on the virtual GPU, and compares what they print with what they
 // printed on an H100. `record` makes the files in h100/; programs/probe.h explains their lines.
+// toolkit.txt, refusals.txt and cccl.txt are from an H200, which has the same architecture.
 
 #include <gtest/gtest.h>
 
@@ -93,11 +94,23 @@ TEST_P(DeviceCode, AgreesWithTheH100) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Differential, DeviceCode,
-                         testing::Values("instructions", "library", "threads"),
+                         testing::Values("instructions", "library", "threads", "cccl"),
                          [](const auto& each) { return each.param; });
 
 TEST(Differential, CallsReturnTheH100sCodes) {
   expect_agreement(lines_of(run_program("api").out), recorded("api"));
+}
+
+// One call of cuBLASLt is wrong on purpose.
+TEST(Differential, LibrariesAgreeWithTheGpu) {
+  expect_agreement(lines_of(run_program("toolkit").out), recorded("toolkit"));
+  const Json findings = run_program("toolkit", {"--json", "-"}).submission()["findings"];
+  ASSERT_EQ(findings.size(), 1) << findings.dump(1);
+  EXPECT_EQ(findings[0]["kind"], "api-error");
+}
+
+TEST(Differential, LibrariesReturnTheGpusCodes) {
+  expect_agreement(lines_of(run_program("toolkit", {"--", "refusals"}).out), recorded("refusals"));
 }
 
 TEST(Differential, FaultsOfKernelsStickAsOnTheH100) {
