@@ -4,10 +4,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/console.h"
 #include "cli/decisions.h"
 #include "cli/delivery.h"
 #include "cli/hand_ins.h"
 #include "cli/stored_results.h"
+#include "term/adjustments.h"
 
 namespace warpgrade::cli {
 namespace {
@@ -40,7 +42,15 @@ int run_report(const ReportArguments& arguments) {
   const std::string& path = arguments.result;
   model::Result result = read_stored_result(path);
   if (arguments.student) keep_only(result, *arguments.student);
+  const fs::path folder = result_file(path).parent_path();
   copy_documents(result, fs::absolute(result_file(path)).parent_path(), arguments.out);
+  std::error_code absent;
+  if (!arguments.out && fs::last_write_time(folder / term::kAdjustmentsFile, absent) >
+                            fs::last_write_time(result_file(path), absent)) {
+    note(fmt::format(
+        "the files in {0} are older than its adjustments: add --out {0} to write them again",
+        folder.empty() ? "." : shell_word(folder)));
+  }
   return deliver(std::move(result), arguments.student ? Audience::student : Audience::instructor,
                  arguments);
 }

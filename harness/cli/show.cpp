@@ -62,8 +62,21 @@ void show_rubric(Page& page, const lab::Lab& lab) {
       about += fmt::format("; full points at {:.0f}% of the baseline's speed", speed.full_at * 100);
     add("speed: " + speed.name, speed.points, about + ")");
   }
+  for (const model::ManualItem& item : lab.manual)
+    add("manual: " + item.name, item.points, item.about);
   rows.push_back({{"total", Ink::bold}, {model::format_points(total), Ink::bold, true}, {}});
   page.gap().put("Rubric", Ink::bold).end_line().table(rows);
+}
+
+void show_deadline(Page& page, const model::Deadline& deadline) {
+  std::string text = "Due " + deadline.due;
+  if (deadline.grace_seconds > 0)
+    text += fmt::format(", with {:g} min of grace", deadline.grace_seconds / 60);
+  if (deadline.per_day > 0) {
+    text += fmt::format(". Each day begun after that takes {:g}% of the points, up to {:g}%",
+                        100 * deadline.per_day, 100 * deadline.most);
+  }
+  page.gap().flow(text + '.', 0).end_line();
 }
 
 void show_costs(Page& page, const lab::Lab& lab) {
@@ -91,6 +104,7 @@ int run_show(const ShowArguments& arguments) {
   show_statement(page, lab);
   show_rubric(page, lab);
   show_costs(page, lab);
+  if (lab.deadline) show_deadline(page, *lab.deadline);
   print(page.text());
   return kExitPassed;
 }

@@ -19,6 +19,13 @@ namespace {
 using gradebook::in_any_order;
 using gradebook::squashed;
 
+/// "leeann" for "Ann Lee", as in Canvas's download.
+std::string last_name_first(const std::string& name) {
+  const size_t blank = name.rfind(' ');
+  return blank == std::string::npos ? ""
+                                    : squashed(name.substr(blank) + ' ' + name.substr(0, blank));
+}
+
 /// Finds a submission by whatever people call its student.
 class Directory {
  public:
@@ -38,7 +45,8 @@ class Directory {
     for (const auto& [index, key] : {std::pair(&by_id_, typed),
                                      {&others_, to_lower(typed)},
                                      {&others_, in_any_order(typed)},
-                                     {&others_, squashed(typed)}}) {
+                                     {&others_, squashed(typed)},
+                                     {&others_, last_name_first(typed)}}) {
       const auto found = index->find(key);
       if (found == index->end()) continue;
       if (found->second.size() > 1) refuse_namesakes(typed, found->second);

@@ -90,6 +90,7 @@ TEST(Adjustments, ABadRowIsAnErrorWithItsLine) {
   twins.submissions[2].hand_in = {.members = {{"C"}, {"D"}}};
   EXPECT_THAT(refusal_of("A B,total,1,", twins),
               HasSubstr("a.csv:2: 'A B' matches 'A B_1' and 'A B_2'"));
+  EXPECT_EQ(refusal_of("Ann Lee,total,1,", class_of({student("leeann", 0)})), "accepted");
   EXPECT_THAT(refusal_of("C,total,1,", twins), HasSubstr("one member of a group"));
   EXPECT_EQ(refusal_of("A B_2,total,1,\nRed,total,1,", twins), "accepted");
 }
