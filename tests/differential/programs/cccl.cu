@@ -31,6 +31,13 @@ __global__ void sum_twice(const int* in, int* total, bool forgets) {
   if (threadIdx.x == 0) cuda::atomic_ref<int, cuda::thread_scope_device>(*total) += sum;
 }
 
+/// Any order will do, and none is a race.
+__global__ void store_and_load(int* cells) {
+  cuda::atomic_ref<int, cuda::thread_scope_device> cell(cells[0]);
+  cell.store(threadIdx.x, cuda::memory_order_relaxed);
+  cells[1 + threadIdx.x] = cell.load(cuda::memory_order_relaxed) + cell.fetch_add(1);
+}
+
 __global__ void copy_in(const int* in, int* out, bool forgets) {
   __shared__ int tile[64], other[64];
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
@@ -75,4 +82,5 @@ int main(int argc, char** argv) {
   exact("block", total);
   copy_in<<<1, 64>>>(keys + 4096, total, mistake == "wait");
   exact("copies", total);
+  store_and_load<<<1, 63>>>(total);
 }

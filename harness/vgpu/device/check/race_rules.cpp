@@ -24,6 +24,15 @@ enum class Ruling {
 
 bool is_strong(const Site& site) { return site.is_volatile || site.action == Action::atomic; }
 
+/// cuda::atomic's loads and stores are atomic too. Unlike volatile ones, they name an order.
+bool is_atomic(const Site& site) {
+  if (site.action == Action::atomic) return true;
+  if (!site.is_volatile || site.source == nullptr) return false;
+  const ptx::Statement& statement = site.source->body[site.statement];
+  return has_modifier(statement, "relaxed") || has_modifier(statement, "acquire") ||
+         has_modifier(statement, "release");
+}
+
 /// An atomic that only reads, such as atomicAdd(&flag, 0).
 bool only_reads(Reporter& reporter, const Context& context, const Site& atomic) {
   return reporter.recall(atomic, atomic, [&] {
@@ -65,7 +74,7 @@ Ruling rule_beside_atomic(Reporter& reporter, const Context& context, const Raci
 Ruling rule_on(Reporter& reporter, const Context& context, const RacingSites& race,
                bool same_value) {
   const auto& [earlier, later, distance, space] = race;
-  if (earlier.action == Action::atomic && later.action == Action::atomic) {
+  if (is_atomic(earlier) && is_atomic(later)) {
     const bool is_scoped = earlier.is_block_scoped || later.is_block_scoped;
     return is_scoped && distance == Distance::other_block ? Ruling::race : Ruling::allowed;
   }
