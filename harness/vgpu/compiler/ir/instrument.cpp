@@ -250,19 +250,24 @@ class FunctionRewriter {
         (is_local(to.pointer) && is_local(from.pointer) && !is_pair)) {
       return false;
     }
-    size_t step = std::min<size_t>({to.alignment, from.alignment, 16});
+    // In `*(float4*)&tile[i] = in[i]`, clang knows only the tile's alignment as floats. The other
+    // side is still one wide access, as under nvcc, and the counters must show that.
+    const size_t least = std::min(to.alignment, from.alignment);
+    const CopyEnd& wider = to.alignment > from.alignment ? to : from;
+    const bool widens = least >= 4 && !is_local(wider.pointer);
+    size_t step = std::min<size_t>(widens ? wider.alignment : least, 16);
     while (size % step != 0) step /= 2;
     const std::string type =
         step <= 4 ? fmt::format("i{}", 8 * step) : fmt::format("<{} x i32>", step / 4);
     for (size_t offset = 0; offset < size; offset += step) {
       const std::string source = add_offset(from.pointer, offset);
       const std::string target = add_offset(to.pointer, offset);
-      const std::string value =
-          add_value(fmt::format("load {}{}, ptr {}, align {}",
-                                is_local(from.pointer) ? "" : "volatile ", type, source, step));
+      const std::string value = add_value(
+          fmt::format("load {}{}, ptr {}, align {}", is_local(from.pointer) ? "" : "volatile ",
+                      type, source, std::min(step, from.alignment)));
       if (!is_local(to.pointer)) add_pragma("wg.copy");
       add(fmt::format("store {}{} {}, ptr {}, align {}", is_local(to.pointer) ? "" : "volatile ",
-                      type, value, target, step));
+                      type, value, target, std::min(step, to.alignment)));
     }
     return true;
   }
