@@ -25,11 +25,28 @@ TEST_F(ShippedLabs, EachHasAStatementAStarterAndSolutionsOfBothKinds) {
   EXPECT_GE(folders.size(), 5U);
   for (const fs::path& folder : folders) {
     const Lab lab = load_lab(folder);
-    EXPECT_FALSE(lab.statement.empty() || lab.starter.empty()) << lab.name;
+    EXPECT_FALSE(lab.statement.empty() || lab.assignment.starter.empty()) << lab.name;
     const auto wrong = [](const Solution& solution) { return solution.finding.has_value(); };
     EXPECT_TRUE(std::ranges::any_of(lab.solutions, wrong)) << lab.name;
     EXPECT_FALSE(std::ranges::all_of(lab.solutions, wrong)) << lab.name;
   }
+}
+
+// Courses have copied these files, so they are never brought up to date.
+TEST_F(ShippedLabs, AsTheFirstReleaseWroteThemStillOpen) {
+  fs::copy(kSourceDir / "labs", root() / "labs", fs::copy_options::recursive);
+  std::map<std::string, std::string> summaries;
+  for (const fs::path& spec : fs::directory_iterator(kVersionOne / "../first-release")) {
+    const Lab lab = load_lab(put("labs" / spec.stem() / "lab.yaml", read_file(spec)).parent_path());
+    double points = 0;
+    for (const Case& test : lab.cases) points += test.points;
+    for (const Rule& rule : lab.rules) points += rule.points;
+    summaries[lab.name] = std::to_string(std::lround(points)) + " " + lab.kernel_work.text();
+  }
+  EXPECT_EQ(summaries.size(), 7);
+  EXPECT_EQ(summaries["knn-folds"], "100 ");
+  EXPECT_THAT(summaries["histogram"], ::testing::StartsWith("110 input_bytes_read >= "));
+  EXPECT_THAT(summaries["ising"], ::testing::EndsWith("result_bytes_returned >= steps / 4"));
 }
 
 TEST_F(ShippedLabs, HistogramCasesHoldTheCountsThatTheyClaim) {

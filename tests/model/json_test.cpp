@@ -72,6 +72,17 @@ TEST(ResultJson, OpensAVersion1Result) {
   EXPECT_EQ(result, sample_result());
 }
 
+// The first release wrote this one, for a racy program.
+TEST(ResultJson, KeepsEveryFieldThatTheFirstReleaseStored) {
+  const std::string text = read_file(WARPGRADE_SOURCE_DIR "/tests/model/first-release.json");
+  const nlohmann::json stored = nlohmann::json::parse(text).flatten();
+  const nlohmann::json kept = nlohmann::json::parse(to_json(parse_result(text, ""))).flatten();
+  ASSERT_GT(stored.size(), 100);
+  for (const auto& field : stored.items()) {
+    EXPECT_EQ(kept.value(field.key(), nlohmann::json("lost")), field.value()) << field.key();
+  }
+}
+
 TEST(ResultJson, NeedsOnlyTheCoreFieldsAndIgnoresUnknownOnes) {
   const Result result = parse_result(R"({"schema": 1, "later": [1], "submissions": [
       {"id": "a", "status": "graded", "score": 5.5, "max_score": 10,
