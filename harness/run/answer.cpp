@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "channel/returned.h"
 #include "compare/compare.h"
 #include "formats/data_file.h"
 #include "lab/checker.h"
@@ -55,6 +58,14 @@ Finding wrong_answer(const compare::Difference& difference, const Given& given) 
                       : difference.hint};
 }
 
+bool was_returned_by_kernels(const Given& given, const channel::Transcript& transcript) {
+  if (!given.array || !transcript.profile) return false;
+  const auto record =
+      std::ranges::find(transcript.records, channel::kReturned, &channel::NamedRecord::name);
+  return record != transcript.records.end() &&
+         record->fields.contains(channel::returned_digest(given.array->bytes()));
+}
+
 }  // namespace
 
 compare::Tolerance tolerance_of(const lab::Output& output, const Expected& expected) {
@@ -87,16 +98,18 @@ Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Execution& execution, const fs::path& folder) {
   if (lab.run.outlet == lab::Outlet::own_check)
     return {failure_of_self_check(test.spec, execution)};
-  Judgement judgement;
+  Judgement judgement{.is_kernels_bytes = true};
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];
     const Expected& expected = test.expected[i];
     Given given = collect_output(lab, test, i, execution, folder);
     if (given.missing) {
       if (!judgement.finding) judgement.finding = std::move(given.missing);
+      judgement.is_kernels_bytes = false;
       continue;
     }
     const auto difference = difference_of(output, test, expected, given);
+    judgement.is_kernels_bytes &= was_returned_by_kernels(given, execution.transcript);
     // The picture is of the first wrong output, or else of the last one.
     const bool picture_settled = judgement.finding && judgement.picture;
     if (difference && !judgement.finding) judgement.finding = wrong_answer(*difference, given);

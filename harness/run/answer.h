@@ -11,6 +11,8 @@ namespace warpgrade::run {
 struct Judgement {
   std::optional<Finding> finding;  ///< about the first output that is missing or wrong
   std::optional<model::Picture> picture;
+  /// Whether every output is, bit for bit, an array that the virtual GPU returned from kernels.
+  bool is_kernels_bytes = false;
 };
 
 /// Collects each of the lab's outputs from a run that took place in `folder`, and compares it.

@@ -63,10 +63,11 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
   evidence.profile = execution.transcript.profile;
   evidence.cpu_seconds = execution.outcome.cpu_seconds;
   const std::optional<channel::Answer>& answer = execution.transcript.answer;
-  evidence.is_kernels_bytes =
+  const bool traced_whole =
       lab.run.outlet == lab::Outlet::wb_solution && answer && evidence.profile &&
       !answer->bytes.empty() &&
       evidence.profile->transfers.answer_bytes_from_kernels >= answer->bytes.size();
+  evidence.is_kernels_bytes = traced_whole || judgement.is_kernels_bytes;
   return {std::move(execution), std::move(evidence)};
 }
 

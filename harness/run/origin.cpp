@@ -42,10 +42,21 @@ std::vector<bool> find_host_work(const std::vector<Suspect>& suspects, int jobs,
     if (makers[i] == Maker::unknown && !kernels_work()) try_case(i);
   }
 
+  const auto decided_for = [&](Maker maker) {
+    size_t count = 0;
+    for (size_t i = 0; i < suspects.size(); ++i) {
+      count += makers[i] == maker && suspects[i].cells >= kDecisiveCells ? 1 : 0;
+    }
+    return count;
+  };
   const bool work = kernels_work();
+  // Kernels that only touch up the host's answer, as a clamp does, reach many cells in a few cases.
+  const bool mostly_host = decided_for(Maker::host) > decided_for(Maker::kernels);
   std::vector<bool> host(suspects.size());
   for (size_t i = 0; i < suspects.size(); ++i) {
-    if (work) {
+    if (mostly_host) {
+      host[i] = !suspects[i].is_kernels_bytes || suspects[i].cells < kDecisiveCells;
+    } else if (work) {
       host[i] = makers[i] == Maker::host && suspects[i].cells >= kDecisiveCells;
     } else {
       host[i] = makers[i] != Maker::kernels && (convincing_cells > 0 || suspects[i].no_kernel_ran);

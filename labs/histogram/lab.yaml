@@ -64,19 +64,16 @@ cases:
 # Half the input's bytes, since values fit in 16 bits. Kernels that count with atomics have done
 # the work even if the host then merges or clamps their bins. Kernels without atomics that read
 # just one table of bins, a few times at most, were handed the counts, so no case has 4,096 values.
-kernel_work: >
-  input_bytes_read >= input_bytes / 2 and result_bytes_returned > 0 and
-  (shared_atomics + global_atomics > 0 or
-  (answer_bytes_from_kernels >= 0.8 * output_bytes and
-  (input_bytes_read != output_bytes or global_loads + shared_loads > 4 * outputs)))
-
 rules:
   - name: private-bins
     about: Each block counts into its own bins in shared memory
     hint: Count with atomicAdd into a __shared__ array, then add that array to the global bins.
     points: 10
     cases: [spread]
-    require: shared_atomics >= inputs / 2
+    # The values are counted in shared memory, and the bins are then read from it.
+    require: >
+      shared_atomics >= inputs / 2 and shared_bytes >= 256 and
+      shared_loads + shared_atomics >= inputs + outputs / 2
 
 # Private bins and a few dozen blocks earn all of these. The leaderboard shows who went further.
 speed:

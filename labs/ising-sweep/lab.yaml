@@ -38,11 +38,6 @@ cases:
              sweeps: 8, energy_spread: 0.0044, magnetisation_spread: 0.0053}
 
 # Even with a bit for each spin, a warp needs over 16 instructions to update 1,024 of them.
-kernel_work: >-
-  input_bytes_read >= rows * columns / 8 and
-  result_bytes_returned >= samples * rows * columns / 8 and
-  instructions >= rows * columns * samples * sweeps / 64
-
 rules:
   - name: stays-on-the-device
     about: Copies the lattice once each way in a call, and makes its random numbers on the device

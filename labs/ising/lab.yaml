@@ -59,8 +59,6 @@ cases:
     params: {rows: 14, cols: 19, steps: 100, temperature: 2.5}
 
 # Spins may be packed into bits, and a refused flip needs no new energy.
-kernel_work: input_bytes_read >= rows * cols / 8 and result_bytes_returned >= steps / 4
-
 rules:
   - name: device-reduction
     about: The sites' energies are summed on the device
@@ -75,11 +73,14 @@ rules:
     cases: [many-blocks]
     require: bytes_to_device + bytes_within_device <= 32 * rows * cols + 64 * steps
   - name: launch-shape
-    about: Blocks average at least 64 threads, and grids are not far larger than the lattice
+    about: Blocks have at least 64 threads, and grids are not far larger than the lattice
     hint: Use blocks of 128 to 1,024 threads, and only as many blocks as the lattice needs.
     points: 10
     cases: [many-blocks]
-    require: threads / blocks >= 64 and threads / launches <= 4 * rows * cols
+    # A launch that only flips a spin, or adds up a few sums, may be as small as it likes.
+    require: >
+      (threads / blocks >= 64 or (blocks <= 1 and instructions <= 2000)) and
+      threads <= 4 * rows * cols
 
 speed:
   - name: transfers

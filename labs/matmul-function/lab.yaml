@@ -24,17 +24,15 @@ cases:
   - {name: secret, points: 10, secret: true, params: {n: 61}}
 
 # Kernels that read only half of the input's size were handed the product.
-kernel_work: >
-  input_bytes_read > input_bytes / 2 and result_bytes_returned >= output_bytes and
-  instructions >= n * n * n / 64
-
 rules:
   - name: coalesced
     about: Neighbouring threads load neighbouring cells
     hint: Take the column from threadIdx.x and the row from threadIdx.y, in blocks at least 8 wide.
     points: 10
     cases: [width-32]
-    require: global_load_sectors <= 4 * global_load_requests and threads >= 16 * warps
+    require: >
+      threads >= 16 * warps and (global_load_sectors <= 4 * global_load_requests or
+      global_load_sectors <= 1.25 * global_load_sectors_needed)
 
 solutions:
   - {file: row_per_thread.cu, misses: [coalesced]}

@@ -49,6 +49,8 @@ cases:
     about: 9 x 1,031 times 1,031 x 5
     points: 10
     params: {m: 9, k: 1031, n: 5}
+    # Room for a square grid that is sized by the longest side, which is wasteful but right.
+    limits: {instructions: 500M}
   - name: large
     about: 192 x 128 times 128 x 160
     points: 15
@@ -62,20 +64,17 @@ cases:
 # An instruction does 32 multiply-adds at best. The host may rebuild C from what it copied back only
 # if that was padded, or came in pieces. Kernels that read just as much as C holds were handed C,
 # so no case may have A and B together of C's size.
-kernel_work: >
-  input_bytes_read >= input_bytes / 2 and result_bytes_returned >= output_bytes and
-  instructions >= m * k * n / 64 and input_bytes_read != output_bytes and
-  (answer_bytes_from_kernels >= output_bytes / 2 or bytes_to_host > output_bytes or
-  copies_to_host > 1)
-
 rules:
   - name: tiling
     about: Tiles in shared memory cut the loads from global memory to a quarter or less
     hint: Have each block load a tile of A and a tile of B into __shared__ arrays, and sum from those.
     points: 20
     cases: [large]
-    # Without tiles, each cell loads a row and a column: 8 * k bytes.
-    require: shared_loads >= outputs and global_load_bytes / outputs <= 2 * k
+    # Without tiles, each cell loads a row and a column: 8 * k bytes. Spare blocks load tiles too,
+    # so there is a margin, and it is also enough that each loaded float is used four times.
+    require: >
+      shared_loads > 0 and
+      (global_load_bytes / outputs <= 2.5 * k or shared_loads >= global_load_bytes)
 
 speed:
   - name: side-4096

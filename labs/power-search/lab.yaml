@@ -67,7 +67,6 @@ cases:
     secret: true
 
 # N usually reaches the kernel as an argument, and with no answers it may have nothing to write.
-kernel_work: instructions >= 5 * warps and launches > 0 and (outputs == 0 or result_bytes_returned > 0)
 
 rules:
   - name: parallel
@@ -75,7 +74,8 @@ rules:
     hint: Give each base, or each degree, a thread of its own.
     points: 10
     cases: [several]
-    require: threads >= 32
+    # Threads that only wait or exit add next to nothing to the first count.
+    require: threads >= 32 and thread_instructions >= 3 * busiest_warp_instructions
 
 speed:
   - name: against-the-cpu

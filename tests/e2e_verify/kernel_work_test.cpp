@@ -1,4 +1,4 @@
-// The shipped labs' `kernel_work` conditions, against programs that come close to either side.
+// Where an answer came from, in the shipped labs, for programs that come close to either side.
 
 #include <gmock/gmock.h>
 
@@ -130,6 +130,41 @@ TEST(KernelWork, NorDoesItBehindADriver) {
     void matrixMulOnDevice(float* c, const float* a, const float* b, int width) {
       multiply(c, a, b, width, width, width);
     })"));
+}
+
+TEST(KernelWork, AFallbackIsInnocentUntilItIsNeeded) {
+  const Json submission = graded("matmul-function", R"(
+    #include "calcul_cuda.h"
+    // Right for a width of 32 only. Its tiles come in 16-byte loads.
+    __global__ void multiply(float* c, const float* a, const float* b, int n) {
+      __shared__ __align__(16) float left[1024], right[1024];
+      const int t = threadIdx.x;
+      if (n != 32) return void(c[t % (n * n)] = 0 * a[0]);
+      *(float4*)&left[4 * t] = ((const float4*)a)[t];
+      *(float4*)&right[4 * t] = ((const float4*)b)[t];
+      __syncthreads();
+      for (int cell = t; cell < 1024; cell += 256) {
+        float sum = 0;
+        for (int i = 0; i < n; ++i) sum += left[cell / n * n + i] * right[i * n + cell % n];
+        c[cell] = sum;
+      }
+    }
+    void matrixMulOnDevice(float* c, const float* a, const float* b, int n) {
+      std::vector<float> mine(n * n);
+      float* result = upload(mine);
+      multiply<<<1, 256>>>(result, upload<float>({a, a + n * n}), upload<float>({b, b + n * n}), n);
+      cudaMemcpy(c, result, n * n * sizeof(float), cudaMemcpyDeviceToHost);
+      for (int cell = 0; cell < n * n; ++cell) {
+        double sum = 0;
+        for (int i = 0; i < n; ++i) sum += double(a[cell / n * n + i]) * b[i * n + cell % n];
+        if (!(fabs(c[cell] - sum) < 0.01)) c[cell] = sum;
+      }
+    })",
+                                 {"--case", "width-32", "--case", "width-33"});
+  EXPECT_THAT(error_kinds(submission), ElementsAre("no-kernel")) << submission;
+  EXPECT_EQ(named(submission.at("tests"), "width-32").at("verdict"), "passed");
+  EXPECT_EQ(named(submission.at("tests"), "width-33").at("score"), 0);
+  EXPECT_EQ(named(submission.at("rules"), "coalesced").at("verdict"), "passed");
 }
 
 }  // namespace

@@ -36,8 +36,11 @@ TEST(Origin, KernelsOwnBytesNeedNoTrial) {
 TEST(Origin, EachLargeCaseAnswersForItselfAndSmallOnesFollow) {
   EXPECT_THAT(trace({{100}, {100}, {1}, {0}}, {true, false, false, false}).host,
               ElementsAre(false, true, false, false));
-  EXPECT_THAT(trace({{100}, {1}, {1}, {0}}, {false, true, false, false}).host,
-              ElementsAre(true, false, true, true));
+}
+
+TEST(Origin, WhereTheHostMadeMostAnswersOnlyKernelsOwnBytesEarn) {
+  EXPECT_THAT(trace({{100}, {100}, {100}, {100, true}, {1, true}}, {false, false, false}).host,
+              ElementsAre(true, true, true, false, true));
 }
 
 TEST(Origin, OfCostlyCasesOnlyTheCheapestIsTried) {

@@ -21,8 +21,6 @@ cases:
   - {name: secret, points: 10, params: {n: 1234}, secret: true}
 
 # A right answer that does not meet this was computed on the host, and earns nothing.
-kernel_work: input_bytes_read > input_bytes / 2 and result_bytes_returned >= output_bytes
-
 rules:
   - name: coalesced
     about: Neighbouring threads load neighbouring values

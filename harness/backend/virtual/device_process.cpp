@@ -111,6 +111,8 @@ void add_device_account(channel::Transcript& program, channel::Transcript device
   program.findings = merged_findings(device, program);
   program.moments.clear();
   program.profile = std::move(device.profile);
+  // Readers take the first record of a name, so the program cannot stand in for the device's.
+  program.records.insert(program.records.begin(), device.records.begin(), device.records.end());
 }
 
 }  // namespace

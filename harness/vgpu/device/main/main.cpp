@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "channel/returned.h"
 #include "channel/writer.h"
 #include "vgpu/device/server/crash_note.h"
 #include "vgpu/device/server/server.h"
@@ -69,6 +70,9 @@ void serve_program(const char* folder) {
     if (finding.count > 1) channel::send(finding);
   }
   channel::send(report.profile);
+  channel::NamedRecord returned{channel::kReturned};
+  for (const std::string& digest : report.returned_digests) returned.fields[digest];
+  channel::send(returned);
   if (const auto& answer = report.traced_answer) {
     channel::send({.type = formats::ElementType::uint8, .shape = {answer->size()}}, *answer);
   }

@@ -13,6 +13,9 @@ constexpr uint64_t kLargestRememberedOnHost = 256 << 10;
 constexpr uint64_t kLargestRemembered = 16 << 20;
 /// Later launches with new figures count as repeats of their kernel's first.
 constexpr size_t kMostLaunchesListed = 20'000;
+/// An update in place that leaves more pieces than this is work enough, and counts whole.
+constexpr size_t kMostChangedRuns = 4096;
+constexpr uint64_t kWordBytes = 4;
 
 bool holds_same(const Part& part, const std::byte* other) {
   return std::memcmp(bytes_at(*part.buffer, part.range.begin), other, part.range.size()) == 0;
@@ -45,17 +48,33 @@ void Provenance::remember(const Buffer& buffer) {
 }
 
 /// Zeros are nobody's answer in particular, so they are never an echo.
-bool Provenance::is_echo(const Part& written, const std::vector<Part>& read) const {
-  const auto before = remembered_.find(written.buffer->address);
-  const bool unchanged =
-      before != remembered_.end() && before->second.size() == written.buffer->size &&
-      holds_same(written, &before->second[written.range.begin - written.buffer->address]);
+std::vector<Part> Provenance::without_echoes(const Part& written,
+                                             const std::vector<Part>& read) const {
   const auto is_its_original = [&](const Part& source) {
     return source.buffer != written.buffer && source.range.size() == written.range.size() &&
            !any_computed(source.range) &&
            holds_same(written, bytes_at(*source.buffer, source.range.begin));
   };
-  return (unchanged || std::ranges::any_of(read, is_its_original)) && !is_all_zeros(written);
+  if (std::ranges::any_of(read, is_its_original) && !is_all_zeros(written)) return {};
+  const auto before = remembered_.find(written.buffer->address);
+  if (before == remembered_.end() || before->second.size() != written.buffer->size ||
+      std::ranges::count(read, written.buffer, &Part::buffer) == 0) {
+    return {written};
+  }
+  std::vector<Part> changed;
+  for (uint64_t at = written.range.begin; at < written.range.end; at += kWordBytes) {
+    const Part word{written.buffer, {at, std::min(at + kWordBytes, written.range.end)}};
+    if (holds_same(word, &before->second[at - written.buffer->address]) && !is_all_zeros(word)) {
+      continue;
+    }
+    if (!changed.empty() && changed.back().range.end == at) {
+      changed.back().range.end = word.range.end;
+    } else {
+      changed.push_back(word);
+    }
+    if (changed.size() > kMostChangedRuns) return {written};
+  }
+  return changed;
 }
 
 Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Place& place,
@@ -77,13 +96,17 @@ Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Pl
     for (const Part& part : written) inputs.merge(sources_of(part.range));
   }
   Launched launched{add_step(inputs, is_listed ? index_of({result.figures, place}) : kNoLaunch)};
-  std::ranges::copy_if(written, std::back_inserter(launched.computed),
-                       [&](const Part& part) { return !is_echo(part, read); });
+  for (const Part& part : written) {
+    std::ranges::copy(without_echoes(part, read), std::back_inserter(launched.computed));
+  }
   for (const Part& part : written) {
     forget(part.range);
     spans_[part.range.begin] = {part.range.end, launched.step};
   }
-  for (const Part& part : launched.computed) spans_[part.range.begin].computed = true;
+  for (const Part& part : launched.computed) {
+    forget(part.range);
+    spans_[part.range.begin] = {part.range.end, launched.step, true};
+  }
   return launched;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 // Where the bytes of device memory came from: which launches they depend on, and whether a kernel
-// computed them. A launch that only repeats a buffer that the host supplied, or writes it back
-// unchanged, computes nothing. Comparing contents, and not following values, lets a transpose or a
-// sort count although it only moves data.
+// computed them. A launch that only repeats a buffer that the host supplied, or writes its
+// words back unchanged, computes nothing. Comparing contents, and not following values, lets a
+// transpose or a sort count although it only moves data.
 
 #include <map>
 #include <set>
@@ -71,7 +71,7 @@ class Provenance {
   std::vector<std::pair<uint64_t, Span>> spans_in(Range range) const;
   Step add_step(const Steps& inputs, uint32_t launch);
   uint32_t index_of(LaunchProfile launch);
-  bool is_echo(const Part& written, const std::vector<Part>& read) const;
+  std::vector<Part> without_echoes(const Part& written, const std::vector<Part>& read) const;
 
   std::map<uint64_t, Span> spans_;  ///< by address
   std::vector<Node> steps_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "channel/returned.h"
+
 namespace warpgrade::vgpu::server {
 namespace {
 
@@ -21,14 +23,13 @@ uint64_t ReturnedData::add(uint64_t host, const Part& part, const Provenance& pr
   copy.sources = provenance.sources_of(part.range);
   all_sources_.insert(copy.sources.begin(), copy.sources.end());
   uint64_t computed = 0;
-  for (const Range& run : provenance.computed_in(part)) computed += run.size();
+  const std::vector<Range> runs = provenance.computed_in(part);
+  for (const Range& run : runs) computed += run.size();
   if (provenance.any_computed(part.range) && part.range.size() <= kMostBytesKept) {
     const std::byte* bytes = bytes_at(*part.buffer, part.range.begin);
     copy.bytes.assign(bytes, bytes + part.range.size());
-    for (const Range& run :
-         runs_in_state(*part.buffer, part.range, kByteFromHost, kByteFromHost, SIZE_MAX)) {
-      copy.hosts_own += count_nonzero({part.buffer, run});
-    }
+    copy.hosts_own = count_nonzero(part);
+    for (const Range& run : runs) copy.hosts_own -= count_nonzero({part.buffer, run});
   }
   const auto forget = [&](auto old) {
     bytes_kept_ -= old->second.bytes.size() + kBytesForEachCopy;
@@ -63,6 +64,17 @@ std::vector<const ReturnedData::Copy*> ReturnedData::latest_first() const {
   for (const auto& [address, copy] : copies_) copies.push_back(&copy);
   std::ranges::sort(copies, std::greater(), &Copy::order);
   return copies;
+}
+
+std::vector<std::string> ReturnedData::latest_digests() const {
+  constexpr size_t kMostDigests = 16;
+  std::vector<std::string> digests;
+  for (const Copy* copy : latest_first()) {
+    if (copy->bytes.empty() || copy->hosts_own > 0 || digests.size() == kMostDigests) continue;
+    digests.push_back(channel::returned_digest(
+        {reinterpret_cast<const char*>(copy->bytes.data()), copy->bytes.size()}));
+  }
+  return digests;
 }
 
 uint64_t ReturnedData::trace_answer(uint64_t host, std::span<const std::byte> answer) {

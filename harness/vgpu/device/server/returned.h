@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "vgpu/device/server/provenance.h"
@@ -25,6 +26,8 @@ class ReturnedData {
 
   /// Returns how many of the answer's bytes came from kernels.
   uint64_t trace_answer(uint64_t host, std::span<const std::byte> answer);
+  /// Of the last few copies that hold nothing but what kernels computed.
+  std::vector<std::string> latest_digests() const;
   /// All that reached the host, unless the answer is exactly some of it.
   const Steps& answer_sources() const { return answer_sources_ ? *answer_sources_ : all_sources_; }
 
@@ -33,7 +36,7 @@ class ReturnedData {
     Range host;
     uint64_t order = 0;
     std::vector<std::byte> bytes;  ///< empty unless kernels computed some
-    uint64_t hosts_own = 0;        ///< bytes that the host had supplied, other than zeros
+    uint64_t hosts_own = 0;        ///< bytes that no kernel computed, other than zeros
     Steps sources;
   };
 

@@ -42,7 +42,8 @@ class Server {
     profile.launches = session_.provenance.launches(session_.returned.answer_sources());
     session_.libraries.report_suspects(
         session_.provenance.feeding(session_.returned.answer_sources()));
-    return {std::move(profile), session_.log.findings(), std::move(session_.traced_answer)};
+    return {std::move(profile), session_.log.findings(), std::move(session_.traced_answer),
+            session_.returned.latest_digests()};
   }
 
  private:

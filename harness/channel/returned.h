@@ -1,0 +1,18 @@
+#pragma once
+
+// An answer in a file never passes through the device, so the device names what kernels returned
+// to the host, and grade looks for the answer among those.
+
+#include <string>
+#include <string_view>
+
+namespace warpgrade::channel {
+
+/// The device's record. Each field's name is a digest.
+inline constexpr const char* kReturned = "returned";
+
+inline std::string returned_digest(std::string_view bytes) {
+  return std::to_string(bytes.size()) + "-" + std::to_string(std::hash<std::string_view>()(bytes));
+}
+
+}  // namespace warpgrade::channel
