@@ -41,14 +41,14 @@ std::string kind_for(const std::string& statement, const std::string& function =
 }
 
 TEST(RuntimeCoverage, AMissingNameIsUnsupportedButAMisspeltOneIsNot) {
-  EXPECT_EQ(kind_for("cudaTextureObject_t texture"), "unsupported");
-  EXPECT_EQ(kind_for("cudaGraphLaunch(0, 0)"), "unsupported");
+  EXPECT_EQ(kind_for("cudaMipmappedArray_t levels"), "unsupported");
+  EXPECT_EQ(kind_for("cudaGraphDebugDotPrint(0, 0, 0)"), "unsupported");
   EXPECT_EQ(kind_for("cudaMemcopy(0, 0, 0, cudaMemcpyHostToDevice)"), "compile-error");
 }
 
 TEST(RuntimeCoverage, ACudaCallInAKernelIsUnsupportedButAHostCallIsAnError) {
   const std::string kernel = "int main() {}\nvoid host() {}\n__global__ void kernel(int* p)";
-  EXPECT_EQ(kind_for("cudaMalloc(&p, 4)", kernel), "unsupported");
+  EXPECT_EQ(kind_for("cudaMemsetAsync(p, 0, 4)", kernel), "unsupported");
   EXPECT_EQ(kind_for("cudaDeviceSynchronize()", kernel), "unsupported");
   EXPECT_EQ(kind_for("host()", kernel), "compile-error");
 }

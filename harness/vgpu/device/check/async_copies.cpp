@@ -24,13 +24,13 @@ void AsyncCopyChecker::on_step(const Context& context, CopyStep step, int lane, 
   if (step == CopyStep::commit) {
     ++thread.commits;
   } else if (step == CopyStep::pass_barrier) {
-    copies.passed_barrier_at = thread.passed_barrier_at = order_.now();
+    copies.passes[pending] = thread.passes[pending] = order_.now();
   } else {
     const bool by_barrier = step == CopyStep::hand_to_barrier;
     std::erase_if(thread.pending, [&](const std::shared_ptr<Batch>& batch) {
       if (!by_barrier && thread.commits - batch->commits_before <= pending) return false;
       batch->ended_at = order_.now();
-      batch->ends_at_barrier = by_barrier;
+      if (by_barrier) batch->barrier = pending;
       return true;
     });
   }
@@ -64,11 +64,15 @@ bool AsyncCopyChecker::is_over_for(const BlockCopies& copies, const Cell& cell,
                                    uint32_t thread) const {
   const Batch& batch = *cell.batch;
   if (batch.ended_at == 0) return false;
-  if (!batch.ends_at_barrier)
+  if (!batch.barrier)
     return order_.is_ordered(Stamp::of(batch.ended_at, cell.site, batch.thread), thread);
-  if (copies.threads[thread].passed_barrier_at > batch.ended_at) return true;
+  const auto passed_since = [&](const Passes& passes) {
+    const auto pass = passes.find(*batch.barrier);
+    return pass != passes.end() && pass->second > batch.ended_at;
+  };
+  if (passed_since(copies.threads[thread].passes)) return true;
   // One thread may wait for the barrier on behalf of others. When in doubt, it has.
-  return copies.passed_barrier_at > batch.ended_at && batch.thread != thread;
+  return passed_since(copies.passes) && batch.thread != thread;
 }
 
 void AsyncCopyChecker::report(const Context& context, const Access& access, int lane,
@@ -79,7 +83,7 @@ void AsyncCopyChecker::report(const Context& context, const Access& access, int 
     const uint32_t thread = context.warp->thread(lane);
     const BufferDescription buffer = describe(launch, access.region);
     const Place copy = place_of(context, cell.site);
-    const bool was_awaited = cell.batch->ended_at != 0 && !cell.batch->ends_at_barrier;
+    const bool was_awaited = cell.batch->ended_at != 0 && !cell.batch->barrier;
     Finding finding = finding_at(
         context, site, thread,
         fmt::format("{} {} element {} of {}, which the asynchronous copy on line {} may not have "

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -12,7 +14,7 @@ namespace warpgrade::vgpu {
 ///
 /// A copy is over for the thread that issued it once that thread has waited for its batch, and for
 /// others once they are ordered after that wait. If it was handed to an mbarrier instead, it is
-/// over for a thread that has since passed one.
+/// over for a thread that has since passed that barrier.
 class AsyncCopyChecker {
  public:
   AsyncCopyChecker(Reporter& reporter, const SyncOrder& order)
@@ -21,6 +23,7 @@ class AsyncCopyChecker {
   void begin_launch() { blocks_.clear(); }
   void on_block_start(const Context& context) { blocks_.erase(context.block->seat); }
   bool has_any() const { return !blocks_.empty(); }
+  /// For a step at an mbarrier, `pending` is its address.
   void on_step(const Context& context, CopyStep step, int lane, uint32_t pending);
   void on_shared_access(const Context& context, const Access& access) {
     if (!blocks_.empty() || context.site(access.instruction->site).is_async) check(context, access);
@@ -32,12 +35,15 @@ class AsyncCopyChecker {
     uint32_t thread = 0;
     uint32_t commits_before = 0;
     uint64_t ended_at = 0;  ///< zero while it is pending
-    bool ends_at_barrier = false;
+    std::optional<uint32_t> barrier;
   };
+
+  /// When each mbarrier was last passed, by its address.
+  using Passes = std::unordered_map<uint32_t, uint64_t>;
 
   struct Thread {
     uint32_t commits = 0;
-    uint64_t passed_barrier_at = 0;
+    Passes passes;
     std::vector<std::shared_ptr<Batch>> pending;
   };
 
@@ -50,7 +56,7 @@ class AsyncCopyChecker {
   struct BlockCopies {
     std::vector<Thread> threads;
     std::vector<Cell> cells;
-    uint64_t passed_barrier_at = 0;  ///< by any thread
+    Passes passes;  ///< by any thread
   };
 
   BlockCopies& copies_of(const Context& context);

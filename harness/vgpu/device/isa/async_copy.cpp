@@ -17,18 +17,27 @@ constexpr int kExpectedShift = 20;
 constexpr int kPhaseShift = 63;
 constexpr uint64_t kCountMask = (1 << kExpectedShift) - 1;
 
-/// `operand` is how many batches may stay pending, or a predicate that picks the lanes.
-void emit_copy_step(Decoding& d, CopyStep step, Slot operand) {
+/// `operand` plus `offset` is how many batches may stay pending, or an mbarrier's address. Only the
+/// lanes in which `passed` holds take the step.
+void emit_copy_step(Decoding& d, CopyStep step, Slot operand, uint64_t offset = 0,
+                    std::optional<Slot> passed = {}) {
   const Handler run = [](const Instruction& self, Row* rows, Mask lanes, Context& context) {
-    const auto taken = options_of<CopyStep>(self);
-    const Slot slot = self.sources[0];
-    if (taken == CopyStep::pass_barrier) lanes &= predicate(rows, slot);
+    if (self.source_count > 1) lanes &= predicate(rows, self.sources[1]);
     for (const int lane : EachLane{lanes}) {
-      context.observer.on_copy_step(context, taken, lane,
-                                    taken == CopyStep::wait ? words(rows, slot)[lane] : 0);
+      context.observer.on_copy_step(context, options_of<CopyStep>(self), lane,
+                                    words(rows, self.sources[0])[lane] + self.offset);
     }
   };
-  d.emit(run, {}, {operand}).options = pack_options(step);
+  Instruction& instruction =
+      passed ? d.emit(run, {}, {operand, *passed}) : d.emit(run, {}, {operand});
+  instruction.options = pack_options(step);
+  instruction.offset = static_cast<int64_t>(offset);
+}
+
+/// The low half of a generic address is that in shared memory.
+void emit_barrier_step(Decoding& d, CopyStep step, const ptx::Operand& address,
+                       std::optional<Slot> passed = {}) {
+  emit_copy_step(d, step, d.source({.name = address.name}, kWordType), address.bits, passed);
 }
 
 /// Reads the first `wanted` bytes, one at a time, into `words`, which are zero.
@@ -133,7 +142,7 @@ void decode_cp(Decoding& d) {
   if (!d.take("mbarrier")) return emit_copy(d);
   d.require(d.take("arrive") && d.take("b64"));
   const Space space = take_space(d);
-  emit_copy_step(d, CopyStep::hand_to_barrier, none);
+  emit_barrier_step(d, CopyStep::hand_to_barrier, d.operand(0));
   // Without .noinc, the barrier awaits one more arrival, which these copies have made already.
   if (d.take("noinc")) return emit_arrival(d, space, 0, d.temporary(kWideType), false);
   emit_fence(d, true);
@@ -147,7 +156,7 @@ void emit_phase_test(Decoding& d, const std::string& space) {
                        : x.compute("shr.u64", {d.operand(2), shift}, kWideType);
   const ptx::Operand state = x.compute("ld.acquire.cta" + space, {d.operand(1)}, kWideType);
   x.emit("setp.ne.u64", {d.operand(0), x.compute("shr.u64", {state, shift}, kWideType), awaited});
-  emit_copy_step(d, CopyStep::pass_barrier, d.source(0, kPredicateType));
+  emit_barrier_step(d, CopyStep::pass_barrier, d.operand(1), d.source(0, kPredicateType));
 }
 
 void decode_mbarrier(Decoding& d) {
