@@ -37,15 +37,18 @@ lab.cu:4:2: error[shared-race]: two warps use 'bins' at once
       = seen: 1,200 times, in small, large
       = hint: Put __syncthreads() between them.
       = rerun: grade histogram lab.cu --case small
+      = learn: grade explain shared-race
 
 error[wrong-answer]: index 5: expected 127, got 128
       = seen: in large
       = hint: Clamp last.
       = rerun: grade histogram lab.cu --case large
+      = learn: grade explain wrong-answer
 
 error[crash]: in a secret test, whose details are withheld
       = seen: in hidden
       = hint: Secret tests follow the same statement, with other inputs.
+      = learn: grade explain crash
 
 missed[private-bins]: Bins in shared memory
       = hint: Use __shared__.

@@ -1,4 +1,4 @@
-"""What a lab's generator and checker are written with in Python. It needs only the standard library.
+"""The Python kit for a lab's generator and checker. It needs only the standard library.
 
 It follows the C++ kit beside it: the same arguments, the same files, and from one seed the same
 random numbers.

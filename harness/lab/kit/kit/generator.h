@@ -47,12 +47,12 @@ std::string npy_header(size_t count, Shape shape) {
 
 /// Floats get the fewest digits that read back as the same value.
 template <class T>
-std::string as_text(const std::vector<T>& values, size_t cols, char separator) {
+std::string as_text(const std::vector<T>& values, size_t cols, const char* separator) {
   std::string text;
   char digits[32];
   for (size_t i = 0; i < values.size(); ++i) {
     text.append(digits, std::to_chars(digits, digits + sizeof digits, values[i]).ptr);
-    text += cols == 0 || (i + 1) % cols == 0 ? '\n' : separator;
+    text += cols == 0 || (i + 1) % cols == 0 ? "\n" : separator;
   }
   return text;
 }
@@ -70,7 +70,11 @@ void save_table(const std::string& path, const std::vector<T>& values, Shape sha
   const std::string sizes = shape.cols == 0
                                 ? std::to_string(values.size())
                                 : std::to_string(shape.rows) + " " + std::to_string(shape.cols);
-  const std::string body = as_text(values, shape.cols, csv ? ',' : ' ');
+  std::string body = as_text(values, shape.cols, csv ? "," : " ");
+  // "1,5" could be one number with a decimal comma.
+  if (csv && shape.cols == 2 && std::is_floating_point_v<T> && body.find('.') == body.npos) {
+    body = as_text(values, shape.cols, ", ");
+  }
   save(path, csv ? "" : sizes + "\n", body.data(), body.size());
 }
 

@@ -21,7 +21,10 @@ class Generator(Params):
         """Seeded for this case. Use no other source of randomness."""
 
     def input(
-        self, name: str, contents: Sequence[float] | str | bytes, shape: tuple[int, int] | None = None
+        self,
+        name: str,
+        contents: Sequence[float] | str | bytes,
+        shape: tuple[int, int] | None = None,
     ) -> None:
         """Writes text as it is, and numbers as .raw, .csv or .npy by the name's extension.
 
@@ -31,7 +34,10 @@ class Generator(Params):
         self._save(self._inputs / name, contents, shape)
 
     def expected(
-        self, name: str, contents: Sequence[float] | str | bytes, shape: tuple[int, int] | None = None
+        self,
+        name: str,
+        contents: Sequence[float] | str | bytes,
+        shape: tuple[int, int] | None = None,
     ) -> None:
         self._save(self._expected / name, contents, shape)
 

@@ -49,6 +49,8 @@ def table_bytes(name: str, values: Sequence[float], shape: tuple[int, ...]) -> b
     is_csv = name.endswith(".csv")
     rows = [values[start : start + cols] for start in range(0, len(values), cols)]
     lines = [("," if is_csv else " ").join(map(str, row)) for row in rows]
+    if is_csv and cols == 2 and not any("." in line for line in lines):
+        lines = [line.replace(",", ", ") for line in lines]  # "1,5" could be one decimal number
     if not is_csv:
         lines.insert(0, " ".join(map(str, shape)))
     return "".join(line + "\n" for line in lines).encode()
