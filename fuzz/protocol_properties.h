@@ -135,7 +135,7 @@ class RequestMaker {
 
 /// Returns the device's findings. Throws if it fails.
 inline std::vector<Finding> check_protocol(std::string_view choices) {
-  ServedDevice device({.instruction_budget = 20'000, .memory_bytes = 1 << 20});
+  ServedDevice device({.engine = {20'000}, .memory_bytes = 1 << 20});
   try {
     RequestMaker maker(choices, device);
     while (maker.has_choices()) maker.send_one();
@@ -147,7 +147,7 @@ inline std::vector<Finding> check_protocol(std::string_view choices) {
 
 /// Likewise, for bytes that go on the link as they are.
 inline std::vector<Finding> check_raw_protocol(std::string_view bytes) {
-  ServedDevice device({.instruction_budget = 20'000, .memory_bytes = 1 << 20});
+  ServedDevice device({.engine = {20'000}, .memory_bytes = 1 << 20});
   device.link().write(bytes.data(), std::min<size_t>(bytes.size(), 1 << 14));
   device.link().flush();
   return device.finish().findings;

@@ -28,6 +28,7 @@ lab::Limits limits_for_trial(const RanCase& ran) {
   lab::Limits limits = ran.test->spec().limits;
   if (!ran.seen->profile) return limits;
   limits.instructions = std::min(limits.instructions, 2 * instructions_of(*ran.seen) + 100'000);
+  limits.instructions_are_limit = true;
   limits.seconds = std::min(limits.seconds, 2 + 4 * ran.seen->cpu_seconds);
   return limits;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +38,8 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
   sandbox::Command command{
       .arguments = {device.executable.empty() ? lib_dir() / "device" : device.executable, code},
       .environment = {{"WARPGRADE_BUDGET", std::to_string(device.instructions)},
+                      {"WARPGRADE_BUDGET_IS_LIMIT", device.budget_is_limit ? "1" : "0"},
+                      {"WARPGRADE_JOBS", std::to_string(device.jobs)},
                       {"WARPGRADE_CALL_SECONDS", whole_seconds(call_seconds)},
                       {"WARPGRADE_SPOILING", std::to_string(device.spoiling)}},
       .folder = scratch,
@@ -47,6 +50,8 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
       .mechanism = program.mechanism};
   for (const LibraryUse use : device.libraries)
     command.environment["WARPGRADE_LIBRARIES"] += std::to_string(static_cast<int>(use));
+  // So that it can show the progress of a long launch.
+  command.pass_through = program.pass_through && ::isatty(STDERR_FILENO) != 0;
   if (const char* vectors = std::getenv("WARPGRADE_VECTOR")) {
     command.environment["WARPGRADE_VECTOR"] = vectors;
   }

@@ -2,14 +2,17 @@
 // `device PROGRAM_FOLDER`. It ends with status 0 unless the fault is ours, and then says why on
 // standard error.
 
+#include <fmt/core.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
+#include "base/text.h"
 #include "channel/returned.h"
 #include "channel/writer.h"
 #include "vgpu/device/server/crash_note.h"
@@ -32,9 +35,34 @@ LibraryPolicy policy_in(const char* variable) {
   return policy;
 }
 
+/// Writes after whatever the program has printed, and leaves the cursor where it was.
+void show_progress(std::string_view kernel, uint64_t finished_blocks, uint64_t blocks) {
+  using Clock = std::chrono::steady_clock;
+  static std::optional<Clock::time_point> began;
+  const bool is_due = Clock::now() - began.value_or(Clock::now()) > std::chrono::milliseconds(500);
+  if (kernel.empty()) {
+    if (is_due) std::fputs("\033[K", stderr);
+    return began.reset();
+  }
+  if (!began) began = Clock::now();
+  if (!is_due) return;
+  fmt::print(stderr, "\0337[{}: {} of {} checked]\033[K\0338", printable_line(kernel, 30),
+             with_commas(finished_blocks), counted(blocks, "block"));
+}
+
+DeviceOptions engine_options() {
+  DeviceOptions options{
+      .instruction_budget = number_in("WARPGRADE_BUDGET", UINT64_MAX),
+      .budget_is_limit = number_in("WARPGRADE_BUDGET_IS_LIMIT", 1) != 0,
+      .jobs = static_cast<int>(number_in("WARPGRADE_JOBS", 1)),
+      .on_too_large = [] { channel::send(channel::NamedRecord{channel::kTooLarge}); }};
+  if (::isatty(STDERR_FILENO) != 0) options.on_progress = show_progress;
+  return options;
+}
+
 Settings settings_for(const char* folder) {
   return {.program_folder = folder,
-          .instruction_budget = number_in("WARPGRADE_BUDGET", UINT64_MAX),
+          .engine = engine_options(),
           .memory_bytes = number_in("WARPGRADE_DEVICE_BYTES", UINT64_MAX),
           .call_seconds = static_cast<double>(number_in("WARPGRADE_CALL_SECONDS", 0)),
           .spoiling = static_cast<Spoiling>(number_in("WARPGRADE_SPOILING", 0)),

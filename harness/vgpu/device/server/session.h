@@ -46,9 +46,7 @@ inline constexpr std::array<uint64_t, 8> kDefaultLimits{1024, 1 << 20, 8 << 20, 
 
 struct Session {
   Session(Settings given, std::function<void(const Finding&)> announce)
-      : settings(std::move(given)),
-        log(std::move(announce)),
-        device(log, {.instruction_budget = settings.instruction_budget}) {}
+      : settings(std::move(given)), log(std::move(announce)), device(log, settings.engine) {}
 
   const Place& place() const { return exchange->call().place; }
   const std::string& function() const { return exchange->call().function; }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/library_use.h"
+#include "vgpu/device/engine/device.h"
 
 namespace warpgrade::vgpu::server {
 
@@ -14,7 +15,7 @@ enum class Spoiling { none, erase, scramble, libraries };
 /// All from `grade`: the program has no say in any of them.
 struct Settings {
   std::string program_folder;  ///< holds the PTX files
-  uint64_t instruction_budget = UINT64_MAX;
+  DeviceOptions engine{.instruction_budget = UINT64_MAX};
   uint64_t memory_bytes = UINT64_MAX;  ///< of device memory that the program may fill
   double call_seconds = 0;             ///< for all but kernels; zero means no limit
   Spoiling spoiling = Spoiling::none;
