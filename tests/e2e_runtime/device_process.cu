@@ -58,6 +58,12 @@ PROGRAM(lifts_its_budget) {
   cudaDeviceSynchronize();
 }
 
+__global__ void mark_from_the_end(int* mark) { if (blockIdx.x + 1 == gridDim.x) *mark = 1; }
+
+PROGRAM(too_large) { mark_from_the_end<<<2000000000, 32>>>(cells); }
+
+PROGRAM(too_large_and_wrong) { mark_from_the_end<<<2000000000, 32>>>(cells - 1); }
+
 PROGRAM(writes_to_the_link) {
   assert(write(kLink, "hello", 5) == 5);
   cudaDeviceSynchronize();

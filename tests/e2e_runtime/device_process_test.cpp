@@ -53,6 +53,12 @@ TEST_P(DeviceProcess, HostCodeCannotForgeACounter) {
   EXPECT_EQ(result.at("profile").at("kernels").at(0).at("launches"), 1);
 }
 
+TEST_P(DeviceProcess, ALaunchThatIsTooLargeIsUngradedUnlessItShowsAFault) {
+  EXPECT_EQ(run("too_large", {"--budget", "100000"}).at("status"), "ungraded");
+  EXPECT_THAT(error_kinds(run("too_large_and_wrong", {"--budget", "100000"})),
+              ElementsAre("out-of-bounds"));
+}
+
 TEST_P(DeviceProcess, HostCodeCannotLiftTheBudget) {
   const Json findings = run("lifts_its_budget", {"--budget", "100000"}).at("findings");
   ASSERT_EQ(findings.size(), 1) << findings;
