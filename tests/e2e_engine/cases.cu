@@ -1,6 +1,12 @@
 // Faults in kernels, each with its correct twin, in the form that support/fault_cases.h reads.
 // clang-format off
 
+// What the compiler can see would be reported for every case.
+#pragma clang diagnostic ignored "-Wuninitialized"
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+#pragma clang diagnostic ignored "-Wformat"
+#pragma clang diagnostic ignored "-Wformat-insufficient-args"
+
 #include <cassert>
 #include <cstdio>
 #include <map>

@@ -2,6 +2,12 @@
 // does what the hint says. `faulty` is a constant here, since a ruling rests on the shape of the code.
 // clang-format off
 
+// What the compiler can see would be reported for every case.
+#pragma clang diagnostic ignored "-Wuninitialized"
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+#pragma clang diagnostic ignored "-Wformat"
+#pragma clang diagnostic ignored "-Wformat-insufficient-args"
+
 #include <cstdio>
 #include <map>
 #include <new>

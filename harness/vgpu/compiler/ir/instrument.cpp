@@ -11,6 +11,11 @@
 // - Functions from system headers lose their lines, and so take those of the student's call. A
 //   library's kernel keeps its own, or the functors inlined into it would lose theirs.
 // - A pragma names the library wherever one is entered.
+//
+// The IR is edited as text because one build of grade works with whichever clang a machine has,
+// from 16 up. LLVM's parser is only sure to read its own version's text, and a pass plugin loads
+// only into the version that it was built for, from a 340 MB package of headers. Merely loading
+// libLLVM 19 also takes some 30 ms of processor time, in a step that every verdict waits for.
 
 #include "vgpu/compiler/ir/instrument.h"
 

@@ -86,7 +86,8 @@ class RaceStudy {
   bool is_sieve() {
     const DataFlow::Indices sinks = flow_.sinks(read_);
     if (!is_store(write_) || sinks.size() != 1 || !is_one_of(at(sinks[0]), {"bra"})) return false;
-    const DataFlow::Indices& tests = flow_.writers(at(sinks[0]).guard.name);
+    // The optimiser may have joined the test with the loop's first, which keeps its sense.
+    const DataFlow::Indices tests = tests_of(sinks[0], read_);
     if (tests.size() != 1 || bound_of(tests[0], read_) != 2) return false;
     const std::optional<int64_t> struck = values_.value_of(value_of(write_));
     const std::optional<int64_t> bound = values_.value_of(at(tests[0]).operands[2]);
