@@ -52,7 +52,8 @@ rules:
     points: 10
     cases: [sparse]
     # One pass over global memory for each of the 14 steps would store 56 bytes a value.
-    require: global_store_bytes <= 32 * inputs
+    # Naming `launches` makes it a limit on their sum.
+    require: launches > 0 and global_store_bytes <= 32 * inputs
 
 solutions:
   - {file: wrong_one_barrier.cu, finding: shared-race}
