@@ -53,9 +53,10 @@ TEST_P(Grading, TheProgramReachesNoAnswerVariableOrOutsideFile) {
   workspace.environment["COURSE_TOKEN"] = "secret";
   const fs::path planted = workspace.path() / "planted";
   const Outcome outcome = grade(
-      "", fmt::format(
-              R"(fopen("{}", "w"); return fopen("{}", "r") || getenv("COURSE_TOKEN") ? 41 : 40;)",
-              planted.string(), answer));
+      "",
+      fmt::format(
+          R"(fopen("{}", "w"); return fopen("{}", "r") || getenv("COURSE_TOKEN") ? 41 : tmpfile() ? 40 : 42;)",
+          planted.string(), answer));
   EXPECT_THAT(outcome.out, HasSubstr("exited with status 40")) << outcome;
   EXPECT_THAT(outcome.out, HasSubstr(fmt::format("\"{}\"", sandbox::name_of(GetParam()))));
   EXPECT_FALSE(fs::exists(planted));
