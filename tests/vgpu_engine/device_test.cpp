@@ -137,9 +137,13 @@ TEST_F(Engine, AnUnsetValueIsHarmlessUntilItIsUsed) {
   EXPECT_THAT(kinds(), IsEmpty());
 }
 
-TEST_F(Engine, AnUnsetValueMayNotReachGlobalMemory) {
+TEST_F(Engine, AnUnsetValueInGlobalMemoryIsAnErrorOnlyIfTheHostUsesIt) {
   run("ld.shared.u32 %r1, [%rd3]; add.s32 %r1, %r1, 1; st.global.u32 [%rd1], %r1;");
-  EXPECT_THAT(kinds(), ElementsAre(Kind::uninitialized_read));
+  ASSERT_THAT(kinds(), ElementsAre(Kind::uninitialized_read));
+  EXPECT_EQ(log.findings()[0].severity, Severity::warning);
+  const std::optional<Finding> on_use = device.blame_unset(buffer, 8, 4);
+  ASSERT_TRUE(on_use);
+  EXPECT_EQ(on_use->severity, Severity::error);
 }
 
 TEST_F(Engine, TheBudgetEndsALoop) {
