@@ -13,7 +13,7 @@ outputs:
 
 limits: {instructions: 10M, time: 5s}
 
-# The generator gets each case's params. A secret case runs only with --secret-seed FILE.
+# The generator gets each case's params. A secret case runs for a class, or with --secret-seed FILE.
 cases:
   - {name: one-value, points: 20, params: {n: 1}}
   - {name: off-the-block, points: 30, params: {n: 257}}
