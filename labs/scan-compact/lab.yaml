@@ -10,7 +10,7 @@ inputs:
 outputs:
   - {file: output.raw, type: int32, compare: exact}
 
-# The starter compares with Thrust. The answer itself must come from the student's kernels.
+# The starter can compare with Thrust. The answer itself must come from the student's kernels.
 library_use: {thrust: check, cub: check}
 
 limits: {instructions: 10M, time: 5s}

@@ -34,7 +34,9 @@ std::set<std::string> folders_included_by(const std::string& folder) {
       if (!line.starts_with(kInclude)) continue;
       line.remove_prefix(kInclude.size());
       const std::string first(line.substr(0, line.find('/')));
-      if (first != folder && fs::is_directory(kHarness / first)) included.insert(first);
+      // The CUDA headers name each other by relative paths, as students' builds need.
+      if (first != folder && first != ".." && fs::is_directory(kHarness / first))
+        included.insert(first);
     }
   }
   return included;

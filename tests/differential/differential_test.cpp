@@ -23,7 +23,10 @@ Words lines_of(const std::string& text) {
 }
 
 Words recorded(const std::string& name) {
-  return lines_of(read_file(kHere / "h100" / (name + ".txt")));
+  std::string text = read_file(kHere / "h100" / (name + ".txt"));
+  // NVIDIA's header renames cuBLAS's routines by macros, which shows in the lines' names.
+  for (size_t at = 0; (at = text.find("_v2(", at)) != std::string::npos;) text.erase(at, 3);
+  return lines_of(text);
 }
 
 Outcome run_program(const std::string& name, const Words& options = {}) {

@@ -1,8 +1,14 @@
+#include <wb.h>
+
+// With 1, the result is compared with Thrust's, which takes some seconds to compile.
+#define CHECK_WITH_THRUST 0
+
+#if CHECK_WITH_THRUST
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/equal.h>
 #include <thrust/execution_policy.h>
-#include <wb.h>
+#endif
 
 // TODO: your kernels.
 
@@ -12,6 +18,7 @@ int compact(const int* values, int count, int* kept) {
   return 0;
 }
 
+#if CHECK_WITH_THRUST
 bool agrees_with_thrust(const int* values, int count, const int* kept, int kept_count) {
   thrust::device_vector<int> expected(count);
   const auto end = thrust::copy_if(thrust::device, values, values + count, expected.begin(),
@@ -19,6 +26,7 @@ bool agrees_with_thrust(const int* values, int count, const int* kept, int kept_
   return end - expected.begin() == kept_count &&
          thrust::equal(thrust::device, expected.begin(), end, kept);
 }
+#endif
 
 int main(int argc, char** argv) {
   wbArg_t args = wbArg_read(argc, argv);
@@ -30,8 +38,10 @@ int main(int argc, char** argv) {
   cudaMemcpy(values, host, count * sizeof(int), cudaMemcpyHostToDevice);
 
   const int kept_count = compact(values, count, kept);
+#if CHECK_WITH_THRUST
   wbLog(TRACE,
         agrees_with_thrust(values, count, kept, kept_count) ? "Thrust agrees" : "Thrust disagrees");
+#endif
 
   cudaMemcpy(host, kept, kept_count * sizeof(int), cudaMemcpyDeviceToHost);
   wbSolution(args, host, kept_count);
