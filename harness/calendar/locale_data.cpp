@@ -18,8 +18,8 @@ std::u16string wide(std::string_view text) {
   std::u16string units(text.size(), 0);
   int32_t length = 0;
   UErrorCode error = U_ZERO_ERROR;
-  u_strFromUTF8WithSub(units.data(), std::ssize(units), &length, text.data(), std::ssize(text),
-                       u'?', nullptr, &error);
+  u_strFromUTF8WithSub(units.data(), std::ssize(units), &length, text.data(),
+                       static_cast<int32_t>(text.size()), u'?', nullptr, &error);
   units.resize(U_SUCCESS(error) ? length : 0);
   return units;
 }
@@ -29,7 +29,7 @@ std::string folded_units(std::u16string_view units) {
   char bytes[3 * kMostUnits];
   UErrorCode error = U_ZERO_ERROR;
   int32_t length = unorm2_normalize(unorm2_getNFKCCasefoldInstance(&error), units.data(),
-                                    std::ssize(units), plain, kMostUnits, &error);
+                                    static_cast<int32_t>(units.size()), plain, kMostUnits, &error);
   u_strToUTF8(bytes, sizeof bytes, &length, plain, length, &error);
   return U_SUCCESS(error) ? std::string(bytes, length) : "";
 }

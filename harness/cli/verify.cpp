@@ -36,6 +36,7 @@ const std::array<report::terminal::Cell, 5> kCheckCells{{{"pass", Ink::green},
 
 std::vector<fs::path> labs_to_verify(const VerifyArguments& arguments) {
   std::vector<fs::path> folders;
+  folders.reserve(arguments.labs.size());
   for (const std::string& name : arguments.labs) {
     folders.push_back(lab::find_lab(name).folder);
   }

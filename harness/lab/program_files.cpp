@@ -20,7 +20,7 @@ std::vector<std::string> included_by(const std::string& bytes) {
 }
 
 /// A script may be in any language, so each word of it may be a file or a Python module.
-std::vector<std::string> named_by(std::string text) {
+std::vector<std::string> named_by(const std::string& text) {
   if (text.find('\0') != std::string::npos) return {};
   std::vector<std::string> names;
   for (const std::string_view line : split_lines(text)) {

@@ -77,7 +77,7 @@ lab::ConditionOutcome check_on_launches(const lab::Condition& condition, const l
   }
   if (feeding.empty()) return condition.check(lab::run_values(test, seen.sizes, *seen.profile));
   const LaunchJudge judge(condition, test, seen);
-  const lab::ConditionOutcome together = judge.check(sum_of(feeding));
+  lab::ConditionOutcome together = judge.check(sum_of(feeding));
   if (!is_about_single_launches(condition)) return together;
 
   const auto main = std::ranges::max_element(

@@ -182,6 +182,7 @@ std::optional<std::string> unknown_setting(const Settings& settings,
   for (const auto& [name, value] : settings) {
     if (known.contains(name)) continue;
     std::vector<std::string> names;
+    names.reserve(listed.size());
     for (const auto& [other, size] : listed) names.push_back(other);
     std::ranges::stable_sort(names, std::greater(),
                              [&](const std::string& other) { return listed[other]; });

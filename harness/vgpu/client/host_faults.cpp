@@ -58,7 +58,7 @@ Finding describe_bad_host_access(const std::string& action, Range access, uint64
                   .hint =
                       "Compare the index or size with what was allocated. Sizes are in bytes: the "
                       "number of elements times sizeof one."};
-  const std::string what = access.size() == 0 ? action : action + " " + bytes_text(access.size());
+  const std::string what = access.empty() ? action : action + " " + bytes_text(access.size());
   const std::optional<HostObject> object = object_near(bad > access.begin ? bad - 1 : bad);
   // A block that only a library had and freed is none that the student could have meant.
   if (!object || (object->freed && object->freed_at.line == 0)) {
@@ -69,7 +69,7 @@ Finding describe_bad_host_access(const std::string& action, Range access, uint64
   const std::string name = (object->on_heap ? "a " : "") + object->description.name;
   if (object->range.holds(bad)) {
     finding.kind = Kind::use_after_free;
-    finding.message = what + (access.size() == 0 ? " " : " of ") + name +
+    finding.message = what + (access.empty() ? " " : " of ") + name +
                       (object->on_heap ? " that has been freed" : " after the end of its scope");
     finding.hint =
         "Move the free or delete after the last use, and keep no pointer to a local variable that "

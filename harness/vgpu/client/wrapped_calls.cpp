@@ -75,11 +75,13 @@ int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() {
   return read_clock<std::chrono::steady_clock>().time_since_epoch().count();
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines a function
 #define WRAP_INSERTER(symbol, Number)                                 \
   std::ostream* __wrap_##symbol(std::ostream* stream, Number value) { \
     note_print();                                                     \
     return &(*stream << value);                                       \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 WRAP_INSERTER(_ZNSolsEi, int)
 WRAP_INSERTER(_ZNSolsEj, unsigned)
 WRAP_INSERTER(_ZNSolsEl, long)

@@ -75,7 +75,7 @@ class AccessLog {
 
   /// Calls `visit(access, stamp)` on each. An access lacks its instruction, region and `end`.
   template <class Visit>
-  void for_each_access(Visit visit) const {
+  void for_each_access(const Visit& visit) const {
     Access access{};
     for (const Entry& entry : entries_) {
       const bool repeats = entry.step == 0 && entry.thread_step == 0;

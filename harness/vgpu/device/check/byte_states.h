@@ -60,6 +60,7 @@ template <class Cell, class Work>
     if constexpr (!std::is_const_v<Cell>) std::memcpy(at, &held, sizeof held);
   };
   with_size(std::min<uint32_t>(access.size * sizeof(Cell), 8), [&]<class Part>(Part part) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a part may be one cell, or less
     constexpr size_t kInPart = std::max<size_t>(sizeof(Part) / sizeof(Cell), 1);
     constexpr ptrdiff_t kInPair = sizeof(WordPair) / sizeof(Cell);
     if (access.pattern == nullptr) {

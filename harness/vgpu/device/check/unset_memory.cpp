@@ -166,7 +166,7 @@ void UnsetTracker::write_marks(const Context& context, const Access& access, int
   const Region& region = access.region;
   if (region.space == Space::global) return write_global_marks(context, access, element, taint);
   with_size(access.instruction->element_bytes, [&]<class Word>(Word) {
-    Mark* marks = marks_of(context, region) + element * sizeof(Word);
+    Mark* marks = marks_of(context, region) + element * access.instruction->element_bytes;
     int newly_unset = 0;
     for (const int lane : EachLane{access.lanes}) {
       Mark* own = marks + access.offsets[lane];

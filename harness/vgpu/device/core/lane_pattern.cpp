@@ -64,7 +64,8 @@ const LanePattern* PatternTable::recognise(Habit& habit, const LaneOffsets& offs
                                            uint32_t lowest, Mask lanes, uint32_t size) {
   // An instruction whose addresses come from data is looked at only now and then.
   constexpr uint32_t kPatience = 64;
-  if (++habit.strangers > kPatience && habit.strangers % kPatience > 3) return nullptr;
+  ++habit.strangers;
+  if (habit.strangers > kPatience && habit.strangers % kPatience > 3) return nullptr;
   LaneOffsets deltas;
   for (int lane = 0; lane < kWarpSize; ++lane) deltas[lane] = offsets[lane] - lowest;
   const LanePattern* pattern = find_or_add(habit, deltas, lanes, size);

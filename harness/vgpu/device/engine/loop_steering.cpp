@@ -72,7 +72,8 @@ class LoopSlice {
 
   /// Only registers that live within one block share rows, and those are written there first.
   void add_writers(uint32_t reader, Slot row, std::vector<uint32_t>& pending) {
-    for (uint32_t at = reader; at-- > header_ && !has_targets(code_[at]);) {
+    for (uint32_t at = reader; at-- > header_;) {
+      if (has_targets(code_[at])) break;
       if (writes_row(code_[at], row)) return pending.push_back(at);
     }
     if (std::ranges::find(rows_, row) != rows_.end()) return;

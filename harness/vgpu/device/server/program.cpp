@@ -37,7 +37,7 @@ uint64_t Program::add_file(const std::string& name) {
   return files_.size() - 1;
 }
 
-void Program::add_variable(Variable variable) {
+void Program::add_variable(const Variable& variable) {
   expect(variable.file < files_.size() && variable.host.begin <= variable.host.end &&
              variable.host.size() <= UINT32_MAX,
          "it names no variable of this program");

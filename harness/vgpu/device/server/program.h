@@ -36,7 +36,7 @@ class Program {
 
   /// Returns the file's number.
   uint64_t add_file(const std::string& name);
-  void add_variable(Variable variable);
+  void add_variable(const Variable& variable);
   /// Empty if the optimiser has dropped the variable.
   std::string first_value(uint64_t file, const std::string& symbol);
 
