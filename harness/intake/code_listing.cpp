@@ -73,6 +73,22 @@ bool starts_code(std::string_view code, std::string_view next_line) {
                     "struct", "template", "typedef", "unsigned", "using",     "void"});
 }
 
+/// The first #include, or the directives and comments that stand directly above it.
+size_t start_of_listing(const std::vector<std::string_view>& lines) {
+  size_t first = 0;
+  while (first < lines.size() && !trim(lines[first]).starts_with("#include")) ++first;
+  if (first == lines.size()) return 0;
+  bool in_comment = false;
+  for (size_t above = first; above-- > 0;) {
+    const std::string_view line = trim(lines[above]);
+    const bool is_code = line.empty() || line.starts_with('#') || line.starts_with("//");
+    if (!in_comment && !is_code && !line.ends_with("*/")) break;
+    in_comment = (in_comment || !is_code) && line.find("/*") == std::string_view::npos;
+    if (!in_comment) first = above;
+  }
+  return first;
+}
+
 }  // namespace
 
 bool shows_code(std::string_view text) {
@@ -85,14 +101,7 @@ bool shows_code(std::string_view text) {
 std::string listing_within(std::string_view text) {
   const std::string plain = without_typography(text);
   const std::vector<std::string_view> lines = split_lines(plain);
-  const auto is_directive = [](std::string_view line) { return trim(line).starts_with('#'); };
-  size_t first =
-      std::ranges::find_if(
-          lines, [](std::string_view line) { return trim(line).starts_with("#include"); }) -
-      lines.begin();
-  if (first == lines.size()) first = 0;
-  while (first > 0 && (is_directive(lines[first - 1]) || trim(lines[first - 1]).empty())) --first;
-
+  const size_t first = start_of_listing(lines);
   std::string listing;
   size_t end = 0;
   long depth = 0;

@@ -147,7 +147,7 @@ TEST_F(Term, AListingFromAReportIsGradedOrElseLeftUngraded) {
     html += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
   write("class/A_1_assignsubmission_onlinetext/onlinetext.html", html + "</pre><p>It works.</p>");
   write("class/B_2_assignsubmission_onlinetext/onlinetext.html",
-        html.insert(html.rfind("  free"), "Page 2\n"));
+        "<p>__global__ void k() {<br>Page 2<br>}<br>int main() {}</p>");
   EXPECT_EQ(scores_in(grade_class()), (Scores{{"A", 100}, {"B", -1}}));
 }
 

@@ -137,6 +137,10 @@ TEST_F(Class, CodeWithinADocumentIsNeverAZero) {
 TEST_F(Class, AListingIsTakenFromAReportWithoutItsProseAndTypography) {
   const Names paragraphs{"Отчёт",
                          "int i = threadIdx.x;",
+                         "#define N 1",
+                         "/* Lab 7,",
+                         "by me */",
+                         "// Headers",
                          "#include &lt;stdio.h&gt;",
                          "Листинг 1 – ядро;",
                          "__global__ void k(int a,",
@@ -163,6 +167,7 @@ TEST_F(Class, AListingIsTakenFromAReportWithoutItsProseAndTypography) {
     const Submission got = read({item});
     ASSERT_EQ(got.files.size(), 1) << got.explanation;
     EXPECT_EQ(got.files[0].bytes,
+              "#define N 1\n/* Lab 7,\nby me */\n// Headers\n"
               "#include <stdio.h>\n__global__ void k(int a,\n int b)\n{\na = a - 1; // \"минус\" "
               "}\n}\nint main() {\nputs(\"}\");\n}\n");
     EXPECT_THAT(got.notes, ElementsAre("the source was taken from the text of " + item.path));
