@@ -41,7 +41,7 @@ void Program::add_variable(const Variable& variable) {
   expect(variable.file < files_.size() && variable.host.begin <= variable.host.end &&
              variable.host.size() <= UINT32_MAX,
          "it names no variable of this program");
-  variables_.try_emplace(variable.host.begin, std::move(variable));
+  variables_.try_emplace(variable.host.begin, variable);
   all_variables_found_ = false;
 }
 
