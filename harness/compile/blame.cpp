@@ -132,7 +132,8 @@ class Blame {
 
   bool is_on_device() const {
     return line_.file != nullptr && line_.first < line_.end &&
-           sources_.spaces().is_in_device_code(line_.file->tokens, line_.end - 1);
+           sources_.spaces().is_in_device_code(line_.file->tokens,
+                                               line_.at.value_or(line_.end - 1));
   }
 
   bool has_launch() const { return line_.spells({"<", "<", "<"}); }

@@ -210,7 +210,8 @@ class LogReader {
       diagnostic.outside_file = line.substr(0, line.find_first_of(":("));
     for (size_t i = index + 1; i < lines_.size() && !error_message(lines_[i]); ++i) {
       const std::optional<Place> other = place_in_context(lines_[i]);
-      const auto note = text_after(lines_[i], ": note: ");
+      auto note = text_after(lines_[i], ": note: ");
+      if (note) take_tags(*note);
       diagnostic.concerns_cuda |= note && speaks_of_cuda(lines_[i]);
       if (other && !place) {
         place = other;
@@ -237,6 +238,7 @@ class LogReader {
       if (!caller) break;
     }
     if (!name || !caller) return std::nullopt;
+    take_tags(*caller);
     return printable_line(fmt::format("reference to __host__ function {} in {}", *name, *caller));
   }
 

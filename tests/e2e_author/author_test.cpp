@@ -42,10 +42,13 @@ TEST_F(NewLab, VerifyNamesEachKindOfFault) {
   replace("labs/add/lab.yaml", "absolute: 1e-6", "absolute: 1000");
   replace("labs/add/lab.yaml", "finding: out-of-bounds", "finding: shared-race");
   replace("labs/add/lab.yaml", "require: global_load_sectors <=", "require: global_load_sectors >");
+  EXPECT_THAT(verify().out,
+              ContainsRegex("FAIL +committed data +expected/add/one-value/output.raw"));
+
+  // Nothing is graded against stale data.
+  here.write("expected/add/one-value/by-hand", "");
   const Outcome outcome = verify();
   EXPECT_EQ(outcome.status, 2) << outcome;
-  EXPECT_THAT(outcome.out,
-              ContainsRegex("FAIL +committed data +expected/add/one-value/output.raw"));
   EXPECT_THAT(outcome.out, ContainsRegex("FAIL +all-zero answer +passes one-value"));
   EXPECT_THAT(outcome.out, ContainsRegex("FAIL +solutions/right.cu +misses the rule coalesced"));
   EXPECT_THAT(outcome.out, HasSubstr("should get shared-race, but gets out-of-bounds"));

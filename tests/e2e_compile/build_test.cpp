@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "backend/backend.h"
 #include "backend/recipes.h"
 #include "base/error.h"
 #include "compile/staged_build.h"
@@ -25,15 +26,10 @@ class Building : public testing::Test {
     const Build built = backend::build(request);
     if (!built.program) return built.findings.front().message + "\n" + built.log;
     const TempDir folder;
-    sandbox::Command command{.arguments = {built.program->executable},
-                             .folder = folder.path(),
-                             .readable = built.program->read_only,
-                             .gpu = request.target == Target::gpu};
-    for (const std::string& setting : built.program->environment) {
-      command.environment[setting.substr(0, setting.find('='))] =
-          setting.substr(setting.find('=') + 1);
-    }
-    const sandbox::Outcome outcome = sandbox::run(command);
+    const backend::Backend& device =
+        request.target == Target::gpu ? backend::nvidia_gpu() : backend::virtual_gpu();
+    const sandbox::Outcome outcome =
+        device.execute(backend::job_for({&device, *built.program}, {}, folder.path())).outcome;
     EXPECT_TRUE(outcome.succeeded()) << outcome.errors;
     return outcome.output;
   }
@@ -144,7 +140,20 @@ TEST_F(Building, TakesWhatNvccAcceptsAndClangRefuses) {
   hide_nvcc();
   EXPECT_EQ(
       output_of(one_file(read_file(test::source_dir() / "tests/e2e_compile/nvcc_accepts.cu"))),
-      "kernel: 21 1 2 7 5 3\nhost: 0 3 0 2 ab 8\n");
+      "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\n");
+}
+
+TEST_F(Building, SuppliesTheHelpersOfNvidiasSamples) {
+  EXPECT_EQ(output_of({.files = {{"a.cpp", R"(
+    #include "../../common/inc/helper_cuda.h"
+    #include <helper_functions.h>
+    #include <helper_math.h>
+    int main() {
+      const char* words[] = {"a", "--size=7"};
+      checkCudaErrors(cudaSetDevice(findCudaDevice(2, words)));
+      printf("%d %g", getCmdLineArgumentInt(2, words, "size"), length(make_float2(3, 2) * make_float2(1, 2)));
+    })"}}}),
+            "7 5");
 }
 
 TEST_F(Building, LeavesUngradedWhatOnlyAnotherCompilerAccepts) {

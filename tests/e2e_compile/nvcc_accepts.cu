@@ -1,11 +1,7 @@
 // Kinds of code that nvcc accepts, with warnings at most, and that clang alone refuses.
 #include <cooperative_groups.h>
-#include <helper_cuda.h>
-#include <helper_functions.h>
-#include <helper_math.h>
 
 #include <cstdio>
-#include <string>
 
 #ifdef __CUDA_ARCH__
 #define ON_DEVICE __host__ __device__
@@ -52,24 +48,26 @@ void kernel(int* out, int n) {
 #pragma unroll n
   for (int i = 0; i < n; i++) kept += cube(i) * 7;
   out[3] = early(kept) + (int)out % 4;
-  out[4] = length(make_float2(3, 2) * make_float2(1, 2));
-  out[5] = cooperative_groups::this_grid().dim_threads().x;
-  __nv_atomic_fetch_add(&out[5], 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+  out[4] = cooperative_groups::this_grid().dim_threads().x;
+  __nv_atomic_fetch_add(&out[4], 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
   if (n == 0) printf("%d", blockDim);
 }
 
+struct Text {
+  ~Text() {}
+};
+
 int main(int argc, char* argv) {
   int* out;
-  int got[6];
-  checkCudaErrors(cudaMalloc(&out, sizeof got));
+  int got[5];
+  cudaMalloc(&out, sizeof got);
   kernel<<<1, 1>>>(out, 2);
-  getLastCudaError("kernel");
   cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
-  printf("kernel: %d %d %d %d %d %d\n", got[0], got[1], got[2], got[3], got[4], got[5]);
+  printf("kernel: %d %d %d %d %d\n", got[0], got[1], got[2], got[3], got[4]);
 
   int n = 3;
   int zeros[n] = {0}, table[n][2] = {{1, 2}, {3}};
   char text[n] = "ab";
-  if (n == 0) printf("%s %d", std::string("a"), 'ы');
+  if (n == 0) printf("%s %d", Text(), 'ы');
   printf("host: %d %d %d %d %s %d\n", zeros[2], table[1][0], table[1][1], table[0][1], text, cube(2));
 }
