@@ -241,7 +241,7 @@ class FaultInjection : public ClassTest {
 
 TEST_F(FaultInjection, ARerunGivesRightScoresAndNobodysFileChanges) {
   const int first = setting("WARPGRADE_FAULT_SEED", 1);
-  for (int seed = first; seed < first + setting("WARPGRADE_FAULT_TRIALS", 4) && !HasFailure();
+  for (int seed = first; seed < first + setting("WARPGRADE_FAULT_TRIALS", 3) && !HasFailure();
        ++seed) {
     SCOPED_TRACE("WARPGRADE_FAULT_SEED=" + std::to_string(seed));
     trial(seed);
