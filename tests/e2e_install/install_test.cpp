@@ -34,11 +34,15 @@ class InstalledTree : public testing::Test {
                                "_grade; echo \"${COMPREPLY[*]}\""});
   }
 
+  void check_grading();
+  void check_man_page_and_completion();
+  void check_wb_for_build_tools();
+
   Workspace workspace;
   fs::path prefix = workspace.path() / "moved";
 };
 
-TEST_F(InstalledTree, GradesLabSevenAndPointsAtNothingOutsideItself) {
+void InstalledTree::check_grading() {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(prefix)) {
     EXPECT_FALSE(entry.is_symlink()) << entry.path();
   }
@@ -49,7 +53,7 @@ TEST_F(InstalledTree, GradesLabSevenAndPointsAtNothingOutsideItself) {
   EXPECT_EQ(result["submissions"][0]["score"], result["submissions"][0]["max_score"]);
 }
 
-TEST_F(InstalledTree, HasAManPageAndCompletion) {
+void InstalledTree::check_man_page_and_completion() {
   const std::string page = read_file(prefix / "share/man/man1/grade.1");
   EXPECT_THAT(page, testing::StartsWith(".TH GRADE 1"));
   EXPECT_THAT(page, HasSubstr("grade doctor"));
@@ -62,7 +66,7 @@ TEST_F(InstalledTree, HasAManPageAndCompletion) {
   EXPECT_EQ(completions("lab7 ''"), "\n") << "the shell then offers files";
 }
 
-TEST_F(InstalledTree, OffersWbToCMakeAndPkgConfig) {
+void InstalledTree::check_wb_for_build_tools() {
   workspace.write("prog.cpp", "#include <wb.h>\nint main() { wbLog(TRACE, \"linked\"); }\n");
   workspace.write("CMakeLists.txt", R"(
     cmake_minimum_required(VERSION 3.22)
@@ -80,6 +84,13 @@ TEST_F(InstalledTree, OffersWbToCMakeAndPkgConfig) {
   workspace.environment["PKG_CONFIG_PATH"] = prefix / "lib/pkgconfig";
   expect_success({"sh", "-c", "$0 prog.cpp $(pkg-config --cflags --libs wb) -o prog", COMPILER});
   EXPECT_THAT(expect_success({"./prog"}), HasSubstr("linked"));
+}
+
+// One test, since installing takes longer than any of its parts.
+TEST_F(InstalledTree, StandsAloneGradesAndServesTheShellAndBuildTools) {
+  check_grading();
+  check_man_page_and_completion();
+  check_wb_for_build_tools();
 }
 
 }  // namespace
