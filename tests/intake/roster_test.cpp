@@ -233,8 +233,8 @@ TEST_F(Class, AClonesTimeIsThatOfTheLastCommitToItsProgram) {
       "-c user.email=a@example.org commit -qm.; } && c lab7 2026-03-01T10:00:00+03:00 && c . "
       "2026-04-01T10:00:00Z && "
       "echo '[broken' >.git/config";
-  if (std::system("git --version >/dev/null") != 0)
-    GTEST_SKIP() << "git is not installed";   // NOLINT(bugprone-command-processor)
+  // NOLINTNEXTLINE(bugprone-command-processor)
+  if (std::system("git --version >/dev/null") != 0) GTEST_SKIP() << "git is not installed";
   ASSERT_EQ(std::system(script.c_str()), 0);  // NOLINT(bugprone-command-processor)
   const Roster roster(folder, wanted_);
   const Roster::Extras extras = roster.extras_of(roster.students()[0]);
