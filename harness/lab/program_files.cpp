@@ -12,7 +12,7 @@ std::vector<std::string> included_by(const std::string& bytes) {
   const std::string text = source::plain_source(bytes);
   std::vector<std::string> names;
   for (const source::Token& token : source::Tokens(text)) {
-    if (token.kind != source::TokenKind::header_name || !token.text.starts_with('"')) continue;
+    if (token.kind != source::TokenKind::header_name) continue;
     std::ranges::replace(names.emplace_back(token.text.substr(1, token.text.size() - 2)), '\\',
                          '/');
   }

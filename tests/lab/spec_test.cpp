@@ -229,7 +229,7 @@ TEST_F(Fingerprint, FollowsWhatAffectsRunningAndNotPoints) {
   std::string previous = original;
   for (const char* file : {"labs/demo/program.cpp", "labs/demo/helper.h", "expected/demo/plain/x",
                            "labs/demo/supplied/driver.c"}) {
-    put(file, "changed");
+    put(file, "#include <helper.h>\n");
     const std::string now = fingerprint(load(spec));
     EXPECT_NE(now, previous) << file;
     previous = now;
