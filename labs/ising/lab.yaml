@@ -77,9 +77,9 @@ rules:
     hint: Use blocks of 128 to 1,024 threads, and only as many blocks as the lattice needs.
     points: 10
     cases: [many-blocks]
-    # A launch that only flips a spin, or adds up a few sums, may be as small as it likes.
+    # A launch that does not sweep the lattice, such as one that flips a spin, may be tiny.
     require: >
-      (threads / blocks >= 64 or (blocks <= 1 and instructions <= 2000)) and
+      (threads / blocks >= 64 or (blocks <= 1 and global_loads <= rows * cols / 2)) and
       threads <= 4 * rows * cols
 
 speed:

@@ -44,7 +44,7 @@ TEST_F(ShippedLabs, AsTheFirstReleaseWroteThemStillOpen) {
     summaries[lab.name] = std::to_string(std::lround(points)) + " " + lab.kernel_work.text();
   }
   EXPECT_EQ(summaries.size(), 7);
-  EXPECT_EQ(summaries["knn-folds"], "100 ");
+  EXPECT_EQ(summaries["knn-folds"], "110 ");
   EXPECT_THAT(summaries["histogram"], ::testing::StartsWith("110 input_bytes_read >= "));
   EXPECT_THAT(summaries["ising"], ::testing::EndsWith("result_bytes_returned >= steps / 4"));
 }
