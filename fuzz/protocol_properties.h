@@ -109,6 +109,7 @@ class RequestMaker {
     vgpu::protocol::Launch launch{{0, choose(8) == 0 ? "poll" : "add"}, {1, 1, 1}, {32, 1, 1}};
     launch.arguments =
         launch.kernel.symbol == "poll" ? bytes_of(address()) : bytes_of(address(), address(), 1);
+    if (choose(8) == 0) (*this)(launch.block, launch.shared_bytes);
     send(launch);
   }
 

@@ -17,7 +17,8 @@ auto is_malformed(const std::string& reason) {
 template <class Request>
 std::vector<Finding> findings_after(const Request& request) {
   fuzz::ServedDevice device({});
-  EXPECT_THROW(device.ask(request), LinkClosed);
+  // A launch is answered before it is carried out.
+  EXPECT_THROW((device.ask(request), device.ask(protocol::FreeBytes{})), LinkClosed);
   return device.finish().findings;
 }
 
