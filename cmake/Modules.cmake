@@ -39,6 +39,8 @@ function(warpgrade_common_settings target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/harness)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-restrict>
+    # clang 19 reports a call inside libstdc++ 12's own stable_sort. g++ still reports ours.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>)
 endfunction()
 
