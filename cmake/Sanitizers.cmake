@@ -5,6 +5,8 @@
 # of their own or none, and could not load libraries built with this one.
 if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
   add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=undefined)
+  # libstdc++ 12's stable_sort calls a function that it deprecates, and clang 19 blames the caller.
+  add_compile_options(-Wno-deprecated-declarations)
   add_link_options(-fsanitize=address,undefined)
   set(WARPGRADE_TREE ${PROJECT_BINARY_DIR}/unused)
 endif()
