@@ -41,8 +41,6 @@ function(warpgrade_common_settings target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -Wno-restrict>
     # clang 19 reports a call inside libstdc++ 12's own stable_sort. g++ still reports ours.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
-    # clang blames std::stable_sort's callers for a deprecated call inside GCC 12's library.
-    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>)
 endfunction()
 
