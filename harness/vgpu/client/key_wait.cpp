@@ -15,11 +15,12 @@ constexpr int kTicksBeforeAsking = 4;
 constexpr int kTicksOfReading = 3;
 
 int ticks_since_end = 0;
+int tries_left = 3;
 bool cin_had_ended = false;
 bool has_pressed_enter = false;
 
 void forget_end_of_input() {
-  cin_had_ended = std::cin.eof();
+  cin_had_ended = cin_had_ended || std::cin.eof();
   ::clearerr_unlocked(stdin);
   if (cin_had_ended) std::cin.clear();
 }
@@ -41,12 +42,14 @@ void press_enter() {
 
 /// Only another read sets the mark of the end again, so clearing it shows whether one was made.
 bool spins_on_ended_input() {
-  constexpr int kNeverAgain = -1;
-  if (ticks_since_end == kNeverAgain) return false;
-  const bool has_ended = ::feof_unlocked(stdin) != 0 || std::cin.eof();
+  if (tries_left == 0) return false;
+  // A read of std::cin that the last tick interrupted fails, but does not mark the end again.
+  const bool has_ended =
+      ::feof_unlocked(stdin) != 0 || std::cin.eof() || (cin_had_ended && std::cin.fail());
   if (!has_ended && ticks_since_end >= kTicksBeforeAsking) {
     restore_end_of_input();
-    ticks_since_end = kNeverAgain;
+    ticks_since_end = 0;
+    --tries_left;
   }
   if (!has_ended || ++ticks_since_end < kTicksBeforeAsking) return false;
   if (ticks_since_end == kTicksBeforeAsking + kTicksOfReading) {
