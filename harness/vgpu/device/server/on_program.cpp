@@ -20,7 +20,7 @@ std::string add_variable(Session& session, const protocol::AddVariable& request)
     expect(variable.managed != nullptr, "two variables overlap");
     variable.managed->name = request.symbol;
   }
-  session.program.add_variable(std::move(variable));
+  session.program.add_variable(variable);
   return request.wants_value ? session.program.first_value(request.file, request.symbol) : "";
 }
 
