@@ -1,5 +1,6 @@
 #include "vgpu/client/key_wait.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -30,6 +31,11 @@ void restore_end_of_input() {
   if (cin_had_ended) std::cin.setstate(std::ios::eofbit | std::ios::failbit);
 }
 
+bool has_unread_keys() {
+  int count = 0;
+  return has_pressed_enter && ::ioctl(STDIN_FILENO, FIONREAD, &count) == 0 && count > 0;
+}
+
 void press_enter() {
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) return;
@@ -43,6 +49,11 @@ void press_enter() {
 /// Only another read sets the mark of the end again, so clearing it shows whether one was made.
 bool spins_on_ended_input() {
   if (tries_left == 0) return false;
+  // An interrupted call can write the old marks back, so they are cleared until the keys are read.
+  if (has_unread_keys()) {
+    forget_end_of_input();
+    return false;
+  }
   // A read of std::cin that the last tick interrupted fails, but does not mark the end again.
   const bool has_ended =
       ::feof_unlocked(stdin) != 0 || std::cin.eof() || (cin_had_ended && std::cin.fail());
