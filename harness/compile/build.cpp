@@ -29,7 +29,7 @@ struct Attempt {
 
 std::string key_of(const Request& request) {
   Hasher hasher;
-  hasher.add(toolchain_identity(request.target));
+  hasher.add(toolchain_identity(request.target)).add(request.checks_host ? "" : "unchecked");
   for (const auto* files : {&request.files, &request.supplied}) {
     hasher.add(std::to_string(files->size()));
     for (const source::SourceFile& file : *files) hasher.add(file.name).add(file.bytes);

@@ -34,6 +34,8 @@ struct Request {
   std::vector<fs::path> include_dirs;
   /// Static libraries to link, such as one in lib_dir(). The wb library is always linked.
   std::vector<fs::path> libraries;
+  /// False leaves the checks out of host code and optimises it, to learn what time it needs.
+  bool checks_host = true;
   /// Rebuilds even what the cache holds. Precompiled headers stay cached.
   bool rebuild = false;
   /// Processor seconds that one compiler step may take before the compile counts as endless.

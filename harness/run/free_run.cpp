@@ -12,6 +12,7 @@
 #include "run/declarations.h"
 #include "run/programs.h"
 #include "run/schedule.h"
+#include "run/slowdown.h"
 #include "run/too_large.h"
 #include "score/score.h"
 #include "source/constants.h"
@@ -94,10 +95,26 @@ std::string copy_of_standard_input() {
 }
 
 model::CaseEvidence evidence_of(const backend::Execution& execution) {
-  return {.name = kFreeRunTest,
-          .output_right = true,
-          .findings = backend::findings_of(execution, false),
-          .profile = execution.transcript.profile};
+  model::CaseEvidence seen{.name = kFreeRunTest,
+                           .output_right = true,
+                           .findings = backend::findings_of(execution, false),
+                           .profile = execution.transcript.profile};
+  seen.cpu_seconds = execution.outcome.cpu_seconds;
+  return seen;
+}
+
+/// The program has shown its output already, so it is not run again with more time.
+void excuse_slow_checks(model::CaseEvidence& seen, const Programs& programs, FreeRun run) {
+  run.in_place = false;
+  const auto quietly = [&](const backend::Launch& launch, const lab::Limits& /*limits*/) {
+    const RunFolder folder(run);
+    backend::Job job = free_job(launch, run, folder);
+    // Only a file can be read again. A program that lacks its input fails, and keeps its timeout.
+    if (fs::is_regular_file("/dev/stdin")) job.command.input = read_file("/dev/stdin");
+    return evidence_of(launch.backend->execute(std::move(job)));
+  };
+  if (checks_took_the_time(seen, programs, run.limits, quietly))
+    excuse_timeout(seen, "Raise --seconds.");
 }
 
 /// Checks a program that is about to run on a real GPU. Only that run's files are saved.
@@ -162,6 +179,7 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   const backend::Execution execution = programs.main->backend->execute(std::move(job));
   std::ranges::move(folder.save(), std::back_inserter(evidence.notes));
   model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
+  excuse_slow_checks(seen, programs, run);
   if (ended_as_too_large(execution)) explain_size(seen.findings);
   if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
   if (checked) adopt_findings(seen, std::move(*checked));

@@ -9,6 +9,7 @@
 #include "run/control.h"
 #include "run/library_trials.h"
 #include "run/schedule.h"
+#include "run/slowdown.h"
 
 namespace warpgrade::run {
 namespace {
@@ -61,8 +62,13 @@ std::vector<model::CaseEvidence> Observer::run_on(std::optional<backend::Launch>
   for (const RanCase& ran : cases) limits.push_back(ran.test->spec().limits);
   return run_cases(limits, options_.jobs, [&](size_t turn, const lab::Limits& allowed) {
     const LoadedCase& test = *cases[turn].test;
-    model::CaseEvidence seen =
-        attempt_case(lab_, test.prepared(), *(cases[turn].programs->*launch), allowed).evidence;
+    const Programs& programs = *cases[turn].programs;
+    const auto attempt = [&](const backend::Launch& program, const lab::Limits& within) {
+      return attempt_case(lab_, test.prepared(), program, within).evidence;
+    };
+    const bool decides = launch == &Programs::main && allowed.seconds == limits[turn].seconds;
+    model::CaseEvidence seen = decides ? run_allowing_for_checks(programs, allowed, attempt)
+                                       : attempt(*(programs.*launch), allowed);
     seen.sizes = test.sizes();
     if (!seen.output_right && !test.spec().secret) seen.input = test.describe_input();
     return seen;

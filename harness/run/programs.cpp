@@ -23,6 +23,15 @@ std::string first_error_of(const std::vector<Finding>& findings) {
   return error == findings.end() ? "it did not build" : error->message;
 }
 
+std::optional<backend::Launch> build_unchecked(compile::Request request,
+                                               const backend::Backend* backend) {
+  request.target = backend->recipe().target;
+  request.checks_host = false;
+  const compile::Build built = compile::build(request, backend->recipe());
+  if (!built.program) return std::nullopt;
+  return backend::Launch{backend, *built.program, request.sandbox};
+}
+
 }  // namespace
 
 Programs build_programs(compile::Request request, const backend::Backend& backend,
@@ -47,6 +56,9 @@ Programs build_programs(compile::Request request, const backend::Backend& backen
   if (!builds[0].program) return programs;
 
   programs.main = {&backend, *builds[0].program, options.sandbox};
+  if (programs.main_is_inspected()) {
+    programs.unchecked = std::async(std::launch::deferred, build_unchecked, request, &backend);
+  }
   programs.sources = std::move(request.files);
   if (builds.size() > 1 && builds[1].program) {
     programs.twin = {inspector, *builds[1].program, options.sandbox};

@@ -2,6 +2,7 @@
 
 // Builds a submission for a back end, and decides who will supply its findings.
 
+#include <future>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct Programs {
   std::optional<backend::Launch> main;
   /// The same source on the back end's inspector, where that is another back end.
   std::optional<backend::Launch> twin;
+  /// The main program with no checks in its host code, built when it is first asked for. Not valid
+  /// where the main program has none.
+  std::shared_future<std::optional<backend::Launch>> unchecked;
   /// For placing an outside tool's findings.
   std::vector<source::SourceFile> sources;
 

@@ -58,7 +58,7 @@ Arguments clang_command() {
 
 /// Unoptimised, because that is quickest to build, gives exact lines and hides no fault. Unset
 /// locals are zero, so that a program's result does not depend on what its stack held.
-Arguments host_code_flags() {
+Arguments checked_host_flags() {
   return {"-O0", "-gline-tables-only", "-fno-pic", "-fno-omit-frame-pointer",
           "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-fsanitize=address",
           "-fsanitize-recover=address", "-fsanitize-address-use-after-return=never",
@@ -72,11 +72,18 @@ Arguments host_code_flags() {
           "-mllvm", "-asan-use-stack-safety=0"};
 }
 
+/// As for a real GPU, except that a loop which never ends must not be optimised away.
+Arguments unchecked_host_flags() {
+  return {"-O2",     "-fno-pic",          "-ftrivial-auto-var-init=zero",   "-ffp-contract=off",
+          "-fwrapv", "-fno-finite-loops", "-fno-delete-null-pointer-checks"};
+}
+
 class CpuBuild {
  public:
   explicit CpuBuild(const StagedBuild& staged)
       : staged_(staged),
         optimises_host_(
+            staged.request().checks_host &&
             std::ranges::any_of(staged.sources().files(), [](const compile::File& file) {
               return !file.supplied && source::has_nested_host_loops(file.tokens);
             })) {}
@@ -107,6 +114,10 @@ class CpuBuild {
 
  private:
   static std::string ptx_name(const Unit& unit) { return fmt::format("unit{}.ptx", unit.file); }
+
+  Arguments host_code_flags() const {
+    return staged_.request().checks_host ? checked_host_flags() : unchecked_host_flags();
+  }
 
   Arguments front_end(Language language, Pass pass) const {
     Arguments flags =

@@ -1,0 +1,67 @@
+// Programs that need more than we can give them are not wrong.
+
+#include <gmock/gmock.h>
+
+#include "support/grade.h"
+
+namespace warpgrade::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// Its host code takes a second and a half with our checks, and no time without them.
+constexpr const char* kSlowWhenChecked = R"(#include <cstdio>
+#include <ctime>
+__global__ void answer(int* cell) { *cell = 42; }
+int main() {
+  while (__has_feature(address_sanitizer) && clock() < CLOCKS_PER_SEC * 3 / 2) {}
+  int value, *cell;
+  cudaMalloc(&cell, sizeof *cell);
+  answer<<<1, 1>>>(cell);
+  cudaMemcpy(&value, cell, sizeof value, cudaMemcpyDeviceToHost);
+  cudaFree(cell);
+  return value != 42;
+}
+)";
+
+constexpr const char* kHugeProduct = R"(#define N 8191
+__global__ void multiply(const float* a, const float* b, float* c) {
+  const int column = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+  if (column >= N || (GUARDED && row >= N)) return;
+  float sum = 0;
+  for (int k = 0; k < N; ++k) sum += a[row * N + k] * b[k * N + column];
+  c[row * N + column] = sum;
+}
+int main() {
+  float* cells[3];
+  for (float*& each : cells) cudaMalloc(&each, 4ul * N * N), cudaMemset(each, 0, 4ul * N * N);
+  multiply<<<dim3(N / 16 + 1, N / 16 + 1), dim3(16, 16)>>>(cells[0], cells[1], cells[2]);
+  return cudaDeviceSynchronize();
+}
+)";
+
+TEST(Oversized, OurChecksOfHostCodeCostNoPoints) {
+  const Workspace here;
+  here.write("slow.cu", kSlowWhenChecked);
+  here.write("labs/slow/lab.yaml", "version: 1\nrun: self-check\nlimits: {time: 1s}\n");
+  const Outcome graded = here.grade_json({"slow", "slow.cu"});
+  EXPECT_EQ(graded.submission()["score"], 100) << graded;
+
+  const Outcome run = here.grade_json({"run", "slow.cu", "--seconds", "1"});
+  EXPECT_EQ(error_kinds(run.submission()), Words{"unsupported"}) << run;
+  EXPECT_THAT(run.out, HasSubstr("--seconds"));
+}
+
+TEST(Oversized, AHugeLaunchIsUngradedUnlessItsLastBlocksHaveAFault) {
+  const Workspace here;
+  here.write("huge.cu", kHugeProduct);
+  const Outcome right = here.grade_json({"run", "huge.cu", "-DGUARDED=true"});
+  EXPECT_EQ(right.submission()["status"], "ungraded") << right;
+  EXPECT_THAT(right.out, HasSubstr("--set N="));
+
+  const Outcome wrong = here.grade_json({"run", "huge.cu", "-DGUARDED=false"});
+  EXPECT_EQ(error_kinds(wrong.submission()), Words{"out-of-bounds"}) << wrong;
+}
+
+}  // namespace
+}  // namespace warpgrade::test
