@@ -113,12 +113,13 @@ __device__ void put(const Fetched& fetched, Slice& slice) {
 }
 
 // A thread's cells come in squares of 4 x 4, interleaved with those of the other lanes, so that
-// the lanes of a warp read adjacent words. This is the corner of its first square.
+// the lanes of a warp read adjacent words. Four neighbouring lanes take 2 x 2 squares, so that they
+// share what they read of both A and B. This is the corner of a thread's first square.
 __device__ Position first_square() {
   constexpr int kWarpsAcross = kBlockColumns / kWarpColumns;
   const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
-  return {warp / kWarpsAcross * kWarpRows + 4 * (lane / kLaneColumns),
-          warp % kWarpsAcross * kWarpColumns + 4 * (lane % kLaneColumns)};
+  return {warp / kWarpsAcross * kWarpRows + 4 * (lane / (2 * kLaneColumns) * 2 + lane % 2),
+          warp % kWarpsAcross * kWarpColumns + 4 * (lane / 2 % kLaneColumns)};
 }
 
 __device__ Operands read_operands(const Slice& slice, int step, Position corner) {
@@ -138,11 +139,14 @@ __device__ Operands read_operands(const Slice& slice, int step, Position corner)
 
 using Sums = float[kThreadRows][kThreadColumns];
 
+// Every other row runs backwards, so that each multiply-add has an operand in common with the one
+// before, which the hardware then does not fetch from the register file again.
 __device__ void multiply_add(const Operands& operands, Sums& sums) {
 #pragma unroll
-  for (int j = 0; j < kThreadColumns; ++j) {
+  for (int i = 0; i < kThreadRows; ++i) {
 #pragma unroll
-    for (int i = 0; i < kThreadRows; ++i) {
+    for (int turn = 0; turn < kThreadColumns; ++turn) {
+      const int j = i % 2 == 0 ? turn : kThreadColumns - 1 - turn;
       sums[i][j] += element(operands.a[i / 4], i % 4) * element(operands.b[j / 4], j % 4);
     }
   }
