@@ -5,6 +5,8 @@
 // each of its fields.
 
 #include "served_device.h"
+#include "vgpu/libraries/request.h"
+#include "vgpu/protocol/libraries.h"
 #include "vgpu/protocol/streams.h"
 
 namespace warpgrade::fuzz {
@@ -26,6 +28,7 @@ class RequestMaker {
   void send_one() {
     using namespace vgpu::protocol;
     if (choose(3) == 0) return choose(2) == 0 ? send_sound_launch() : send_sound_copy();
+    if (choose(6) == 0) return send_library_call();
     send_one_of<Allocate, SharePages, OpenToKernels, Free, FindBuffer, FreeBytes, HostAccess,
                 HandIn, Copy, Fill, AddFile, AddVariable, FindVariable, UseStandIn, DescribeKernel,
                 AllowSharedMemory, Launch, Limit, Reset, Finish, CreateStream, DescribeStream,
@@ -119,6 +122,28 @@ class RequestMaker {
     (*this)(copy.unset);
     if (choose(4) == 0) (*this)(copy.to.valid_end, copy.from.valid_end, copy.stream);
     send(copy);
+  }
+
+  /// A sound operation on 4 x 4 matrices, with a few of its words replaced.
+  void send_library_call() {
+    using namespace vgpu::libraries;
+    Request request{static_cast<Operation>(choose(12)), static_cast<uint8_t>(choose(5))};
+    for (View* view : {&request.a, &request.b, &request.c, &request.d, &request.sparse.major,
+                       &request.sparse.minor}) {
+      *view = {.address = address(), .rows = 4, .columns = 4, .column_step = 4};
+      if (choose(2) == 0) view->columns = 1;
+      view->type = static_cast<Element>(choose(4) == 0 ? choose(26) : 0);
+      view->home = choose(8) == 0 ? static_cast<Home>(choose(5)) : Home::device;
+      view->part = static_cast<Part>(choose(4) == 0 ? choose(4) : 0);
+    }
+    request.sparse.rows = request.sparse.columns = request.transform.size[2] = 4;
+    std::string bytes = fuzz::bytes_of(request);
+    for (size_t left = choose(4); left > 0; --left) {
+      // The second word is the batch, which only takes time.
+      const size_t word = 2 + choose(bytes.size() / 8 - 2);
+      bytes.replace(8 * word, 8, fuzz::bytes_of(number()));
+    }
+    send(vgpu::protocol::CallLibrary{0, bytes});
   }
 
   void send(const auto& request) {
