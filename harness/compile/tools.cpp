@@ -73,12 +73,12 @@ void hash_folder(Hasher& hasher, const fs::path& folder) {
 }
 
 std::optional<std::string> recall(const std::string& key) {
-  return store::read_sealed(cache_dir("tools") / key);
+  return store::read_sealed(cache_dir("toolchains") / key);
 }
 
 void remember(const std::string& key, std::string_view answer) {
   try {
-    store::write_sealed(cache_dir("tools") / key, answer);
+    store::write_sealed(cache_dir("toolchains") / key, answer);
   } catch (const GraderFailure&) {
     return;  // the next run asks again
   }
