@@ -26,7 +26,8 @@ bool checks_took_the_time(const model::CaseEvidence& seen, const Programs& progr
 
 void excuse_timeout(model::CaseEvidence& seen, const std::string& hint) {
   std::erase_if(seen.findings, [](const Finding& finding) {
-    return finding.kind == Kind::timeout || (finding.kind == Kind::crash && finding.place.line == 0);
+    return finding.kind == Kind::timeout ||
+           (finding.kind == Kind::crash && finding.place.line == 0);
   });
   seen.findings.push_back(
       {.kind = Kind::unsupported,
