@@ -151,13 +151,14 @@ Arguments StagedBuild::library_flags() const {
 }
 
 void StagedBuild::run(Progress& progress, const Arguments& command,
-                      const std::vector<fs::path>& readable) const {
+                      const std::vector<fs::path>& readable, Reads reads) const {
   if (progress.failed) return;
   sandbox::Command step{.arguments = command,
                         .folder = scratch_->path(),
                         .writable = {product_->path()},
                         .readable = readable,
-                        .merge_errors = true};
+                        .merge_errors = true,
+                        .is_tame = reads == Reads::compiled && target_ == Target::cpu};
   for (const char* name : {"wb", "compat"}) step.readable.push_back(header_folder(name));
   for (const auto* paths : {&request_.include_dirs, &request_.libraries}) {
     for (const fs::path& path : *paths) step.readable.push_back(fs::weakly_canonical(path));
@@ -207,7 +208,7 @@ void StagedBuild::link(Progress& progress, const Arguments& linker,
                  : target_ == Target::cpu ? *find_clang()
                                           : *find_host_compiler());
   Progress plain;
-  run(plain, command, readable);
+  run(plain, command, readable, Reads::compiled);
 
   // A C driver cannot call a function that a CUDA file defines without extern "C". Whether that
   // shows depends on how a course builds the driver, so it costs nothing here.
@@ -219,7 +220,7 @@ void StagedBuild::link(Progress& progress, const Arguments& linker,
   }
   if (!aliases.empty()) {
     Progress aliased;
-    run(aliased, command + aliases, readable);
+    run(aliased, command + aliases, readable, Reads::compiled);
     if (!aliased.failed) return;
   }
   if (plain.failed && !plain.cause && !absent.empty()) {

@@ -55,9 +55,12 @@ class StagedBuild {
   /// The wb library and the request's, found at run time where they lie now.
   Arguments library_flags() const;
 
+  /// A source can name any file for its compiler to open. What a compiler made of it cannot.
+  enum class Reads : bool { source, compiled };
+
   /// Throws GraderFailure if the compiler crashes or the disk is full.
-  void run(Progress& progress, const Arguments& command,
-           const std::vector<fs::path>& readable = {}) const;
+  void run(Progress& progress, const Arguments& command, const std::vector<fs::path>& readable = {},
+           Reads reads = Reads::source) const;
 
   /// Links the units' objects, which follow `linker`, into the product.
   void link(Progress& progress, const Arguments& linker, const Arguments& libraries) const;

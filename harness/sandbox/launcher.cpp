@@ -50,6 +50,7 @@ Launcher unconfined_launcher(const Command& command, const fs::path& folder) {
   plan.settings.limits = command.limits;
   plan.settings.channel = command.channel;
   plan.settings.link = command.link.has_value();
+  plan.settings.is_tame = command.is_tame;
   plan.folder = fs::absolute(folder);
   plan.program = locate_program(command, plan.folder);
   plan.arguments = command.arguments;

@@ -34,6 +34,7 @@ struct Plan {
     unsigned user = 0;  ///< whom the program must run as, if not zero
     bool channel = false;
     bool link = false;
+    bool is_tame = false;
   } settings;
   std::string program;
   std::string folder;

@@ -74,6 +74,13 @@ Mechanism forced_mechanism(const std::string& names) {
   throw UsageError("WARPGRADE_SANDBOX: " + reasons);
 }
 
+Mechanism mechanism_for(const Command& command) {
+  if (command.mechanism) return *command.mechanism;
+  const bool may_choose = command.is_tame && variable("WARPGRADE_SANDBOX").empty();
+  return may_choose && why_unavailable(Mechanism::landlock).empty() ? Mechanism::landlock
+                                                                    : default_mechanism();
+}
+
 }  // namespace
 
 std::string_view name_of(Mechanism mechanism) {
@@ -84,11 +91,15 @@ std::string_view name_of(Mechanism mechanism) {
 
 std::string why_unavailable(Mechanism mechanism) {
   if (mechanism == Mechanism::none) return "";
-  static std::mutex mutex;
-  static std::map<Mechanism, std::string> reasons;
-  const std::scoped_lock lock(mutex);
-  if (!reasons.contains(mechanism)) reasons.emplace(mechanism, try_mechanism(mechanism));
-  return reasons.at(mechanism);
+  struct Trial {
+    std::mutex mutex;
+    std::optional<std::string> reason;
+  };
+  static std::array<Trial, kMechanisms.size()> trials;
+  Trial& trial = trials.at(static_cast<size_t>(mechanism));
+  const std::scoped_lock lock(trial.mutex);
+  if (!trial.reason) trial.reason = try_mechanism(mechanism);
+  return *trial.reason;
 }
 
 Mechanism default_mechanism() {
@@ -101,8 +112,15 @@ Mechanism default_mechanism() {
   return Mechanism::none;
 }
 
+std::future<void> try_mechanisms_ahead() {
+  return std::async(std::launch::async, [] {
+    default_mechanism();
+    mechanism_for({.is_tame = true});
+  });
+}
+
 Outcome run(const Command& command) {
-  const Mechanism mechanism = command.mechanism ? *command.mechanism : default_mechanism();
+  const Mechanism mechanism = mechanism_for(command);
   const TempDir scratch;
   return run_confined(command, mechanism, fs::absolute(scratch.path()));
 }

@@ -2,6 +2,7 @@
 
 // Runs one program, confined and within limits. Everything here may be called from many threads.
 
+#include <future>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ std::string why_unavailable(Mechanism mechanism);
 /// The first that works, of those in $WARPGRADE_SANDBOX or else of all; `user` only by name. Throws
 /// UsageError if the variable names one that is unknown, or none that works.
 Mechanism default_mechanism();
+
+/// Tries the mechanisms that a grading will want, while the caller does something else.
+std::future<void> try_mechanisms_ahead();
 
 /// Keeps a file or folder from every later program, even where it lies inside a readable folder.
 /// Call it for labs, secret seeds, a class and its results. A path that a Command names, at or
@@ -59,6 +63,10 @@ struct Command {
   bool gpu = false;  ///< the GPU's devices and driver, and CUDA_VISIBLE_DEVICES
   /// The system's headers, toolkits and OpenCL drivers. Each is a mount, which slows the start.
   bool toolchains = true;
+  /// It runs none of a student's code and opens no path of theirs. So it needs no private view of
+  /// the machine: unless a mechanism is named it gets Landlock, which starts sooner, and its limits
+  /// are checked less often.
+  bool is_tame = false;
   Limits limits;
   std::optional<Mechanism> mechanism;  ///< default_mechanism() if unset
 };

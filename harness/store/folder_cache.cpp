@@ -35,7 +35,9 @@ std::string digest_of_folder(const fs::path& folder, const std::string& key) {
                                                                                          : "");
     std::ifstream file(entry.path(), std::ios::binary);
     while (file.read(chunk.data(), std::ssize(chunk)) || file.gcount() > 0) {
-      hasher.add(std::string_view(chunk).substr(0, file.gcount()));
+      // Damage is accidental, so a hash that is several times quicker than SHA-256 will do.
+      const std::string_view bytes(chunk.data(), file.gcount());
+      hasher.add(std::to_string(std::hash<std::string_view>()(bytes)));
     }
   }
   return hasher.hex();

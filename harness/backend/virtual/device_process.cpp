@@ -30,14 +30,6 @@ std::string whole_seconds(double seconds) {
   return std::to_string(std::lround(std::ceil(seconds)));
 }
 
-/// The device needs no private view of the machine, and Landlock starts sooner than bubblewrap.
-std::optional<sandbox::Mechanism> mechanism_beside(const sandbox::Command& program) {
-  const bool is_chosen = program.mechanism || std::getenv("WARPGRADE_SANDBOX") != nullptr;
-  if (is_chosen || !sandbox::why_unavailable(sandbox::Mechanism::landlock).empty())
-    return program.mechanism;
-  return sandbox::Mechanism::landlock;
-}
-
 sandbox::Command device_command(const sandbox::Command& program, const DeviceProcess& device,
                                 const fs::path& scratch) {
   const fs::path code = fs::path(program.arguments.front()).parent_path();
@@ -54,8 +46,9 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
       .readable = {code},
       .channel = true,
       .toolchains = false,
+      .is_tame = true,
       .limits = sandbox::Limits::none(),
-      .mechanism = mechanism_beside(program)};
+      .mechanism = program.mechanism};
   for (const LibraryUse use : device.libraries)
     command.environment["WARPGRADE_LIBRARIES"] += std::to_string(static_cast<int>(use));
   // So that it can show the progress of a long launch.

@@ -101,14 +101,15 @@ class Supervisor {
   /// Returns when the program ends, passes a limit, or is no longer wanted.
   std::optional<End> watch() {
     Clock::time_point last_look = Clock::now();
+    const int slower = settings_.is_tame ? 8 : 1;
     while (!meter_.starved()) {
       std::array<pollfd, 2> events{{{kControlDescriptor, POLLIN}, {child_signals_.get(), POLLIN}}};
-      ::poll(events.data(), events.size(), kMillisecondsBetweenLooks);
+      ::poll(events.data(), events.size(), slower * kMillisecondsBetweenLooks);
       if (events[1].revents != 0) read_all(child_signals_);
       if (events[0].revents != 0 || program_has_ended()) break;
       const Clock::time_point now = Clock::now();
       const double seconds = std::chrono::duration<double>(now - last_look).count();
-      if (seconds < kSecondsBetweenLooks) continue;
+      if (seconds < slower * kSecondsBetweenLooks) continue;
       last_look = now;
       if (const std::optional<End> limit = look(seconds)) return limit;
     }
