@@ -1,6 +1,7 @@
 #include "store/folder_cache.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <charconv>
@@ -29,7 +30,9 @@ std::string digest_of_folder(const fs::path& folder, const std::string& key) {
   hasher.add(key);
   std::string chunk(1 << 18, '\0');
   for (const fs::directory_entry& entry : entries) {
-    hasher.add(entry.path().lexically_relative(folder).string());
+    const fs::path name = entry.path().lexically_relative(folder);
+    if (name == kContentsFile) continue;
+    hasher.add(name.string());
     if (!entry.is_regular_file()) continue;
     hasher.add((entry.status().permissions() & fs::perms::owner_exec) != fs::perms::none ? "x"
                                                                                          : "");
@@ -41,6 +44,31 @@ std::string digest_of_folder(const fs::path& folder, const std::string& key) {
     }
   }
   return hasher.hex();
+}
+
+/// Changes whenever a file of the folder is written or replaced, even by an equal one.
+std::string history_of(const fs::path& folder) {
+  std::string history;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(folder, error), end; file != end;
+       file.increment(error)) {
+    struct stat status{};
+    ::lstat(file->path().c_str(), &status);
+    history +=
+        fmt::format("{} {}.{} ", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  }
+  return history;
+}
+
+bool is_whole(const fs::path& entry, const std::string& key) try {
+  return read_sealed(entry / kContentsFile) == digest_of_folder(entry, key);
+} catch (const fs::filesystem_error&) {
+  return false;
+}
+
+void note_use(const fs::path& entry) {
+  std::error_code ignored;
+  fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);
 }
 
 uint64_t bytes_in(const fs::path& folder) {
@@ -86,9 +114,24 @@ Folder FolderCache::find(const std::string& key) const {
   } catch (const fs::filesystem_error&) {
     return nullptr;
   }
-  std::error_code ignored;
-  fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);  // of its last use
+  note_use(entry);
   return copy;
+}
+
+bool FolderCache::lend(const std::string& key,
+                       const std::function<void(const fs::path&)>& use) const {
+  const fs::path entry = root_ / key;
+  const std::string history = history_of(entry);
+  if (history.empty()) return false;
+  const auto was_whole = [&] { return is_whole(entry, key) && history_of(entry) == history; };
+  note_use(entry);
+  try {
+    use(entry);
+  } catch (const std::runtime_error&) {
+    if (was_whole()) throw;
+    return false;
+  }
+  return was_whole();
 }
 
 void FolderCache::publish(const TempDir& draft, const std::string& key) const {

@@ -2,11 +2,12 @@
 
 // Folders that take time to make, each named by a hash of all that went into it.
 //
-// Nothing is ever used where it lies in the cache. A folder is made in a temporary one and copied
-// in, and is copied out and checked against its hashes before use. So the cache can be damaged or
-// deleted at any moment, and only time is lost.
+// A folder is made in a temporary one and copied in. It is copied out and checked against its
+// hashes before use, or else checked after it. So the cache can be damaged or deleted at any moment,
+// and only time is lost.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -25,6 +26,10 @@ class FolderCache {
 
   /// Null if the entry is missing, or no longer holds just what it was published with.
   Folder find(const std::string& key) const;
+
+  /// Lets `use` read an entry where it lies, which saves copying a large one. False if it is
+  /// missing, or was not whole all along: what `use` made or threw then counts for nothing.
+  bool lend(const std::string& key, const std::function<void(const fs::path&)>& use) const;
 
   /// An empty folder to make an entry in.
   static Folder draft() { return std::make_shared<const TempDir>(); }

@@ -48,6 +48,22 @@ TEST_F(Cache, FindsOnlyWhatIsWholeAndSparesWhatIsInUse) {
   EXPECT_EQ(fs::status(root_).permissions(), fs::perms::owner_all);
 }
 
+TEST_F(Cache, ALoanCountsOnlyIfTheEntryWasWholeAllAlong) {
+  const auto damage = [&] { write_file(root_ / "a/in/program", "damaged"); };
+  const auto lend = [&](const std::function<void()>& meanwhile) {
+    return cache_.lend("a", [&](const fs::path&) { meanwhile(); });
+  };
+  EXPECT_FALSE(lend([] { FAIL() << "nothing is there to lend"; }));
+  add("a");
+  EXPECT_TRUE(lend([] {}));
+  EXPECT_THROW(lend([] { throw std::runtime_error("its own fault"); }), std::runtime_error);
+  EXPECT_FALSE(lend(damage));
+  EXPECT_FALSE(lend([] { throw std::runtime_error("the damage's fault"); }));
+  EXPECT_FALSE(lend([&] { add("a"); }));
+  EXPECT_TRUE(lend([] {}));
+  EXPECT_FALSE(lend([&] { fs::remove_all(root_); }));
+}
+
 TEST_F(Cache, DropsTheLeastRecentlyUsedAndWhatAKilledRunLeft) {
   add("reused", 3);
   add("stale", 2);

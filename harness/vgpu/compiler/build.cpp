@@ -1,9 +1,6 @@
 // The build for the virtual GPU. clang makes two passes over each CUDA file: one for the device,
 // which ends in PTX, and one for the host. The host pass embeds only the name of the PTX file, so
 // the two run side by side, and the link waits for the host pass alone.
-//
-// Parsing headers would be most of each pass, so they come precompiled. A unit gets a header that
-// way only if it would include it at its very start anyway.
 
 #include "vgpu/compiler/build.h"
 
@@ -22,14 +19,13 @@
 #include "sandbox/sandbox.h"
 #include "source/host_loops.h"
 #include "vgpu/compiler/ir/instrument.h"
+#include "vgpu/compiler/precompiled_header.h"
 #include "vgpu/protocol/wrapped_calls.h"
 
 namespace warpgrade::vgpu {
 namespace {
 
 using compile::Arguments;
-using compile::BuildCache;
-using compile::CacheEntry;
 using compile::Language;
 using compile::Progress;
 using compile::StagedBuild;
@@ -40,16 +36,9 @@ using compile::operator+=;
 enum class Pass { device, host };
 
 constexpr uint64_t kMostIrBytes = 256 * sandbox::kMiB;
-constexpr const char* kPrecompiledName = "headers.pch";
 
 /// Keeps clang from finding, and so from reading, an installed CUDA Toolkit.
 constexpr const char* kNoToolkit = "--cuda-path=/nonexistent";
-
-/// Makes the precompiled header hold the parts of std::string that every log line needs. They
-/// would otherwise be instantiated in each pass, which is half its time.
-constexpr const char* kWbWarmUp = R"(
-inline void __warpgrade_warm_up() { std::cout << wbString("", 1, 1.0f) << std::endl; }
-)";
 
 Arguments clang_command() {
   return Arguments{compile::find_clang()->path, "-fno-crash-diagnostics"} +
@@ -145,7 +134,8 @@ class CpuBuild {
                      "-nocudalib",       "-Xclang",          "-target-sdk-version=11.0"};
   }
 
-  /// Few combinations, since each takes seconds to make and megabytes to keep.
+  /// Only those that the unit would include at its very start anyway, and in few combinations,
+  /// since each takes seconds to make and megabytes to keep.
   Arguments headers_to_precompile(const Unit& unit) const {
     Arguments headers{"cuda_runtime.h"};
     for (const char* header : {"wb.h", "gputk.h", "bits/stdc++.h"}) {
@@ -160,66 +150,28 @@ class CpuBuild {
     return headers;
   }
 
-  CacheEntry precompile(const Arguments& command, const Arguments& headers, bool again) const {
-    std::string text;
-    for (const std::string& header : headers) text += fmt::format("#include <{}>\n", header);
-    if (source::contains(text, "<wb.h>") || source::contains(text, "<gputk.h>")) text += kWbWarmUp;
-    const std::string key = Hasher()
-                                .add(compile::find_clang()->identity)
-                                .add(compile::headers_identity())
-                                .add(fmt::format("{}\n{}", fmt::join(command, "\n"), text))
-                                .hex();
-    const BuildCache& cache = staged_.cache();
-    if (CacheEntry found = again ? nullptr : cache.find(key)) return found;
-    const BuildCache::Lock lock = cache.lock(key);
-    if (CacheEntry found = again ? nullptr : cache.find(key)) return found;
-
-    // No file of a student's is in reach here, since every student's build reads the result.
-    CacheEntry draft = cache.draft();
-    sandbox::Command step{
-        .arguments =
-            command + Arguments{"-c", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp",
-                                "-fpch-instantiate-templates", "-o", kPrecompiledName, "-"},
-        .folder = draft->path(),
-        .input = text,
-        .merge_errors = true,
-        .limits = sandbox::Limits::none()};
-    const sandbox::Outcome outcome = sandbox::run_trusted(step);
-    if (!outcome.succeeded()) {
-      throw GraderFailure(fmt::format("clang {} cannot compile {}: {}",
-                                      compile::find_clang()->version, fmt::join(headers, " and "),
-                                      printable_line(outcome.output, 600)));
-    }
-    cache.publish(*draft, key);
-    return draft;
-  }
-
   void compile(Progress& progress, const Unit& unit, Pass pass, const Arguments& output) const {
     if (progress.failed) return;
-    try {
-      progress.add(compile_once(unit, pass, output, false));
-    } catch (const GraderFailure& failure) {
-      // A system header changed in a way that the key did not notice, or the file is damaged.
-      if (!source::contains(failure.what(), "precompiled header") &&
-          !source::contains(failure.what(), "PCH file"))
-        throw;
-      progress.add(compile_once(unit, pass, output, true));
+    Arguments command = front_end(unit.language, pass);
+    if (unit.language != Language::cuda) return progress.add(compile_with(command, unit, output));
+    if (staged_.workarounds().microsoft_c) {
+      command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
+      return progress.add(compile_with(command, unit, output));
     }
+    Progress latest;
+    PrecompiledHeader(staged_.cache(), command, headers_to_precompile(unit))
+        .use([&](const fs::path& file) {
+          latest = compile_with(command + Arguments{"-include-pch", file}, unit, output,
+                                {file.parent_path()});
+        });
+    progress.add(latest);
   }
 
-  Progress compile_once(const Unit& unit, Pass pass, const Arguments& output,
-                        bool precompile_again) const {
-    Arguments command = front_end(unit.language, pass);
-    std::vector<fs::path> readable = compile::folders_of(*compile::find_clang());
+  Progress compile_with(Arguments command, const Unit& unit, const Arguments& output,
+                        std::vector<fs::path> readable = {}) const {
+    for (const fs::path& folder : compile::folders_of(*compile::find_clang()))
+      readable.push_back(folder);
     for (const char* name : {"cuda", "cccl"}) readable.push_back(compile::header_folder(name));
-    CacheEntry precompiled;
-    if (unit.language == Language::cuda && staged_.workarounds().microsoft_c) {
-      command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
-    } else if (unit.language == Language::cuda) {
-      precompiled = precompile(command, headers_to_precompile(unit), precompile_again);
-      readable.push_back(precompiled->path());
-      command += {"-include-pch", precompiled->path() / kPrecompiledName};
-    }
     if (unit.language == Language::cuda) command += compile::cccl_flags(staged_.sources());
     command += staged_.request_flags();
     if (staged_.workarounds().late_templates && unit.language != Language::c) {
@@ -268,7 +220,7 @@ class CpuBuild {
                 clang_command() + vgpu::back_end_flags() +
                     Arguments{kNoToolkit, "-x", "ir", "-S", marked, "-o",
                               staged_.product()->path() / ptx_name(unit)},
-                compile::folders_of(*compile::find_clang()));
+                compile::folders_of(*compile::find_clang()), StagedBuild::Reads::compiled);
     if (back_end.failed && !back_end.cause) {
       back_end.cause = {
           .kind = Kind::unsupported,
