@@ -121,6 +121,7 @@ std::future<void> try_mechanisms_ahead() {
 
 Outcome run(const Command& command) {
   const Mechanism mechanism = mechanism_for(command);
+  if (command.is_tame) return run_confined(command, mechanism, fs::absolute(command.folder));
   const TempDir scratch;
   return run_confined(command, mechanism, fs::absolute(scratch.path()));
 }

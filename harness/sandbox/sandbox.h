@@ -64,8 +64,8 @@ struct Command {
   /// The system's headers, toolkits and OpenCL drivers. Each is a mount, which slows the start.
   bool toolchains = true;
   /// It runs none of a student's code and opens no path of theirs. So it needs no private view of
-  /// the machine: unless a mechanism is named it gets Landlock, which starts sooner, and its limits
-  /// are checked less often.
+  /// the machine: unless a mechanism is named it gets Landlock, which starts sooner. Its limits are
+  /// checked less often, and `folder` is also its TMPDIR.
   bool is_tame = false;
   Limits limits;
   std::optional<Mechanism> mechanism;  ///< default_mechanism() if unset

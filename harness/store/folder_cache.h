@@ -3,8 +3,8 @@
 // Folders that take time to make, each named by a hash of all that went into it.
 //
 // A folder is made in a temporary one and copied in. It is copied out and checked against its
-// hashes before use, or else checked after it. So the cache can be damaged or deleted at any moment,
-// and only time is lost.
+// hashes before use, or else checked after it. So the cache can be damaged or deleted at any
+// moment, and only time is lost.
 
 #include <cstdint>
 #include <functional>

@@ -30,8 +30,7 @@ std::string whole_seconds(double seconds) {
   return std::to_string(std::lround(std::ceil(seconds)));
 }
 
-sandbox::Command device_command(const sandbox::Command& program, const DeviceProcess& device,
-                                const fs::path& scratch) {
+sandbox::Command device_command(const sandbox::Command& program, const DeviceProcess& device) {
   const fs::path code = fs::path(program.arguments.front()).parent_path();
   const sandbox::Limits& given = program.limits;
   const double call_seconds = kCallSecondsPerHostSecond * given.cpu_seconds;
@@ -42,7 +41,6 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
                       {"WARPGRADE_JOBS", std::to_string(device.jobs)},
                       {"WARPGRADE_CALL_SECONDS", whole_seconds(call_seconds)},
                       {"WARPGRADE_SPOILING", std::to_string(device.spoiling)}},
-      .folder = scratch,
       .readable = {code},
       .channel = true,
       .toolchains = false,
@@ -130,16 +128,18 @@ Execution execute_with_device(sandbox::Command program, const DeviceProcess& dev
   }
   const sandbox::Descriptor program_end(ends[0]);
   const sandbox::Descriptor device_end(ends[1]);
-  const TempDir scratch;
-  const sandbox::Command beside = device_command(program, device, scratch.path());
+  sandbox::Command beside = device_command(program, device);
   Execution execution{.limits = program.limits};
   if (program.limits.cpu_seconds > 0) {
     program.environment["WARPGRADE_HOST_SECONDS"] = whole_seconds(program.limits.cpu_seconds);
     program.limits.cpu_seconds = std::ceil(program.limits.cpu_seconds) + kSecondsToStop;
   }
 
-  std::future<sandbox::Outcome> running =
-      std::async(std::launch::async, run_linked, beside, device_end.get());
+  std::future<sandbox::Outcome> running = std::async(std::launch::async, [&] {
+    const TempDir scratch;
+    beside.folder = scratch.path();
+    return run_linked(beside, device_end.get());
+  });
   execution.outcome = run_linked(std::move(program), program_end.get());
   const sandbox::Outcome ended = running.get();
   require_success(ended, beside.limits);

@@ -72,6 +72,8 @@ class Supervisor {
     const bool ended_by_itself = program_has_ended();
     Report report;
     report.status = end_everything();
+    // So that the other end winds up while this sandbox is taken down.
+    if (settings_.link) ::shutdown(kLinkDescriptor, SHUT_RDWR);
     report.cpu_seconds = reaped_cpu_seconds();
     report.peak_memory_bytes = meter_.peak_memory_bytes();
     report.end = limit.value_or(natural_end(report));

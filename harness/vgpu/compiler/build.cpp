@@ -95,6 +95,7 @@ class CpuBuild {
         "-no-pie",         "-pthread", "-Wl,--no-as-needed", sanitizer,
         "-Xlinker",        "-rpath",   "-Xlinker",           fs::canonical(sanitizer).parent_path(),
         "-lwarpgrade_vgpu"};
+    linker.emplace_back("-fno-use-linker-plugin");  // loading it would only take time
     for (const char* name : kWrappedCalls) linker.push_back(fmt::format("-Wl,--wrap={}", name));
     staged_.link(progress, compile::host_compiler_command() + compile::linker_flags() + linker,
                  staged_.library_flags());

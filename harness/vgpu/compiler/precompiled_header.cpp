@@ -68,10 +68,10 @@ compile::CacheEntry PrecompiledHeader::find_or_make() const {
 compile::CacheEntry PrecompiledHeader::make() const {
   compile::CacheEntry draft = cache_.draft();
   const sandbox::Outcome outcome = sandbox::run_trusted(
-      {.arguments = command_ + compile::Arguments{"-c", "-Xclang", "-emit-pch", "-Xclang",
-                                                  "-fno-pch-timestamp",
-                                                  "-fpch-instantiate-templates", "-o",
-                                                  kPrecompiledName, "-"},
+      {.arguments =
+           command_ + compile::Arguments{"-c", "-Xclang", "-emit-pch", "-Xclang",
+                                         "-fno-pch-timestamp", "-fpch-instantiate-templates", "-o",
+                                         kPrecompiledName, "-"},
        .folder = draft->path(),
        .input = text_,
        .merge_errors = true,
