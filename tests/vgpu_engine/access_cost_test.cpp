@@ -20,6 +20,7 @@ TEST(AccessCost, CountsTheSectorsTouchedAndThoseNeeded) {
   EXPECT_EQ(sectors(4, 4, 0), std::pair(4, 4));
   EXPECT_EQ(sectors(4, 4, 4), std::pair(5, 4));
   EXPECT_EQ(sectors(4, 1024, 0), std::pair(32, 4));
+  EXPECT_EQ(sectors(4, 1 << 18, 0), std::pair(32, 4)) << "these share slots of the table";
   EXPECT_EQ(sectors(4, 0, 0), std::pair(1, 1));
   EXPECT_EQ(sectors(16, 16, 0), std::pair(16, 16));
   EXPECT_EQ(sectors(1, 1, 0), std::pair(1, 1));

@@ -64,13 +64,16 @@ const LanePattern* PatternTable::recognise(Habit& habit, const LaneOffsets& offs
                                            uint32_t lowest, Mask lanes, uint32_t size) {
   // An instruction whose addresses come from data is looked at only now and then.
   constexpr uint32_t kPatience = 64;
-  ++habit.strangers;
-  if (habit.strangers > kPatience && habit.strangers % kPatience > 3) return nullptr;
+  if (habit.strangers >= kPatience && ++habit.passed % kPatience > 3) return nullptr;
   LaneOffsets deltas;
   for (int lane = 0; lane < kWarpSize; ++lane) deltas[lane] = offsets[lane] - lowest;
   const LanePattern* pattern = find_or_add(habit, deltas, lanes, size);
-  if (pattern == nullptr) return nullptr;
-  habit.strangers = 0;
+  if (pattern == nullptr) {
+    habit.strangers = std::min(habit.strangers + 1, kPatience + 8);
+    return nullptr;
+  }
+  // Data now and then falls into a known pattern too, so one proves little.
+  habit.strangers -= std::min(habit.strangers, 2U);
   return habit.latest = pattern;
 }
 

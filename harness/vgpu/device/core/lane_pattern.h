@@ -52,7 +52,8 @@ class PatternTable {
   /// What is known of one instruction's accesses.
   struct Habit {
     const LanePattern* latest = nullptr;
-    uint32_t strangers = 0;  ///< accesses in a row that had no pattern
+    uint32_t strangers = 0;  ///< rises with accesses that have no pattern, and falls with others
+    uint32_t passed = 0;     ///< accesses while it was high
     uint32_t added = 0;      ///< patterns that it was the first to show
     /// At the first load of a group: its lowest byte, if the whole group may be read unannounced.
     const std::byte* granted = nullptr;
