@@ -115,6 +115,9 @@ Arguments StagedBuild::header_flags() const {
   if (target_ == Target::trusted) return flags;
   flags +=
       {"-isystem", header_folder("compat/windows"), "-isystem", header_folder("compat/samples")};
+  // Else Thrust's types have other names in a C++ file than in a CUDA file, and the two do not
+  // link.
+  flags += {"-DTHRUST_DISABLE_ABI_NAMESPACE", "-DTHRUST_IGNORE_ABI_NAMESPACE_ERROR"};
   if (workarounds_.microsoft_c) flags += {"-include", "microsoft_c.h"};
   return flags;
 }

@@ -14,8 +14,8 @@ namespace warpgrade::source {
 namespace {
 
 constexpr auto kLibraries = std::to_array<Library>({
-    {"Thrust", "thrust/", "thrust", ""},
-    {"CUB", "cub/", "cub", ""},
+    {"Thrust", "thrust/", "thrust THRUST_", ""},
+    {"CUB", "cub/", "cub CUB_", ""},
     {"cuBLAS", "cublas", "cublas CUBLAS_", "cublas cublasLt"},
     {"cuRAND", "curand", "curand CURAND_", "curand"},
     {"cuFFT", "cufft", "cufft CUFFT_", "cufft"},

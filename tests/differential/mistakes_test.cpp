@@ -62,6 +62,7 @@ TEST(Mistakes, WithCcclAreFoundAtTheProgramsLines) {
                             {"cccl", "range", "out-of-bounds", "reads"},
                             {"cccl", "unset", "uninitialized-read", "nothing has set"},
                             {"cccl", "storage", "shared-race", "storage"},
+                            {"cccl", "absent", "deadlock", ""},
                             {"cccl", "wait", "shared-race", "asynchronous copy"}}) {
     expect_finding(mistake);
   }

@@ -7,6 +7,8 @@
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
+/* Without this, CUB compiles the kernels of every generation of GPU, which takes twice as long. */
+#define __CUDA_ARCH_LIST__ 800
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

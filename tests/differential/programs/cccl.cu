@@ -5,6 +5,8 @@
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 
+#include <algorithm>
+#include <cassert>
 #include <cooperative_groups.h>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/atomic>
@@ -38,12 +40,12 @@ __global__ void store_and_load(int* cells) {
   cells[1 + threadIdx.x] = cell.load(cuda::memory_order_relaxed) + cell.fetch_add(1);
 }
 
-__global__ void copy_in(const int* in, int* out, bool forgets) {
+__global__ void copy_in(const int* in, int* out, bool forgets, int absent) {
   __shared__ int tile[64], other[64];
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
   __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
   const auto block = cooperative_groups::this_thread_block();
-  if (threadIdx.x == 0) init(&barrier, block.size());
+  if (threadIdx.x == 0) init(&barrier, block.size() + absent);
   auto pipeline = cuda::make_pipeline(block, &state);
   int sum = 0;
   for (int round = 0; round < 3; ++round) {
@@ -51,7 +53,7 @@ __global__ void copy_in(const int* in, int* out, bool forgets) {
     pipeline.producer_acquire();
     cuda::memcpy_async(block, other, in + round, sizeof other, pipeline);
     pipeline.producer_commit();
-    if (!forgets) barrier.arrive_and_wait();
+    if (!forgets) barrier.arrive_and_wait();  // absent
     sum += tile[forgets ? threadIdx.x : 63 - threadIdx.x];  // wait
     pipeline.consumer_wait();
     sum += other[63 - threadIdx.x];
@@ -80,7 +82,16 @@ int main(int argc, char** argv) {
   exact("sort", values);
   sum_twice<<<2, 128>>>(values, total, mistake == "storage");
   exact("block", total);
-  copy_in<<<1, 64>>>(keys + 4096, total, mistake == "wait");
+  copy_in<<<1, 64>>>(keys + 4096, total, mistake == "wait", mistake == "absent");
   exact("copies", total);
   store_and_load<<<1, 63>>>(total);
+  // So few keys take another of CUB's kernels.
+  thrust::stable_sort_by_key(value, value + 100, key);
+  const std::vector<int> few(value, value + 100);
+  assert(std::is_sorted(few.begin(), few.end()));
+  // On this path Thrust reads a temporary after its end.
+  const auto negated = thrust::make_transform_iterator(value, thrust::negate<int>());
+  std::vector<int> fetched(100);
+  thrust::copy(negated, negated + 100, fetched.begin());
+  assert(fetched.back() == -few.back() && few.back() != 0);
 }

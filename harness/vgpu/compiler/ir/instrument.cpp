@@ -10,6 +10,8 @@
 //   replaced. The optimiser would delete either fault; it does remove checks that must pass.
 // - Functions from system headers lose their lines, and so take those of the student's call. A
 //   library's kernel keeps its own, or the functors inlined into it would lose theirs.
+// - A library's own accesses are left to the optimiser, which turns its layers of iterators into
+//   plain addresses. Its temporaries last until it returns: Thrust reads some after their end.
 // - A pragma names the library wherever one is entered.
 //
 // The IR is edited as text because one build of grade works with whichever clang a machine has,
@@ -125,6 +127,7 @@ class FunctionRewriter {
     if (line.opcode == "load" || line.opcode == "store") return rewrite_access(line, following);
     if (line.opcode == "atomicrmw" || line.opcode == "cmpxchg") return copy_line(line, true);
     const bool is_call = line.opcode == "call" && has_source_;
+    if (is_call && !is_students() && line.operands.starts_with("void @llvm.lifetime.")) return;
     if (is_call && line.operands.starts_with("void @llvm.memcpy.p0.p0.") && expand_copy(line))
       return;
     if (is_call && is_students()) note_library_call(line);
@@ -199,7 +202,7 @@ class FunctionRewriter {
     check_index(pointer);
     const bool is_strong =
         line.operands.starts_with("volatile ") || line.operands.starts_with("atomic ");
-    const bool pins = has_source_ && !is_strong && !is_local(pointer);
+    const bool pins = is_students() && !is_strong && !is_local(pointer);
     if (is_strong && !is_local(pointer)) add_pragma("wg.volatile");
     const auto variable = variable_types_.find(pointer);
     const bool is_scalar =
@@ -267,9 +270,10 @@ class FunctionRewriter {
     for (size_t offset = 0; offset < size; offset += step) {
       const std::string source = add_offset(from.pointer, offset);
       const std::string target = add_offset(to.pointer, offset);
-      const std::string value = add_value(
-          fmt::format("load {}{}, ptr {}, align {}", is_local(from.pointer) ? "" : "volatile ",
-                      type, source, std::min(step, from.alignment)));
+      const std::string value =
+          add_value(fmt::format("load {}{}, ptr {}, align {}",
+                                is_students() && !is_local(from.pointer) ? "volatile " : "", type,
+                                source, std::min(step, from.alignment)));
       if (!is_local(to.pointer)) add_pragma("wg.copy");
       add(fmt::format("store {}{} {}, ptr {}, align {}", is_local(to.pointer) ? "" : "volatile ",
                       type, value, target, std::min(step, to.alignment)));

@@ -176,6 +176,17 @@ void decode_bfi(Decoding& d) {
   });
 }
 
+void decode_bmsk(Decoding& d) {
+  const bool wraps = d.take("wrap");
+  d.require((wraps || d.take("clamp")) && d.take("b32"));
+  d.compute_each(
+      [](bool wrap, uint32_t position, uint32_t length) -> uint32_t {
+        const auto limited = [wrap](uint32_t n) { return wrap ? n % 32 : std::min(n, 32U); };
+        return ((uint64_t{1} << limited(length)) - 1) << limited(position);
+      },
+      wraps);
+}
+
 void decode_prmt(Decoding& d) {
   // Each named mode is the general one with a selector chosen by two bits.
   static constexpr std::array<std::array<uint16_t, 4>, 6> kSelectors{{
@@ -222,6 +233,7 @@ void add_bit_opcodes(OpcodeTable& table) {
       {"fns", decode_fns},
       {"bfe", decode_bfe},
       {"bfi", decode_bfi},
+      {"bmsk", decode_bmsk},
       {"prmt", decode_prmt},
   });
 }
