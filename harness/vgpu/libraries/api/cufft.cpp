@@ -1,9 +1,10 @@
 // cuFFT's plans. None needs a work area here.
 
-#include <cufft.h>
+#include <cufftXt.h>
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "vgpu/libraries/api/library_call.h"
 
 namespace warpgrade::vgpu::host {
@@ -84,14 +85,44 @@ cufftResult create_plan(const char* name, cufftHandle* handle, const PlanArgumen
   return create_plan(name, handle, &arguments);
 }
 
+void remake(FourierPlan& plan, const PlanArguments& arguments, size_t* work) {
+  cudaStream_t stream = plan.stream;
+  plan = plan_for(arguments);
+  plan.stream = stream;
+  if (work != nullptr) *work = 0;
+}
+
 cufftResult make_plan(const char* name, cufftHandle handle, const PlanArguments& arguments,
                       size_t* work) {
-  return with_plan(name, handle, [&](Call&, FourierPlan& plan) {
-    cudaStream_t stream = plan.stream;
-    plan = plan_for(arguments);
-    plan.stream = stream;
-    if (work != nullptr) *work = 0;
+  return with_plan(name, handle, [&](Call&, FourierPlan& plan) { remake(plan, arguments, work); });
+}
+
+cufftType type_between(cudaDataType input, cudaDataType output) {
+  constexpr auto kTypes = std::to_array<std::tuple<cudaDataType, cudaDataType, cufftType>>({
+      {CUDA_C_32F, CUDA_C_32F, CUFFT_C2C},
+      {CUDA_R_32F, CUDA_C_32F, CUFFT_R2C},
+      {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R},
+      {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+      {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z},
+      {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D},
   });
+  for (const auto& [from, to, type] : kTypes) {
+    if (from == input && to == output) return type;
+  }
+  throw Unsupported("the virtual GPU lacks transforms between these cudaDataTypes");
+}
+
+int narrowed(long long size) {
+  if (size > INT_MAX) throw Unsupported("the virtual GPU lacks transforms this large");
+  return static_cast<int>(std::max<long long>(size, INT_MIN));
+}
+
+/// Empty, and so with null for its data, if `sizes` is null.
+std::vector<int> narrowed(const long long* sizes, int rank) {
+  std::vector<int> narrow;
+  for (int i = 0; sizes != nullptr && i < std::min(rank, 3); ++i)
+    narrow.push_back(narrowed(sizes[i]));
+  return narrow;
 }
 
 struct Execution {
@@ -188,6 +219,34 @@ cufftResult cufftMakePlanMany(cufftHandle plan, __WG_FFT_LAYOUT, size_t* work) {
   return make_plan(__func__, plan,
                    {rank, n, type, batch, {inembed, onembed}, {istride, ostride}, {idist, odist}},
                    work);
+}
+
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long long* inembed,
+                                long long istride, long long idist, cudaDataType input_type,
+                                long long* onembed, long long ostride, long long odist,
+                                cudaDataType output_type, long long batch, size_t* work,
+                                cudaDataType) {
+  return with_plan(__func__, plan, [&](Call&, FourierPlan& made) {
+    remake(made,
+           {rank,
+            narrowed(n, rank).data(),
+            type_between(input_type, output_type),
+            narrowed(batch),
+            {narrowed(inembed, rank).data(), narrowed(onembed, rank).data()},
+            {narrowed(istride), narrowed(ostride)},
+            {narrowed(idist), narrowed(odist)}},
+           work);
+  });
+}
+
+cufftResult cufftXtExec(cufftHandle plan, void* in, void* out, int direction) {
+  cufftType type{};
+  const cufftResult status = with_plan(__func__, plan, [&](Call&, const FourierPlan& made) {
+    type = static_cast<cufftType>(made.type);
+  });
+  if (type == CUFFT_R2C || type == CUFFT_D2Z) direction = CUFFT_FORWARD;
+  if (type == CUFFT_C2R || type == CUFFT_Z2D) direction = CUFFT_INVERSE;
+  return status != CUFFT_SUCCESS ? status : execute(__func__, plan, {type, {in, out}, direction});
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {
