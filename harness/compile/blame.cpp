@@ -39,6 +39,17 @@ class Blame {
     return "nvcc can accept this, but the compiler used here does not: " + error_.finding.message;
   }
 
+  void add_lacks(source::Lacks& lacks) const {
+    const std::string& name = error_.name;
+    if (const Include* include = include_on_line()) {
+      if (error_.outside_file.empty()) add_lacked_header(include->header, lacks);
+    } else if (const std::string_view feature = feature_of_name(); !feature.empty()) {
+      lacks.emplace(name, source::Lack{name, std::string(feature)});
+    } else if (is_dynamic_parallelism()) {
+      lacks.emplace(name, source::Lack{name, "this form of dynamic parallelism", true});
+    }
+  }
+
   std::string hint() const {
     if (include_on_line() != nullptr && error_.outside_file.empty()) {
       return "Check the name, and that the file was handed in.";
@@ -91,6 +102,21 @@ class Blame {
                        feature);
   }
 
+  void add_lacked_header(const std::string& header, source::Lacks& lacks) const {
+    const source::Library* library = source::library_of_header(header);
+    const std::string feature(library != nullptr ? library->name
+                                                 : source::missing_cuda_feature(header));
+    if (feature.empty() || (library != nullptr && !library->from_nvidia)) return;
+    lacks.emplace(header, source::Lack{header, feature});
+    if (library == nullptr) return;
+    for (const File& file : sources_.files()) {
+      for (const std::string_view word : file.words) {
+        if (source::library_of_word(word) == library && !sources_.defines(word))
+          lacks.emplace(word, source::Lack{std::string(word), feature});
+      }
+    }
+  }
+
   /// Anyone may call a variable `texture`. CUDA's is a template, a namespace or a function.
   bool is_used_as_cuda_uses(const std::string& name) const {
     if (!std::ranges::all_of(name, [](char c) { return c >= 'a' && c <= 'z'; })) return true;
@@ -120,10 +146,15 @@ class Blame {
     if (is_included && error_.stage == Stage::linking) {
       return fmt::format("this machine cannot link '{}' ({})", name, library->name);
     }
-    if (target_ != Target::cpu || !is_used_as_cuda_uses(name)) return std::nullopt;
-    const std::string_view feature = source::missing_cuda_feature(name);
+    const std::string_view feature = feature_of_name();
     if (feature.empty()) return std::nullopt;
     return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
+  }
+
+  std::string_view feature_of_name() const {
+    const std::string& name = error_.name;
+    if (target_ != Target::cpu || sources_.defines(name) || !is_used_as_cuda_uses(name)) return {};
+    return source::missing_cuda_feature(name);
   }
 
   bool names_space(std::string_view space) const {
@@ -184,6 +215,14 @@ std::optional<Finding> unpaired_brace(const std::vector<Diagnostic>& errors,
 }
 
 }  // namespace
+
+source::Lacks lacks_behind(const std::vector<Diagnostic>& errors, const Sources& sources,
+                           source::Lacks known) {
+  for (const Diagnostic& error : errors) Blame(error, sources, Target::cpu).add_lacks(known);
+  std::vector<const source::Tokens*> files;
+  for (const File& file : sources.files()) files.push_back(&file.tokens);
+  return source::with_dependants(std::move(known), files);
+}
 
 std::vector<Finding> assign_blame(const std::vector<Diagnostic>& errors, const Sources& sources,
                                   Target target) {

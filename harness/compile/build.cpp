@@ -132,6 +132,7 @@ class Builder {
     Attempt best = attempt(recipe, {});
     if (recipe.target == Target::trusted) return best;
     std::optional<Attempt> with_whole_scopes;
+    std::optional<Attempt> with_all_code;
     std::vector<Workarounds> left = next_workarounds({}, best.errors, sources_, recipe.target);
     for (size_t count = 1; count < kMostAttempts && !left.empty(); ++count) {
       Attempt other = attempt(recipe, left.front());
@@ -140,9 +141,12 @@ class Builder {
       if (!with_whole_scopes && shortens_scopes(best.workarounds, other.workarounds)) {
         with_whole_scopes = best;
       }
+      if (!with_all_code && !other.workarounds.lacks.empty()) with_all_code = best;
       best = std::move(other);
       left = next_workarounds(best.workarounds, best.errors, sources_, recipe.target);
     }
+    // Any error that is left may come of setting code aside.
+    if (!best.product && with_all_code) return *with_all_code;
     if (!best.product && with_whole_scopes) drop_errors_of_our_making(best, *with_whole_scopes);
     return best;
   }

@@ -50,6 +50,10 @@ std::vector<Finding> warnings_in(std::string_view log, const Sources& sources);
 std::vector<Finding> assign_blame(const std::vector<Diagnostic>& errors, const Sources& sources,
                                   Target target);
 
+/// `known`, and whatever else of CUDA's the errors show the virtual GPU to lack.
+source::Lacks lacks_behind(const std::vector<Diagnostic>& errors, const Sources& sources,
+                           source::Lacks known);
+
 /// The line that shows a crash of the tool or a fault of the machine, if there is one.
 std::optional<std::string> tool_fault_in(std::string_view log, const Sources& sources);
 

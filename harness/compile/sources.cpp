@@ -16,6 +16,7 @@ namespace warpgrade::compile {
 namespace {
 
 constexpr size_t kMostBytesToMend = size_t{4} << 20;
+constexpr const char* kIdleLibrary = "<warpgrade_idle_library.h>";
 
 bool is_safe_in_names(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.' || c == '_' || c == '-';
@@ -332,7 +333,7 @@ std::string Sources::include_operand(const File& file, const Include& include,
     // them seconds.
     const bool may_be_idle =
         library != nullptr && (!is_ours || source::is_one_of(library->name, {"Thrust", "CUB"}));
-    if (may_be_idle && !uses_library(files_, *library)) return "<warpgrade_idle_library.h>";
+    if (may_be_idle && !uses_library(files_, *library)) return kIdleLibrary;
     // One that we lack must not be found, even where a toolkit has put it among the system's.
     if (!is_ours && (library != nullptr || !source::missing_cuda_feature(include.header).empty())) {
       return fmt::format("<{}{}>", kWithheldFolder, include.header);
@@ -347,9 +348,13 @@ source::Edits Sources::edits_for(const File& file, Target target,
                                  const Workarounds& workarounds) const {
   source::Edits edits(file.text);
   for (const Include& include : file.includes) {
-    edits.replace(file.tokens[include.token].text, include_operand(file, include, target));
+    edits.replace(file.tokens[include.token].text, workarounds.lacks.contains(include.header)
+                                                       ? kIdleLibrary
+                                                       : include_operand(file, include, target));
   }
   // Of two edits in one place, the first counts.
+  if (!workarounds.lacks.empty())
+    source::set_aside(workarounds.lacks, file.tokens, *spaces_, edits);
   if (workarounds.without_launches) source::remove_launches(file.tokens, edits);
   for (const auto& [owner, at] : workarounds.refused) {
     if (owner == &file) mend_refused(file, at, edits);
@@ -383,6 +388,7 @@ void Sources::restore_column(Place& place, Target target, const Workarounds& wor
 std::string Sources::staged_text(const File& file, Target target,
                                  const Workarounds& workarounds) const {
   std::string text = workarounds.refused.empty() ? "" : "#include <warpgrade_mends.h>\n";
+  if (!workarounds.lacks.empty()) text += "#include <warpgrade_lacks.h>\n";
   for (const std::string_view macro : file.defines) {
     const size_t equals = std::min(macro.find('='), macro.size());
     text += fmt::format("#define {} {}\n", macro.substr(0, equals),

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compile/build.h"
+#include "source/lacks.h"
 #include "source/spaces.h"
 #include "source/tokens.h"
 
@@ -76,6 +77,8 @@ struct Workarounds {
   bool without_launches = false;  ///< for a compiler that knows no CUDA
   /// Tokens that clang has refused, and that a mend fits.
   std::set<std::pair<const File*, size_t>> refused;
+  /// Names and headers that the virtual GPU lacks. What needs them is set aside.
+  source::Lacks lacks;
 
   bool operator==(const Workarounds&) const = default;
 };

@@ -83,6 +83,10 @@ std::vector<Workarounds> next_workarounds(const Workarounds& tried,
       return unit.language == Language::c && !sources.files()[unit.file].supplied;
     });
   });
+  if (target == Target::cpu) {
+    source::Lacks lacks = lacks_behind(errors, sources, tried.lacks);
+    if (lacks != tried.lacks) next.emplace_back(tried).lacks = std::move(lacks);
+  }
   return next;
 }
 

@@ -123,12 +123,13 @@ TEST_F(Building, PlacesErrorsAtTheStudentsLines) {
   EXPECT_EQ(unlinked.message, "'k' is used but never defined");
 }
 
-TEST_F(Building, NamesWhatTheVirtualGpuLacks) {
+TEST_F(Building, NamesWhatTheVirtualGpuLacksWhereItCannotBeSetAside) {
   hide_nvcc();
   for (const auto& [source, name] : std::map<std::string, std::string>{
-           {"#include <cudnn.h>\ncudnnHandle_t handle;", "cuDNN"},
-           {"cudaIpcMemHandle_t handle;", "interoperation"},
-           {"__global__ void b(int* to) { cudaMemsetAsync(to, 0, 4); }", "dynamic parallelism"}}) {
+           {"#include <cudnn.h>\nint version = cudnnGetVersion();", "cuDNN"},
+           {"int flags = cudaIpcMemLazyEnablePeerAccess;", "interoperation"},
+           {"__global__ void b(int* to) { cudaMemsetAsync(to, 0, 4); oops(); }",
+            "dynamic parallelism"}}) {
     const Finding lack = refusal_of(one_file(source + "\nint main() {}"));
     EXPECT_EQ(lack.kind, Kind::unsupported) << lack.message;
     EXPECT_THAT(lack.message, HasSubstr(name));
@@ -141,6 +142,12 @@ TEST_F(Building, TakesWhatNvccAcceptsAndClangRefuses) {
   EXPECT_EQ(
       output_of(one_file(read_file(test::source_dir() / "tests/e2e_compile/nvcc_accepts.cu"))),
       "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\n");
+}
+
+TEST_F(Building, KeepsThrustForAProgramThatNamesOnlyItsMacros) {
+  EXPECT_EQ(output_of(one_file("#define THRUST_UNUSED\n#include <thrust/version.h>\n"
+                               "int main() { printf(\"%d\", THRUST_MAJOR_VERSION); }")),
+            "3");
 }
 
 TEST_F(Building, SuppliesTheHelpersOfNvidiasSamples) {

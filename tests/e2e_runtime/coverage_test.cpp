@@ -41,13 +41,15 @@ std::string kind_for(const std::string& statement, const std::string& function =
 }
 
 TEST(RuntimeCoverage, AMissingNameIsUnsupportedButAMisspeltOneIsNot) {
-  EXPECT_EQ(kind_for("cudaMipmappedArray_t levels"), "unsupported");
+  EXPECT_EQ(kind_for("cudaMipmappedArray_t levels; printf(\"%p\", levels)"), "unsupported");
   EXPECT_EQ(kind_for("cudaGraphDebugDotPrint(0, 0, 0)"), "unsupported");
   EXPECT_EQ(kind_for("cudaMemcopy(0, 0, 0, cudaMemcpyHostToDevice)"), "compile-error");
 }
 
 TEST(RuntimeCoverage, ACudaCallInAKernelIsUnsupportedButAHostCallIsAnError) {
-  const std::string kernel = "int main() {}\nvoid host() {}\n__global__ void kernel(int* p)";
+  const std::string kernel =
+      "__global__ void kernel(int* p);\nint main() { kernel<<<1, 1>>>(0); }\n"
+      "void host() {}\n__global__ void kernel(int* p)";
   EXPECT_EQ(kind_for("cudaMemsetAsync(p, 0, 4)", kernel), "unsupported");
   EXPECT_EQ(kind_for("cudaDeviceSynchronize()", kernel), "unsupported");
   EXPECT_EQ(kind_for("host()", kernel), "compile-error");

@@ -62,6 +62,9 @@ void decode_trap(Decoding& d) {
   d.emit(run, {}, {}).site = d.add_site();
 }
 
+/// Made up, for a statement that the build has set aside: see source/lacks.h.
+void decode_lacks(Decoding& d) { throw Unsupported(fmt::format("'{}'", d.operand(0).name)); }
+
 void decode_nanosleep(Decoding& d) {
   d.require(d.take("u32"));
   const Handler run = [](const Instruction& sleep, Row* rows, Mask lanes, Context& context) {
@@ -79,6 +82,7 @@ void add_control_opcodes(OpcodeTable& table) {
                 {"exit", decode_exit},
                 {"trap", decode_trap},
                 {"brkpt", decode_trap},
+                {"lacks", decode_lacks},
                 {"nanosleep", decode_nanosleep}});
 }
 
