@@ -11,8 +11,12 @@
 namespace warpgrade::cli {
 namespace {
 
-lab::Backend chosen_backend(const JudgingArguments& arguments) {
-  if (arguments.backend == "cpu") return lab::Backend::cpu;
+lab::Backend chosen_backend(const JudgingArguments& arguments, int devices) {
+  if (devices > 1 && arguments.backend == "gpu") {
+    throw UsageError("the gpu back end gives a program one card, but " + std::to_string(devices) +
+                     " devices are asked for; use --backend cpu");
+  }
+  if (devices > 1 || arguments.backend == "cpu") return lab::Backend::cpu;
   return arguments.backend == "gpu" ? lab::Backend::gpu : backend::best_word();
 }
 
@@ -49,8 +53,8 @@ int job_count(const JudgingArguments& arguments) {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-run::Options judge_options(const JudgingArguments& arguments) {
-  return {.backend = chosen_backend(arguments),
+run::Options judge_options(const JudgingArguments& arguments, int devices) {
+  return {.backend = chosen_backend(arguments, devices),
           .use_cache = !arguments.no_cache,
           .sandbox = !arguments.no_sandbox,
           .jobs = job_count(arguments),
@@ -58,7 +62,7 @@ run::Options judge_options(const JudgingArguments& arguments) {
 }
 
 run::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments) {
-  run::Options options = judge_options(arguments);
+  run::Options options = judge_options(arguments, lab.limits.devices);
   options.secret_seed = chosen_secret(arguments);
   options.speed_meter = run::make_speed_meter(lab, options.sandbox, note);
   return options;

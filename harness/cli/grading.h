@@ -20,7 +20,7 @@ struct JudgingArguments : virtual Subject {
 };
 
 /// With `--backend auto`, picks one.
-run::Options judge_options(const JudgingArguments& arguments);
+run::Options judge_options(const JudgingArguments& arguments, int devices = 1);
 /// The same, with the lab's secret seed and the means to time its speed entries.
 run::Options judge_options(const lab::Lab& lab, const JudgingArguments& arguments);
 

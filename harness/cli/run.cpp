@@ -24,6 +24,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
   std::optional<double> budget;
   std::optional<double> seconds;
   std::optional<int> memory_mib;
+  std::optional<int> devices;
   bool watch = false;
   bool write = false;
 
@@ -41,6 +42,8 @@ struct RunArguments : JudgingArguments, ResultArguments {
                  "Time that the program may take besides; 60 by default"},
                 {"--memory MIB", Number<int>{&memory_mib, 64, 1 << 24},
                  "Memory that the program may use; by default a quarter of the machine's, or 2048"},
+                {"--devices N", Number<int>{&devices, 1, lab::kMostDevices},
+                 "How many virtual GPUs the program sees; 1 by default"},
                 {"--write", &write, "Let the program change and delete files in this folder"},
                 {"--watch", &watch, "Run again on every save"}} +
         judging_options() + result_options();
@@ -72,6 +75,7 @@ run::FreeRun free_run_of(const RunArguments& arguments) {
   run.in_place = arguments.write;
   run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(2e9));
   run.limits.seconds = arguments.seconds.value_or(60);
+  run.limits.devices = arguments.devices.value_or(1);
   run.memory_is_limit = arguments.memory_mib.has_value();
   run.limits.memory_bytes = run.memory_is_limit ? static_cast<uint64_t>(*arguments.memory_mib) << 20
                                                 : run::memory_to_spare();
@@ -86,7 +90,7 @@ run::FreeRun free_run_of(const RunArguments& arguments) {
 int run_program(const RunArguments& arguments) {
   check_result_options(arguments);
   const run::FreeRun run = free_run_of(arguments);
-  const run::Options options = judge_options(arguments);
+  const run::Options options = judge_options(arguments, run.limits.devices);
   const model::Result heading{
       .backend = std::string(lab::name_of(options.backend)),
       .device = backend::choose(lab::Language::cuda, options.backend).device(),

@@ -46,6 +46,7 @@ std::string fingerprint(const Lab& lab) {
   Hasher hasher;
   hasher.add(lab.name).add(name_of(lab.language)).add(name_of(lab.run));
   hasher.add(fmt::format("{} {}", lab.limits.instructions, lab.limits.seconds));
+  if (lab.limits.devices > 1) hasher.add(fmt::format("{} devices", lab.limits.devices));
   hasher.add(source::fingerprint(lab.assignment));
   for (const LibraryUse use : lab.library_use) hasher.add(kLibraryUseWords[static_cast<int>(use)]);
   if (!lab.generator.empty()) hasher.add(program_fingerprint(lab.generator));

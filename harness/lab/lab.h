@@ -66,7 +66,10 @@ struct Limits {
   /// Whether passing `instructions` is the student's timeout. If no lab said so, the work is too
   /// large.
   bool instructions_are_limit = false;
+  int devices = 1;  ///< more than one needs the virtual GPU
 };
+
+inline constexpr int kMostDevices = 8;
 
 struct Case {
   std::string name;

@@ -96,6 +96,16 @@ Limits read_limits(const SpecNode& parent, Limits limits) {
   return limits;
 }
 
+int read_devices(const SpecNode& root, const Lab& lab) {
+  const std::optional<SpecNode> node = root.find("devices");
+  if (!node) return 1;
+  const uint64_t count = node->whole_number();
+  if (count < 1 || count > kMostDevices)
+    node->fail(fmt::format("'devices' must be from 1 to {}", kMostDevices));
+  if (lab.language != Language::cuda) node->fail("'devices' is only for a CUDA lab");
+  return static_cast<int>(count);
+}
+
 void read_params(const SpecNode& parent, Case& test) {
   static const Values measured = run_values({}, {}, {});
   const std::optional<SpecNode> params = parent.find("params");
@@ -218,7 +228,7 @@ void read_running(const SpecNode& root, Lab& lab) {
     lab.reference = existing_path(*source, lab.folder);
   }
   lab.inputs = read_inputs(root);
-  lab.limits = read_limits(root, {});
+  lab.limits = read_limits(root, {.devices = read_devices(root, lab)});
   if (lab.run.outlet != Outlet::own_check) {
     lab.outputs = read_outputs(root.at("outputs"), lab);
   } else if (const auto outputs = root.find("outputs")) {

@@ -17,7 +17,7 @@ inline constexpr auto kLabKeys = word_list(
     "version", "title", "aliases", "language", "run", "hand_in", "function", "generator", "params",
     "inputs", "outputs", "limits", "cases", "findings", "kernel_work", "library_use", "rules",
     "speed", "solutions", "sources", "include", "defines", "libraries", "set", "from_starter",
-    "reference", "must_print", "must_not_print", "manual", "deadline");
+    "reference", "must_print", "must_not_print", "manual", "deadline", "devices");
 inline constexpr auto kInputKeys = word_list("file", "type");
 inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
                                               "levels", "bounds", "checker", "picture");

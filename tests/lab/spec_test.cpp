@@ -18,6 +18,13 @@ TEST_F(ScratchLab, ReadsManualItemsAndADeadline) {
   }
 }
 
+TEST_F(ScratchLab, RefusesACountOfDevicesThatCannotBe) {
+  for (const char* count : {"0", "9"}) {
+    EXPECT_THAT(refusal(kSmallSpec + "devices: " + count),
+                ::testing::StartsWith("5: 'devices' must be from 1 to 8"));
+  }
+}
+
 TEST(VersionOneSpec, SaysHowToRun) {
   const Lab lab = load_lab(kVersionOne);
   EXPECT_EQ(lab.name, "version-1");

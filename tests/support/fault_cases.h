@@ -24,13 +24,14 @@ struct FaultCase {
   std::string words;
   std::string hint;
   int line = 0;
+  int devices = 1;
 };
 
 inline std::ostream& operator<<(std::ostream& stream, const FaultCase& each) {
   return stream << each.name;
 }
 
-inline std::vector<FaultCase> read_fault_cases(const fs::path& file) {
+inline std::vector<FaultCase> read_fault_cases(const fs::path& file, int devices = 1) {
   std::vector<FaultCase> cases;
   Words names;
   std::istringstream source(read_file(file));
@@ -40,7 +41,7 @@ inline std::vector<FaultCase> read_fault_cases(const fs::path& file) {
     if (line.starts_with("CASE(")) names.push_back(line.substr(5, line.find_first_of(",)") - 5));
     std::istringstream words(line);
     std::string slashes;
-    FaultCase each{.file = file, .line = number + 1};
+    FaultCase each{.file = file, .line = number + 1, .devices = devices};
     words >> slashes >> each.severity >> each.kind >> std::ws;
     if (slashes != "//" || (each.severity != "error" && each.severity != "warning")) continue;
     each.kind.pop_back();
@@ -56,8 +57,9 @@ inline std::vector<FaultCase> read_fault_cases(const fs::path& file) {
 }
 
 inline Json findings_of(const FaultCase& each, const std::string& variant) {
-  const Outcome outcome = Workspace().grade({"run", each.file, "--backend", "cpu", "--budget",
-                                             "2000000", "--json", "-", "--", each.name, variant});
+  const Outcome outcome =
+      Workspace().grade({"run", each.file, "--backend", "cpu", "--budget", "2000000", "--devices",
+                         std::to_string(each.devices), "--json", "-", "--", each.name, variant});
   return outcome.submission().at("findings");
 }
 

@@ -38,6 +38,7 @@ sandbox::Command device_command(const sandbox::Command& program, const DevicePro
       .arguments = {device.executable.empty() ? lib_dir() / "device" : device.executable, code},
       .environment = {{"WARPGRADE_BUDGET", std::to_string(device.instructions)},
                       {"WARPGRADE_BUDGET_IS_LIMIT", device.budget_is_limit ? "1" : "0"},
+                      {"WARPGRADE_DEVICES", std::to_string(device.devices)},
                       {"WARPGRADE_JOBS", std::to_string(device.jobs)},
                       {"WARPGRADE_CALL_SECONDS", whole_seconds(call_seconds)},
                       {"WARPGRADE_SPOILING", std::to_string(device.spoiling)}},
@@ -130,6 +131,7 @@ Execution execute_with_device(sandbox::Command program, const DeviceProcess& dev
   const sandbox::Descriptor device_end(ends[1]);
   sandbox::Command beside = device_command(program, device);
   Execution execution{.limits = program.limits};
+  program.environment["WARPGRADE_DEVICES"] = std::to_string(device.devices);
   if (program.limits.cpu_seconds > 0) {
     program.environment["WARPGRADE_HOST_SECONDS"] = whole_seconds(program.limits.cpu_seconds);
     program.limits.cpu_seconds = std::ceil(program.limits.cpu_seconds) + kSecondsToStop;

@@ -11,6 +11,7 @@ struct DeviceProcess {
   int jobs = 1;
   int spoiling = 0;  ///< see vgpu::server::Spoiling
   LibraryPolicy libraries{};
+  int devices = 1;
   /// For the device process as a whole. Past it, the fault is ours.
   std::optional<uint64_t> own_memory_bytes;
   fs::path executable;  ///< ours, if empty

@@ -25,7 +25,8 @@ class VirtualGpu : public Backend {
                                 .budget_is_limit = job.limits.instructions_are_limit,
                                 .jobs = job.cores,
                                 .spoiling = job.spoiling,
-                                .libraries = job.libraries});
+                                .libraries = job.libraries,
+                                .devices = job.limits.devices});
   }
 };
 

@@ -1,5 +1,6 @@
 #include "vgpu/client/api.h"
 
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -26,8 +27,11 @@ const Caller& Call::caller() {
 uint64_t Call::stream(cudaStream_t handle) {
   if (handle == cudaStreamLegacy) return 0;
   if (handle != cudaStreamPerThread) return address_of(handle);
-  thread_local const uint64_t own = ask(protocol::CreateStream{}).value;
-  return own;
+  // Never destroyed, since static destructors may call CUDA.
+  thread_local auto* const own = new std::map<uint32_t, uint64_t>;
+  uint64_t& stream = (*own)[caller_.device];
+  if (stream == 0) stream = ask(protocol::CreateStream{}).value;
+  return stream;
 }
 
 Data Call::copy_of(const Data& data) {
@@ -46,7 +50,9 @@ cudaError_t Call::fail() {
     if (refusal.finding) report(finding_of(refusal, caller_.function, caller().place));
     return refusal.code;
   } catch (const Unsupported& lack) {
-    report_here({.kind = Kind::unsupported, .message = lack.what()});
+    report_here({.kind = Kind::unsupported,
+                 .message = lack.what(),
+                 .hint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU."});
   } catch (const std::bad_alloc&) {
     report_here({.kind = Kind::memory_limit,
                  .message = std::string(caller_.function) + " ran out of memory",

@@ -16,6 +16,8 @@ inline thread_local cudaError_t last_error = cudaSuccess;
 class Call {
  public:
   explicit Call(const char* function) : caller_{function} {}
+  /// Does again what an earlier call recorded.
+  explicit Call(Caller earlier) : caller_(std::move(earlier)), knows_place_(true) {}
 
   /// Asks at once, whatever work is still held.
   template <class Request>

@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "vgpu/client/api.h"
 #include "vgpu/client/capture.h"
 #include "vgpu/client/host_memory.h"
@@ -90,14 +89,6 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   return api(__func__, [&](Call& call) {
     require_no_strict_capture();
     allocate_on_device(call, pointer, {bytes});
-  });
-}
-
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return api(__func__, [&](Call& call) {
-    if (capture_status(call.stream(stream)) != cudaStreamCaptureStatusNone)
-      throw Unsupported("the virtual GPU lacks allocations within a graph");
-    allocate_on_device(call, pointer, {bytes, call.stream(stream)});
   });
 }
 
@@ -201,14 +192,15 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return api(__func__, [&](Call& call) {
     void* plain = const_cast<void*>(pointer);
     const auto buffer = buffer_at(call, pointer);
+    const int device = buffer ? static_cast<int>(buffer->device) : cudaInvalidDeviceId;
     if (!buffer) {
-      result_at(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, plain};
+      result_at(attributes) = {cudaMemoryTypeUnregistered, device, nullptr, plain};
     } else if (buffer->on_host) {
       const bool managed = buffer->on_host == HostMemory::managed;
-      result_at(attributes) = {managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, plain,
+      result_at(attributes) = {managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, device, plain,
                                plain};
     } else {
-      result_at(attributes) = {cudaMemoryTypeDevice, 0, plain, nullptr};
+      result_at(attributes) = {cudaMemoryTypeDevice, device, plain, nullptr};
     }
   });
 }

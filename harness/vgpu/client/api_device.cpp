@@ -1,3 +1,5 @@
+#include <map>
+
 #include "vgpu/client/api.h"
 #include "vgpu/client/capture.h"
 #include "vgpu/client/shared_memory.h"
@@ -27,26 +29,43 @@ struct DeviceSettings {
   cudaFuncCache cache = cudaFuncCachePreferNone;
 };
 
+DeviceSettings& device_settings() {
+  return the<std::map<uint32_t, DeviceSettings>>()[current_device];
+}
+
+cudaDeviceProp properties_of(int device) {
+  require_device(device);
+  cudaDeviceProp properties = device_properties();
+  properties.pciBusID = device;
+  properties.uuid.bytes[0] = static_cast<char>(device);
+  return properties;
+}
+
 }  // namespace
 
 void require_device(int device) {
-  if (device == 0) return;
+  if (device >= 0 && device < device_count()) return;
   refuse(cudaErrorInvalidDevice, "there is no device " + std::to_string(device),
-         "Devices are numbered from 0, and cudaGetDeviceCount says how many there are: here, one.");
+         "Devices are numbered from 0, and cudaGetDeviceCount says how many there are: here, " +
+             std::to_string(device_count()) +
+             ". A lab gives more with `devices`, and grade run with --devices.");
 }
 
 extern "C" {
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return query(__func__, [&](Call&) { result_at(count) = 1; });
+  return query(__func__, [&](Call&) { result_at(count) = device_count(); });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return query(__func__, [&](Call&) { result_at(device) = 0; });
+  return query(__func__, [&](Call&) { result_at(device) = static_cast<int>(current_device); });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return query(__func__, [&](Call&) { require_device(device); });
+  return query(__func__, [&](Call&) {
+    require_device(device);
+    current_device = device;
+  });
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
@@ -54,51 +73,23 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  return query(__func__, [&](Call&) {
-    require_device(device);
-    result_at(properties) = device_properties();
-  });
+  return query(__func__, [&](Call&) { result_at(properties) = properties_of(device); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return query(__func__, [&](Call&) {
-    require_device(device);
-    result_at(value) = attribute_of(device_properties(), attribute);
-  });
-}
-
-cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  return query(__func__, [&](Call&) {
-    require_device(device);
-    require_device(peer);
-    result_at(can) = 0;
-  });
-}
-
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
-  return api(__func__, [&](Call&) {
-    require_device(peer);
-    refuse(cudaErrorPeerAccessUnsupported, "there is no other device",
-           "Ask cudaDeviceCanAccessPeer first.");
-  });
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return api(__func__, [&](Call&) {
-    require_device(peer);
-    refuse(cudaErrorPeerAccessNotEnabled, "peer access is not on", "Remove this call.");
-  });
+  return query(__func__,
+               [&](Call&) { result_at(value) = attribute_of(properties_of(device), attribute); });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api(__func__, [&](Call&) {
     require(flags <= 0xff, "the flags are unknown");
-    the<DeviceSettings>().flags = flags | cudaDeviceMapHost;
+    device_settings().flags = flags | cudaDeviceMapHost;
   });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return query(__func__, [&](Call&) { result_at(flags) = the<DeviceSettings>().flags; });
+  return query(__func__, [&](Call&) { result_at(flags) = device_settings().flags; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
@@ -112,11 +103,11 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
-  return api(__func__, [&](Call&) { the<DeviceSettings>().cache = config; });
+  return api(__func__, [&](Call&) { device_settings().cache = config; });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
-  return api(__func__, [&](Call&) { result_at(config) = the<DeviceSettings>().cache; });
+  return api(__func__, [&](Call&) { result_at(config) = device_settings().cache; });
 }
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
@@ -136,9 +127,9 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return query(__func__, [](Call& call) {
-    call.ask_after(std::nullopt, protocol::Reset{});
-    the<SharedMemory>().reset();
-    the<DeviceSettings>() = {};
+    for (const uint64_t address : call.ask_after(std::nullopt, protocol::Reset{}))
+      the<SharedMemory>().release(address);
+    device_settings() = {};
   });
 }
 

@@ -85,7 +85,7 @@ class Replay {
   static void queue(const GraphNode& node, uint64_t stream) {
     if (!node.work) return;
     const PlaceOverride recorded_at(node.caller.place);
-    Call call(node.caller.function);
+    Call call(node.caller);
     node.work(call, stream);
   }
 

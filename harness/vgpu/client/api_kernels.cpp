@@ -7,6 +7,7 @@
 #include "vgpu/client/registry.h"
 #include "vgpu/client/stopwatch.h"
 #include "vgpu/protocol/properties.h"
+#include "vgpu/protocol/streams.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
@@ -40,6 +41,17 @@ protocol::KernelFacts facts_of(Call& call, const void* stub) {
   return call.ask(protocol::DescribeKernel{the<Registry>().kernel(stub).name});
 }
 
+void require_stream_of_current_device(Call& call, uint64_t stream) {
+  if (device_count() == 1 || stream == 0 || capture_status(stream) != cudaStreamCaptureStatusNone)
+    return;
+  const uint32_t device = call.ask(protocol::DescribeStream{stream}).device;
+  if (device == current_device) return;
+  refuse(cudaErrorInvalidResourceHandle,
+         "the stream belongs to device " + std::to_string(device) + ", but device " +
+             std::to_string(current_device) + " is the current one",
+         "Call cudaSetDevice before creating each device's stream, and again before each launch.");
+}
+
 void launch_kernel(Call& call, const void* stub, const Configuration& launch, void** arguments,
                    bool cooperative) {
   Kernel& kernel = the<Registry>().kernel(stub);
@@ -57,6 +69,7 @@ void launch_kernel(Call& call, const void* stub, const Configuration& launch, vo
   }
   constexpr size_t kMostArgumentBytes = 32'764;
   require(request.arguments.size() <= kMostArgumentBytes, "its arguments pass 32,764 bytes");
+  require_stream_of_current_device(call, request.stream);
   submit_or_capture(call, request);
   the<Stopwatch>().on_launch(call.caller().place);
 }

@@ -13,10 +13,14 @@
 
 namespace warpgrade::vgpu::host {
 
+/// As cudaSetDevice left it.
+inline thread_local uint32_t current_device = 0;
+
 /// The student's call on whose behalf requests are made.
 struct Caller {
   const char* function = "";
   Place place;
+  uint32_t device = current_device;
 };
 
 using Sink = std::function<void(const void* bytes, size_t count)>;
@@ -40,7 +44,9 @@ class Connection {
                                                  const Data& data = {},
                                                  const ReadData<Request>& read_data = {}) {
     channel::Encoder message;
-    message(protocol::Call{Request::kName, caller.function, caller.place, data.bytes}, request);
+    message(
+        protocol::Call{Request::kName, caller.function, caller.place, data.bytes, caller.device},
+        request);
     typename Request::Reply reply{};
     const bool done = exchange(message.bytes(), data, [&](channel::Decoder& fields) {
       fields(reply);

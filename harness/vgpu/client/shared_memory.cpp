@@ -128,14 +128,6 @@ void SharedMemory::release(uint64_t address) {
   reserve(pointer_to(fenced.begin), fenced.size());
 }
 
-void SharedMemory::reset() {
-  std::vector<uint64_t> ended(live_.begin(), live_.end());
-  for (const auto& [start, lent] : lent_) {
-    if (!lent.lasts) ended.push_back(start);
-  }
-  for (const uint64_t address : ended) release(address);
-}
-
 void SharedMemory::unshare_lent_pages() {
   for (const auto& [start, lent] : lent_) make_private(lent.range.widened_to(page_size()));
 }

@@ -16,11 +16,10 @@ class SharedMemory {
  public:
   /// Zero-filled, and fenced for the sanitizer.
   Range allocate(Call& call, uint64_t bytes);
-  /// Shares memory of the program's own. Unless it `lasts`, a reset ends that.
+  /// Shares memory of the program's own. Unless it `lasts`, the program can end that.
   void lend(Call& call, Range range, bool lasts);
   /// Call this once the device has freed or unregistered the buffer, of whatever kind.
   void release(uint64_t address);
-  void reset();
 
   /// Whether the device has a buffer, live or freed, that holds this address.
   bool holds(uint64_t address) const;

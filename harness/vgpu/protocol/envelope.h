@@ -30,7 +30,8 @@ struct Call {
   std::string function;     ///< "cudaMemcpy", for messages
   Place place;              ///< of the student's call
   uint64_t data_bytes = 0;  ///< how much data follows the frame
-  void fields(auto& io) { io(request, function, place, data_bytes); }
+  uint32_t device = 0;      ///< the calling thread's current one
+  void fields(auto& io) { io(request, function, place, data_bytes, device); }
 };
 
 enum class Outcome {

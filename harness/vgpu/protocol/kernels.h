@@ -103,7 +103,7 @@ struct Limit {
 
 struct Reset {
   static constexpr const char* kName = "reset";
-  using Reply = Done;
+  using Reply = std::vector<uint64_t>;  ///< the host's buffers that went with the device
 };
 
 /// The program is ending.

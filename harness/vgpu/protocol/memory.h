@@ -14,7 +14,19 @@ struct Allocate {
   uint64_t bytes = 0;
   uint64_t stream = 0;
   uint64_t pitch = 0;
-  void fields(auto& io) { io(bytes, stream, pitch); }
+  std::optional<uint32_t> device;  ///< the stream's, if there is none
+  void fields(auto& io) { io(bytes, stream, pitch, device); }
+};
+
+/// Lets one device's kernels use another's memory, or ends that.
+struct AllowPeer {
+  static constexpr const char* kName = "allow-peer";
+  using Reply = bool;  ///< whether they could before
+  uint32_t user = 0;
+  uint32_t owner = 0;
+  bool through_pool = false;  ///< CUDA keeps this apart from cudaDeviceEnablePeerAccess
+  bool allowed = true;
+  void fields(auto& io) { io(user, owner, through_pool, allowed); }
 };
 
 /// The reply brings a file in which each page's offset is its address in the program. Once the
@@ -59,7 +71,8 @@ struct BufferFacts {
   bool freed = false;
   Place freed_at;
   BufferDescription description;
-  void fields(auto& io) { io(range, on_host, flags, freed, freed_at, description); }
+  uint32_t device = 0;  ///< that it was allocated on
+  void fields(auto& io) { io(range, on_host, flags, freed, freed_at, description, device); }
 };
 
 /// The buffer, live or freed, that holds an address or that it has strayed from.

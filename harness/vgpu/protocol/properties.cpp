@@ -2,8 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 namespace warpgrade::vgpu {
+
+int device_count() {
+  static const char* const text = std::getenv("WARPGRADE_DEVICES");
+  static const int count = text == nullptr ? 1 : static_cast<int>(std::strtol(text, nullptr, 10));
+  return count;
+}
 
 const cudaDeviceProp& device_properties() {
   static const cudaDeviceProp properties = [] {

@@ -4,6 +4,9 @@
 
 namespace warpgrade::vgpu {
 
+/// As `grade` has told this process.
+int device_count();
+
 /// The limits of compute capability 8.0, on a small device.
 const cudaDeviceProp& device_properties();
 

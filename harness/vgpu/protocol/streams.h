@@ -1,6 +1,6 @@
 #pragma once
 
-// Requests about streams, events and waiting. Stream 0 is the default stream.
+// Requests about streams, events and waiting. Stream 0 is the current device's default stream.
 
 #include "vgpu/protocol/envelope.h"
 
@@ -9,7 +9,8 @@ namespace warpgrade::vgpu::protocol {
 struct StreamFacts {
   bool blocking = true;  ///< ordered with the default stream
   int priority = 0;
-  void fields(auto& io) { io(blocking, priority); }
+  uint32_t device = 0;  ///< a new stream's is always the current one
+  void fields(auto& io) { io(blocking, priority, device); }
 };
 
 struct CreateStream {

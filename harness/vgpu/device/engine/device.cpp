@@ -98,7 +98,7 @@ Device::Device(FindingLog& log, const DeviceOptions& options)
 
 Device::~Device() = default;
 
-int Device::load(std::string_view ptx) { return parts_->program.add_unit(ptx); }
+int Device::load(std::string_view ptx, int image) { return parts_->program.add_unit(ptx, image); }
 
 const KernelInfo* Device::find_kernel(int unit, std::string_view symbol) {
   return parts_->program.kernel(unit, std::string(symbol));
@@ -108,7 +108,7 @@ Buffer* Device::find_variable(int unit, std::string_view symbol) {
   return parts_->program.variable(unit, std::string(symbol));
 }
 
-void Device::reset_variables() { parts_->program.reset_variables(); }
+void Device::reset_variables(int image) { parts_->program.reset_variables(image); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {
   LaunchResult result;

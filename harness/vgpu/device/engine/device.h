@@ -37,16 +37,17 @@ class Device {
   explicit Device(FindingLog& log, const DeviceOptions& options = {});
   ~Device();
 
-  /// Loads one source file's PTX and returns its unit number. Throws Unsupported.
-  int load(std::string_view ptx);
+  /// Loads one source file's PTX and returns its unit number. It is linked only with the units of
+  /// the same image, so each GPU can have variables of its own. Throws Unsupported.
+  int load(std::string_view ptx, int image = 0);
 
   /// Null if the unit has no such symbol. Call these only after every unit is loaded.
   /// Throws Unsupported.
   const KernelInfo* find_kernel(int unit, std::string_view symbol);
   Buffer* find_variable(int unit, std::string_view symbol);
 
-  /// Gives every __device__ and __constant__ variable its first value again.
-  void reset_variables();
+  /// Gives every __device__ and __constant__ variable of an image its first value again.
+  void reset_variables(int image = 0);
 
   LaunchResult launch(const LaunchRequest& request);
 

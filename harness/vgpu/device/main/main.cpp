@@ -17,6 +17,7 @@
 #include "channel/writer.h"
 #include "vgpu/device/server/crash_note.h"
 #include "vgpu/device/server/server.h"
+#include "vgpu/protocol/properties.h"
 
 namespace warpgrade::vgpu::server {
 namespace {
@@ -66,7 +67,8 @@ Settings settings_for(const char* folder) {
           .memory_bytes = number_in("WARPGRADE_DEVICE_BYTES", UINT64_MAX),
           .call_seconds = static_cast<double>(number_in("WARPGRADE_CALL_SECONDS", 0)),
           .spoiling = static_cast<Spoiling>(number_in("WARPGRADE_SPOILING", 0)),
-          .libraries = policy_in("WARPGRADE_LIBRARIES")};
+          .libraries = policy_in("WARPGRADE_LIBRARIES"),
+          .devices = static_cast<uint32_t>(device_count())};
 }
 
 void name_kernel_and_die(int signal) {

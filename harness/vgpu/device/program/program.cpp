@@ -76,12 +76,13 @@ class Program::FunctionSurroundings : public Surroundings {
   Origin& origin_;
 };
 
-int Program::add_unit(std::string_view ptx) {
+int Program::add_unit(std::string_view ptx, int image) {
   const int number = static_cast<int>(units_.size());
-  Unit& unit = units_.emplace_back(Unit{ptx::parse(ptx)});
+  Unit& unit = units_.emplace_back(Unit{ptx::parse(ptx), image});
+  std::map<std::string, Binding>& exported = exported_[image];
   const auto define = [&](const std::string& name, Binding binding, bool is_visible) {
     unit.symbols.emplace(name, binding);
-    if (is_visible) exported_.emplace(name, binding);
+    if (is_visible) exported.emplace(name, binding);
   };
   for (const ptx::Function& function : unit.module.functions) {
     const auto id = static_cast<uint32_t>(origins_.size());
@@ -116,13 +117,15 @@ Buffer* Program::variable(int unit, const std::string& symbol) {
   return memory_.nearest(binding->value);
 }
 
-void Program::reset_variables() {
-  initialised_ = 0;
-  initialise_new_variables();
+void Program::reset_variables(int image) {
+  for (const GlobalVariable& variable : variables_) {
+    if (units_[variable.unit].image == image) initialise(variable);
+  }
 }
 
 std::optional<Binding> Program::find(int unit, const std::string& symbol) const {
-  for (const auto* symbols : {&units_.at(unit).symbols, &exported_}) {
+  const Unit& own = units_.at(unit);
+  for (const auto* symbols : {&own.symbols, &exported_.at(own.image)}) {
     if (const auto entry = symbols->find(symbol); entry != symbols->end()) return entry->second;
   }
   return std::nullopt;

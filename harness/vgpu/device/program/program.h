@@ -17,13 +17,13 @@ class Program {
  public:
   explicit Program(Memory& memory) : memory_(memory) {}
 
-  /// Returns the unit's number.
-  int add_unit(std::string_view ptx);
+  /// Returns the unit's number. Each image is linked by itself.
+  int add_unit(std::string_view ptx, int image = 0);
 
   /// Decodes the kernel and all that it can call. Null if there is none of that name.
   const Kernel* kernel(int unit, const std::string& symbol);
   Buffer* variable(int unit, const std::string& symbol);
-  void reset_variables();
+  void reset_variables(int image);
 
   const Code& code() const { return code_; }
 
@@ -32,6 +32,7 @@ class Program {
 
   struct Unit {
     ptx::Module module;
+    int image;
     std::map<std::string, Binding> symbols;
   };
 
@@ -60,7 +61,7 @@ class Program {
   Memory& memory_;
   Code code_;
   std::deque<Unit> units_;
-  std::map<std::string, Binding> exported_;
+  std::map<int, std::map<std::string, Binding>> exported_;  ///< by image
   std::vector<Origin> origins_;
   std::vector<GlobalVariable> variables_;
   size_t initialised_ = 0;

@@ -100,12 +100,24 @@ Buffer* Allocations::open(BufferKind kind, Range range, const Place& place) {
   return memory_.adopt(kind, range.begin, bytes, range.size(), place);
 }
 
+void Allocations::note_device(const Buffer& buffer, uint32_t device) {
+  devices_[buffer.address] = device;
+  allocated_on_[device] += buffer.size;
+}
+
+std::optional<uint32_t> Allocations::device_of(const Buffer& buffer) const {
+  const auto found = devices_.find(buffer.address);
+  return found == devices_.end() ? std::nullopt : std::optional(found->second);
+}
+
 void Allocations::note_on_host(const Buffer& buffer, HostAllocation allocation) {
   on_host_[buffer.address] = allocation;
 }
 
 void Allocations::release(Buffer& buffer, const Place& place) {
   if (const auto filled = filled_.extract(buffer.address)) all_filled_ -= filled.mapped();
+  if (const auto device = devices_.extract(buffer.address))
+    allocated_on_[device.mapped()] -= buffer.size;
   const auto host = on_host_.extract(buffer.address);
   if (!host || !host.mapped().owned()) return memory_.release(buffer, place);
   pages_.discard(range_of(buffer));
@@ -121,9 +133,11 @@ uint64_t Allocations::fill(const Buffer& buffer, uint64_t bytes) {
   return all_filled_ += more;
 }
 
-uint64_t Allocations::free_bytes() const {
+uint64_t Allocations::free_bytes(uint32_t device) const {
+  uint64_t used = bytes_in_use();
+  for (const auto& [other, bytes] : allocated_on_) used -= other == device ? 0 : bytes;
   const uint64_t total = device_properties().totalGlobalMem;
-  return total - std::min(total, bytes_in_use());
+  return total - std::min(total, used);
 }
 
 }  // namespace warpgrade::vgpu::server

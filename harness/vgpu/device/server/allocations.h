@@ -3,6 +3,7 @@
 // The program's buffers, as CUDA calls see them: who allocated each, and how much is in use.
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "vgpu/device/core/memory.h"
@@ -44,11 +45,14 @@ class Allocations {
   Buffer* live_at(uint64_t address) const;
   /// Null unless the program allocated or registered a live buffer that starts here.
   const HostAllocation* on_host(uint64_t address) const;
-  /// Those that cudaDeviceReset frees.
+  /// Those that cudaDeviceReset frees, on every device.
   std::vector<Buffer*> live() const;
 
   /// Makes a buffer of shared pages. Null if it would overlap another.
   Buffer* open(BufferKind kind, Range range, const Place& place);
+  void note_device(const Buffer& buffer, uint32_t device);
+  /// The device that was asked for a live buffer. None for a variable.
+  std::optional<uint32_t> device_of(const Buffer& buffer) const;
   void note_on_host(const Buffer& buffer, HostAllocation allocation);
   /// An owned buffer stays listed, so that a later use can be named: its address is never reused.
   void release(Buffer& buffer, const Place& place);
@@ -56,13 +60,15 @@ class Allocations {
   /// Counts more bytes of a buffer as filled, and returns the sum over all live buffers.
   uint64_t fill(const Buffer& buffer, uint64_t bytes);
   uint64_t bytes_in_use() const { return memory_.bytes_in_use() - freed_on_host_; }
-  uint64_t free_bytes() const;
+  uint64_t free_bytes(uint32_t device) const;
 
  private:
   Memory& memory_;
   SharedPages& pages_;
   std::map<uint64_t, HostAllocation> on_host_;  ///< by address
   std::map<uint64_t, uint64_t> filled_;         ///< likewise
+  std::map<uint64_t, uint32_t> devices_;        ///< likewise
+  std::map<uint32_t, uint64_t> allocated_on_;   ///< bytes, by device
   uint64_t all_filled_ = 0;
   uint64_t freed_on_host_ = 0;
 };

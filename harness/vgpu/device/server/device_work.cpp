@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vgpu/device/server/peers.h"
+
 namespace warpgrade::vgpu::server {
 namespace {
 
@@ -28,7 +30,7 @@ cudaError_t fault_of(LaunchStatus status) {
 /// The part as the host can reach it: for a __managed__ variable, that is in its other copy.
 Part on_host_side(const Session& session, const Part& part) {
   if (part.buffer->kind != BufferKind::variable) return part;
-  for (const Variable* variable : session.program.managed_variables()) {
+  for (const Variable* variable : session.gpu().program.managed_variables()) {
     if (variable->buffer != part.buffer) continue;
     const uint64_t begin = variable->managed->address + (part.range.begin - part.buffer->address);
     const Range range = range_of(*variable->managed).within({begin, begin + part.range.size()});
@@ -91,7 +93,7 @@ void note_returns(Session& session, const std::vector<Part>& computed) {
 }  // namespace
 
 void begin_work(Session& session, const std::string& arguments) {
-  for (const Variable* variable : session.program.managed_variables()) {
+  for (const Variable* variable : session.gpu().program.managed_variables()) {
     std::memcpy(variable->buffer->bytes, variable->managed->bytes,
                 std::min(variable->buffer->size, variable->managed->size));
   }
@@ -113,6 +115,7 @@ Step end_work(Session& session, const DeviceWork& work, LaunchResult& result) {
   session.spoiler.spoil(result.printed);
   session.kernels.add_output(result.printed, result.assertions, work.place);
   session.kernels.set_fault(fault_of(result.status));
+  check_peer_access(session, work, result);
   const std::vector<Touch> touches = note_buffer_uses(session, result);
   note_returns(session, launched.computed);
   session.libraries.note(work.libraries, work.place, result, launched);

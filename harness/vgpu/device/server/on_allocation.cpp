@@ -12,15 +12,24 @@ using protocol::Number;
 using protocol::Release;
 
 Number allocate(Session& session, const protocol::Allocate& request) {
-  stream_of(session, request.stream);
+  const uint32_t device = request.device.value_or(stream_of(session, request.stream).device);
+  expect(device < session.gpus.size(), "it names no device");
   if (request.bytes == 0) return {};
   Buffer* buffer =
-      request.bytes > session.allocations.free_bytes()
+      request.bytes > session.allocations.free_bytes(device)
           ? nullptr
           : session.device.memory().allocate(BufferKind::device, request.bytes, session.place());
   if (buffer == nullptr) refuse_size(request.bytes);
   buffer->pitch = request.pitch;
+  session.allocations.note_device(*buffer, device);
   return {buffer->address};
+}
+
+bool allow_peer(Session& session, const protocol::AllowPeer& request) {
+  expect(std::max(request.user, request.owner) < session.gpus.size(), "it names no device");
+  Gpu& user = session.gpus[request.user];
+  std::set<uint32_t>& peers = request.through_pool ? user.peer_pools : user.peers;
+  return request.allowed ? !peers.insert(request.owner).second : peers.erase(request.owner) > 0;
 }
 
 Done share_pages(Session& session, const protocol::SharePages& request) {
@@ -41,6 +50,7 @@ Done open_to_kernels(Session& session, const protocol::OpenToKernels& request) {
            "Register each range once.");
   }
   session.allocations.note_on_host(*buffer, {request.kind, request.flags});
+  session.allocations.note_device(*buffer, session.current());
   if (managed) session.fresh.add(*buffer);
   return {};
 }
@@ -70,8 +80,8 @@ Buffer& allocation_at(Session& session, uint64_t address) {
     throw Refusal{cudaErrorInvalidValue,
                   Finding{.kind = Kind::use_after_free,
                           // Tidying up after cudaDeviceReset, as destructors do, can harm nothing.
-                          .severity = buffer->freed_at == session.reset_at ? Severity::warning
-                                                                           : Severity::error,
+                          .severity = session.resets.contains(buffer->freed_at) ? Severity::warning
+                                                                                : Severity::error,
                           .message = "the buffer has been freed already",
                           .hint = "Free each buffer once. cudaDeviceReset frees them all.",
                           .related = {{buffer->freed_at, "freed here"}},
@@ -116,7 +126,7 @@ Done free_buffer(Session& session, const protocol::Free& request) {
     session.timeline.add(stream_of(session, request.stream), "cudaFreeAsync", session.place(),
                          {{range_of(buffer), Touch::write}});
   } else if (request.how != Release::by_c_library) {
-    wait_for_device(session);
+    wait_for_all_devices(session);
   }
   release(session, buffer);
   return {};
@@ -126,10 +136,12 @@ std::optional<protocol::BufferFacts> find_buffer(Session& session,
                                                  const protocol::FindBuffer& request) {
   const Buffer* buffer = session.device.memory().nearest(request.address);
   if (buffer == nullptr) return std::nullopt;
-  protocol::BufferFacts facts{.range = range_of(*buffer),
-                              .freed = buffer->freed(),
-                              .freed_at = buffer->freed_at,
-                              .description = buffer->describe()};
+  protocol::BufferFacts facts{
+      .range = range_of(*buffer),
+      .freed = buffer->freed(),
+      .freed_at = buffer->freed_at,
+      .description = buffer->describe(),
+      .device = session.allocations.device_of(*buffer).value_or(session.current())};
   if (buffer->kind == BufferKind::managed) facts.on_host = HostMemory::managed;
   if (buffer->kind == BufferKind::pinned) facts.on_host = HostMemory::pinned;
   if (const auto* host = session.allocations.on_host(buffer->address)) facts.flags = host->flags;
@@ -137,13 +149,14 @@ std::optional<protocol::BufferFacts> find_buffer(Session& session,
 }
 
 Number free_bytes(Session& session, const protocol::FreeBytes&) {
-  return {session.allocations.free_bytes()};
+  return {session.allocations.free_bytes(session.current())};
 }
 
 }  // namespace
 
 void add_allocation_handlers(Handlers& handlers) {
   handlers.add(allocate);
+  handlers.add(allow_peer);
   handlers.add(share_pages, Handlers::Needs::nothing);
   handlers.add(open_to_kernels);
   handlers.add(free_buffer, Handlers::Needs::nothing);

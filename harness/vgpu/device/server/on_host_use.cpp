@@ -42,7 +42,7 @@ protocol::Done host_access(Session& session, const protocol::HostAccess& access)
 }
 
 protocol::Done use_stand_in(Session& session, const protocol::UseStandIn& use) {
-  const Variable* variable = session.program.variable_at(use.host);
+  const Variable* variable = session.gpu().program.variable_at(use.host);
   expect(variable != nullptr, "it names no variable of this program");
   // Some programs use the stand-in as a host variable of its own, and copy between the two.
   const bool misses_result = !use.writes && use.holds_only_zeros && variable->buffer != nullptr &&

@@ -54,8 +54,8 @@ LaunchResult run_kernel(Session& session, const KernelInfo& kernel, const Placed
                              .dynamic_shared_bytes = static_cast<uint32_t>(request.shared_bytes),
                              .arguments = arguments,
                              .place = launch.place,
-                             .stack_limit = session.limits[cudaLimitStackSize],
-                             .heap_limit = session.limits[cudaLimitMallocHeapSize],
+                             .stack_limit = session.gpu().limits[cudaLimitStackSize],
+                             .heap_limit = session.gpu().limits[cudaLimitMallocHeapSize],
                              .wait_for_host = [&] { return let_host_act(session, running); }});
   session.running = nullptr;
   session.kernel_seconds += processor_seconds() - started;
@@ -126,7 +126,7 @@ void run_children(Session& session, uint64_t file, std::vector<ChildLaunch> chil
                                    child.shape.shared_bytes, stream.id,        false,
                                    child.arguments};
     try {
-      const LoadedKernel& kernel = session.program.kernel(request.kernel);
+      const LoadedKernel& kernel = session.gpu().program.kernel(request.kernel);
       check_shape(kernel, request);
       children = run_launch(session, *kernel.info, {request, child.place}, stream);
     } catch (const Refusal& refusal) {
@@ -137,7 +137,9 @@ void run_children(Session& session, uint64_t file, std::vector<ChildLaunch> chil
 
 protocol::Done launch_kernel(Session& session, const protocol::Launch& request) {
   require_no_kernel_running(session);
-  const LoadedKernel& kernel = session.program.kernel(request.kernel);
+  // While a kernel waits for the host, no other device's code could be loaded.
+  for (Gpu& gpu : session.gpus) gpu.program.load();
+  const LoadedKernel& kernel = session.gpu().program.kernel(request.kernel);
   check_shape(kernel, request);
   Stream& stream = stream_of(session, request.stream);
   if (session.kernels.faulted()) return {};

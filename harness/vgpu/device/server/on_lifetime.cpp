@@ -6,16 +6,24 @@
 namespace warpgrade::vgpu::server {
 namespace {
 
-protocol::Done reset_device(Session& session, const protocol::Reset&) {
+std::vector<uint64_t> reset_device(Session& session, const protocol::Reset&) {
   require_no_kernel_running(session);
   session.kernels.release_output();
   session.kernels.clear_fault();
-  session.timeline.host_waits_for_all();
-  for (Buffer* buffer : session.allocations.live()) release(session, *buffer);
-  session.reset_at = session.place();
-  session.program.reset();
-  session.limits = kDefaultLimits;
-  return {};
+  const uint32_t device = session.current();
+  session.timeline.host_waits(session.timeline.work_on(device));
+  std::vector<uint64_t> on_host;
+  for (Buffer* buffer : session.allocations.live()) {
+    if (session.allocations.device_of(*buffer).value_or(device) != device) continue;
+    if (is_on_host(*buffer)) on_host.push_back(buffer->address);
+    release(session, *buffer);
+  }
+  session.resets.insert(session.place());
+  session.gpu().program.reset();
+  session.gpu().limits = kDefaultLimits;
+  session.gpu().peers.clear();
+  for (Gpu& other : session.gpus) other.peers.erase(device);
+  return on_host;
 }
 
 void report_leaks(Session& session) {

@@ -9,7 +9,9 @@ namespace {
 
 protocol::Number add_file(Session& session, const protocol::AddFile& request) {
   require_no_kernel_running(session);
-  return {session.program.add_file(request.name)};
+  uint64_t file = 0;
+  for (Gpu& gpu : session.gpus) file = gpu.program.add_file(request.name);
+  return {file};
 }
 
 std::string add_variable(Session& session, const protocol::AddVariable& request) {
@@ -20,12 +22,12 @@ std::string add_variable(Session& session, const protocol::AddVariable& request)
     expect(variable.managed != nullptr, "two variables overlap");
     variable.managed->name = request.symbol;
   }
-  session.program.add_variable(variable);
-  return request.wants_value ? session.program.first_value(request.file, request.symbol) : "";
+  for (Gpu& gpu : session.gpus) gpu.program.add_variable(variable);
+  return request.wants_value ? session.gpu().program.first_value(request.file, request.symbol) : "";
 }
 
 Range find_variable(Session& session, const protocol::FindVariable& request) {
-  const Variable* variable = session.program.load_variable(request.host);
+  const Variable* variable = session.gpu().program.load_variable(request.host);
   if (variable == nullptr) {
     refuse(cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable",
            "Pass the variable itself: no & and no quotes. For memory from cudaMalloc, use "
@@ -39,8 +41,8 @@ Range find_variable(Session& session, const protocol::FindVariable& request) {
 protocol::KernelFacts describe_kernel(Session& session, const protocol::DescribeKernel& request) {
   // The engine takes no new code while a kernel is in it.
   const LoadedKernel kernel = session.running == nullptr
-                                  ? session.program.kernel(request.kernel)
-                                  : session.program.preview_kernel(request.kernel);
+                                  ? session.gpu().program.kernel(request.kernel)
+                                  : session.gpu().program.preview_kernel(request.kernel);
   return {.parameter_sizes = kernel.info->parameter_sizes,
           .static_shared_bytes = kernel.info->static_shared_bytes,
           .most_dynamic_shared_bytes = kernel.most_dynamic_shared_bytes(),
@@ -50,7 +52,7 @@ protocol::KernelFacts describe_kernel(Session& session, const protocol::Describe
 
 protocol::Done allow_shared_memory(Session& session, const protocol::AllowSharedMemory& request) {
   require_no_kernel_running(session);
-  LoadedKernel& kernel = session.program.kernel(request.kernel);
+  LoadedKernel& kernel = session.gpu().program.kernel(request.kernel);
   require(request.bytes >= 0 && request.bytes + size_t{kernel.info->static_shared_bytes} <=
                                     device_properties().sharedMemPerBlockOptin,
           "a block cannot have that much shared memory");
@@ -59,9 +61,9 @@ protocol::Done allow_shared_memory(Session& session, const protocol::AllowShared
 }
 
 protocol::Number device_limit(Session& session, const protocol::Limit& request) {
-  require(request.which < session.limits.size(), "there is no such limit");
-  if (request.value) session.limits[request.which] = *request.value;
-  return {session.limits[request.which]};
+  require(request.which < session.gpu().limits.size(), "there is no such limit");
+  if (request.value) session.gpu().limits[request.which] = *request.value;
+  return {session.gpu().limits[request.which]};
 }
 
 }  // namespace

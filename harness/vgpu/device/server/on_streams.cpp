@@ -18,15 +18,21 @@ Event& event_of(Session& session, uint64_t handle) {
   return found->second;
 }
 
+[[noreturn]] void refuse_two_devices(const std::string& pair) {
+  refuse(cudaErrorInvalidResourceHandle, pair + " belong to different devices",
+         "An event or a stream belongs to the device that was current when it was created. Create "
+         "a set for each device, after cudaSetDevice.");
+}
+
 protocol::Number create_stream(Session& session, const protocol::CreateStream& request) {
-  Stream& stream = session.timeline.create_stream(request.facts.blocking);
+  Stream& stream = session.timeline.create_stream(request.facts.blocking, session.current());
   stream.priority = request.facts.priority;
   return {stream.id};
 }
 
 protocol::StreamFacts describe_stream(Session& session, const protocol::DescribeStream& request) {
   const Stream& stream = stream_of(session, request.stream);
-  return {stream.blocking, stream.priority};
+  return {stream.blocking, stream.priority, stream.device};
 }
 
 protocol::Done destroy_stream(Session& session, const protocol::DestroyStream& request) {
@@ -36,7 +42,7 @@ protocol::Done destroy_stream(Session& session, const protocol::DestroyStream& r
 }
 
 protocol::Number create_event(Session& session, const protocol::CreateEvent& request) {
-  session.events[session.next_event] = {request.timed};
+  session.events[session.next_event] = {request.timed, session.current()};
   return {session.next_event++};
 }
 
@@ -48,7 +54,9 @@ protocol::Done destroy_event(Session& session, const protocol::DestroyEvent& req
 
 protocol::Done record_event(Session& session, const protocol::RecordEvent& request) {
   Event& event = event_of(session, request.event);
-  event.point = session.timeline.mark(ready_stream(session, request.stream));
+  Stream& stream = ready_stream(session, request.stream);
+  if (event.device != stream.device) refuse_two_devices("the event and the stream");
+  event.point = session.timeline.mark(stream);
   event.recorded = std::chrono::steady_clock::now();
   return {};
 }
@@ -68,8 +76,10 @@ std::chrono::steady_clock::time_point time_of(const Event& event) {
 }
 
 float time_between(Session& session, const protocol::TimeBetween& request) {
-  const auto start = time_of(event_of(session, request.start));
+  const Event& first = event_of(session, request.start);
   const Event& last = event_of(session, request.end);
+  if (first.device != last.device) refuse_two_devices("the two events");
+  const auto start = time_of(first);
   const auto end = time_of(last);
   if (session.timeline.has_work_before(last.point)) {
     session.log.add({.kind = Kind::missing_sync,

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "vgpu/device/server/handlers.h"
+#include "vgpu/device/server/peers.h"
 #include "vgpu/protocol/transfers.h"
 
 namespace warpgrade::vgpu::server {
@@ -44,7 +45,7 @@ Side look_up(Session& session, const protocol::Layout& layout, const Box& box, b
 
 void require_on_device(Session& session, const Side& side, const std::string& because) {
   if (side.buffer != nullptr) return;
-  if (session.program.variable_at(side.range.begin) != nullptr) {
+  if (session.gpu().program.variable_at(side.range.begin) != nullptr) {
     refuse(cudaErrorInvalidValue,
            "the " + side.role() + " is a __device__ or __constant__ variable",
            "Host code cannot take such a variable's address. Use cudaMemcpyToSymbol, "
@@ -260,6 +261,7 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
   const Side to = look_up(session, request.to, request.box, true);
   const Side from = look_up(session, request.from, request.box, false);
   check_direction(session, to, from, request.direction);
+  const CrossingOrder crossing(session, stream, {to.buffer, from.buffer});
   if (copy_blocks_host(request, to, from)) wait_for(session, session.timeline.mark(stream));
   if (session.kernels.faulted()) return {};
   if (to.buffer == nullptr && from.buffer == nullptr) return {.carried_out = true};
@@ -288,6 +290,7 @@ protocol::Done fill_memory(Session& session, const protocol::Fill& request) {
            "Pass the pointer from cudaMalloc itself, without &. For host memory, use memset.");
   }
   if (session.kernels.faulted()) return {};
+  const CrossingOrder crossing(session, stream, {to.buffer});
   prepare_to_fill(session, to, request.box);
   for (uint64_t index = 0; index < request.box.height * request.box.depth; ++index) {
     const Range row = to.layout.row(request.box, index);

@@ -62,7 +62,8 @@ std::string Program::first_value(uint64_t file, const std::string& symbol) {
 }
 
 void Program::load() {
-  while (units_.size() < files_.size()) units_.push_back(device_.load(ptx_of(units_.size())));
+  while (units_.size() < files_.size())
+    units_.push_back(device_.load(ptx_of(units_.size()), image_));
   if (std::exchange(all_variables_found_, true)) return;
   preview_.reset();
   for (auto& [host, variable] : variables_) {
@@ -116,7 +117,7 @@ std::vector<const Variable*> Program::managed_variables() const {
 }
 
 void Program::reset() {
-  if (!units_.empty()) device_.reset_variables();
+  if (!units_.empty()) device_.reset_variables(image_);
   for (auto& [name, kernel] : kernels_) kernel.allowed_shared_bytes.reset();
 }
 

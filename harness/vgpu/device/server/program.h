@@ -32,7 +32,9 @@ struct Variable {
 /// Device code is loaded on first use, so any call may throw Unsupported.
 class Program {
  public:
-  Program(Device& device, std::string folder) : device_(device), folder_(std::move(folder)) {}
+  /// `image` keeps this GPU's copy of the code apart from the others'.
+  Program(Device& device, std::string folder, int image)
+      : device_(device), folder_(std::move(folder)), image_(image) {}
 
   /// Returns the file's number.
   uint64_t add_file(const std::string& name);
@@ -49,11 +51,11 @@ class Program {
   const Variable* variable_at(uint64_t host_address) const;
   std::vector<const Variable*> managed_variables() const;
 
+  void load();
   void reset();
 
  private:
   std::string ptx_of(uint64_t file) const;
-  void load();
 
   /// Device code that is loaded apart, only to be looked at.
   struct Preview {
@@ -64,6 +66,7 @@ class Program {
 
   Device& device_;
   std::string folder_;
+  int image_;
   std::unique_ptr<Preview> preview_;
   std::vector<std::string> files_;
   std::vector<int> units_;  ///< of the files loaded so far

@@ -76,6 +76,7 @@ class Server {
 
   void carry_out(Exchange& exchange) {
     try {
+      expect(session_.current() < session_.gpus.size(), "it names no device");
       stop_if_calls_take_too_long();
       handlers_.serve(session_);
     } catch (const Refusal& refusal) {

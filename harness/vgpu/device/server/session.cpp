@@ -12,7 +12,14 @@ bool follows_running_kernel(const Session& session, const StreamClock& point) {
 
 }  // namespace
 
+Session::Session(Settings given, std::function<void(const Finding&)> announce)
+    : settings(std::move(given)), log(std::move(announce)), device(log, settings.engine) {
+  while (gpus.size() < settings.devices)
+    gpus.push_back({{device, settings.program_folder, static_cast<int>(gpus.size())}});
+}
+
 Stream& stream_of(Session& session, uint64_t handle) {
+  if (handle == 0) return session.timeline.default_stream(session.current());
   Stream* found = session.timeline.find_stream(handle);
   if (found == nullptr) {
     refuse(
@@ -43,6 +50,11 @@ void wait_for(Session& session, const StreamClock& point) {
 }
 
 void wait_for_device(Session& session) {
+  if (session.gpus.size() == 1) return wait_for_all_devices(session);
+  wait_for(session, session.timeline.work_on(session.current()));
+}
+
+void wait_for_all_devices(Session& session) {
   require_no_kernel_running(session);
   session.timeline.host_waits_for_all();
   session.libraries.release_results();

@@ -1,10 +1,12 @@
 #pragma once
 
-// The state of one program's device. Handlers, in the files that handlers.h lists, work on it.
+// The state of one program's devices. Handlers, in the files that handlers.h lists, work on it.
 
 #include <array>
 #include <chrono>
+#include <deque>
 #include <optional>
+#include <set>
 
 #include "vgpu/device/engine/device.h"
 #include "vgpu/device/server/allocations.h"
@@ -29,6 +31,7 @@ struct RunOver {};
 
 struct Event {
   bool timed = true;
+  uint32_t device = 0;
   StreamClock point;
   std::optional<std::chrono::steady_clock::time_point> recorded;
 };
@@ -44,12 +47,22 @@ struct RunningKernel {
 /// By cudaLimit.
 inline constexpr std::array<uint64_t, 8> kDefaultLimits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 
+/// What each device has for itself. One engine runs the kernels of them all.
+struct Gpu {
+  Program program;
+  std::array<uint64_t, 8> limits = kDefaultLimits;
+  std::set<uint32_t> peers;       ///< the others whose memory its kernels may use
+  std::set<uint32_t> peer_pools;  ///< likewise, by leave of a memory pool
+};
+
 struct Session {
-  Session(Settings given, std::function<void(const Finding&)> announce)
-      : settings(std::move(given)), log(std::move(announce)), device(log, settings.engine) {}
+  Session(Settings given, std::function<void(const Finding&)> announce);
 
   const Place& place() const { return exchange->call().place; }
   const std::string& function() const { return exchange->call().function; }
+  uint32_t current() const { return exchange->call().device; }
+  Gpu& gpu() { return gpus[current()]; }
+  const Gpu& gpu() const { return gpus[current()]; }
 
   Settings settings;
   FindingLog log;
@@ -58,8 +71,8 @@ struct Session {
   Allocations allocations{device.memory(), pages};
   FreshMemory fresh{pages};
   UnsetOnHost unset_on_host;
-  Program program{device, settings.program_folder};
-  Timeline timeline{log};
+  std::deque<Gpu> gpus;
+  Timeline timeline{log, settings.devices};
   KernelEffects kernels;
   Provenance provenance;
   Spoiler spoiler{settings.spoiling};
@@ -69,8 +82,7 @@ struct Session {
   std::optional<std::string> traced_answer;
   std::map<uint64_t, Event> events;  ///< by handle
   uint64_t next_event = 0x100;
-  std::array<uint64_t, 8> limits = kDefaultLimits;
-  Place reset_at;  ///< of the latest cudaDeviceReset
+  std::set<Place> resets;  ///< the calls of cudaDeviceReset
 
   Exchange* exchange = nullptr;
   RunningKernel* running = nullptr;
@@ -90,6 +102,7 @@ void require_no_kernel_running(const Session& session);
 /// These throw Busy, and the Refusal of a kernel's fault.
 void wait_for(Session& session, const StreamClock& point);
 void wait_for_device(Session& session);
+void wait_for_all_devices(Session& session);
 
 /// Counts bytes of a buffer as filled. Throws RunOver past the program's limit.
 void charge_memory(Session& session, const Buffer& buffer, uint64_t bytes);

@@ -20,6 +20,7 @@ struct Settings {
   double call_seconds = 0;             ///< for all but kernels; zero means no limit
   Spoiling spoiling = Spoiling::none;
   LibraryPolicy libraries{};
+  uint32_t devices = 1;
 };
 
 }  // namespace warpgrade::vgpu::server

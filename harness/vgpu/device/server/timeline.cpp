@@ -27,7 +27,11 @@ std::string verb_of(const Touch& touch) { return touch.mode == Touch::read ? "re
 /// On a GPU, a kernel met stale data after most staged copies of a megabyte, and none of 64 KiB.
 bool usually_arrives(const Touch& touch) { return touch.staged && touch.range.size() < 1 << 20; }
 
-std::string hint_for_clash(const Touch& earlier) {
+std::string hint_for_clash(const Touch& earlier, bool on_one_device) {
+  if (!on_one_device) {
+    return "Each device runs by itself, and cudaDeviceSynchronize waits only for the current one. "
+           "Wait for the other device first, or use cudaEventRecord and cudaStreamWaitEvent.";
+  }
   if (earlier.staged) {
     return "A copy from ordinary host memory may return before its data has reached the device, "
            "and a non-blocking stream does not wait for it. Copy in the same stream, or call "
@@ -44,37 +48,63 @@ uint64_t tick_of(const StreamClock& clock, uint64_t stream) {
   return found == clock.end() ? 0 : found->second;
 }
 
-Stream& Timeline::create_stream(bool blocking) {
+Timeline::Timeline(FindingLog& log, uint32_t devices) : log_(log), devices_(devices) {
+  for (uint32_t device = 0; device < devices; ++device)
+    streams_[device] = {.id = device, .device = device};
+}
+
+Stream& Timeline::create_stream(bool blocking, uint32_t device) {
   const uint64_t id = next_stream_++;
-  return streams_[id] = {.id = id, .blocking = blocking};
+  return streams_[id] = {
+             .id = id, .blocking = blocking, .device = device, .clock = devices_[device].start};
 }
 
 Stream* Timeline::find_stream(uint64_t id) {
   const auto found = streams_.find(id);
-  return found == streams_.end() ? nullptr : &found->second;
+  return found == streams_.end() || found->second.is_default() ? nullptr : &found->second;
 }
 
-void Timeline::destroy_stream(const Stream& stream) { streams_.erase(uint64_t{stream.id}); }
+void Timeline::destroy_stream(const Stream& stream) {
+  StreamClock& ended = devices_[stream.device].ended_streams;
+  join(ended, stream.clock);
+  std::erase_if(ended, [&](const auto& entry) { return !pending_.contains(entry.first); });
+  streams_.erase(uint64_t{stream.id});
+}
 
 const StreamClock& Timeline::mark(Stream& stream) {
-  if (stream.id == kDefault) {
-    join(stream.clock, blocking_work_);
-    blocking_work_.clear();
+  if (stream.is_default()) {
+    join(stream.clock, std::exchange(devices_[stream.device].blocking_work, {}));
   } else if (stream.blocking) {
-    join(stream.clock, default_stream().clock);
+    join(stream.clock, default_stream(stream.device).clock);
   }
   return stream.clock;
 }
 
 void Timeline::wait(Stream& stream, const StreamClock& point) {
   join(stream.clock, point);
-  if (stream.blocking) join(blocking_work_, point);
+  if (stream.blocking) join(devices_[stream.device].blocking_work, point);
+}
+
+StreamClock Timeline::work_on(uint32_t device) const {
+  StreamClock point = devices_[device].ended_streams;
+  for (const auto& [id, stream] : streams_) {
+    if (stream.device == device) join(point, stream.clock);
+  }
+  return point;
+}
+
+void Timeline::hold_back(uint32_t device, const StreamClock& point) {
+  join(devices_[device].start, point);
+  for (auto& [id, stream] : streams_) {
+    if (stream.device == device) join(stream.clock, point);
+  }
 }
 
 uint64_t Timeline::advance(Stream& stream) {
   mark(stream);
   const uint64_t tick = ++stream.clock[stream.id];
-  if (stream.blocking && stream.id != kDefault) join(blocking_work_, stream.clock);
+  if (stream.blocking && !stream.is_default())
+    join(devices_[stream.device].blocking_work, stream.clock);
   return tick;
 }
 
@@ -84,6 +114,7 @@ void Timeline::note(const Stream& stream, const std::string& work, const Place& 
     PendingTouch added{touch, tick_of(stream.clock, stream.id), work, place};
     report_clashes(stream, added);
     Pending& pending = pending_[stream.id];
+    pending.device = stream.device;
     const auto [entry, is_new] = pending.latest.try_emplace({touch.range, touch.mode});
     const bool was_watched = !is_new && entry->second->on_host;
     if (!is_new) pending.touches.erase(entry->second);
@@ -101,6 +132,7 @@ void Timeline::add(Stream& stream, const std::string& work, const Place& place,
 void Timeline::report_clashes(const Stream& stream, const PendingTouch& touch) {
   for (const auto& [other_stream, pending] : pending_) {
     const uint64_t ordered = tick_of(stream.clock, other_stream);
+    const bool on_one_device = pending.device == stream.device;
     for (const PendingTouch& other : pending.touches | std::views::reverse) {
       if (other.tick <= ordered) break;
       if (!other.range.overlaps(touch.range)) continue;
@@ -113,8 +145,10 @@ void Timeline::report_clashes(const Stream& stream, const PendingTouch& touch) {
            .severity = harmful && surely_meet(other, touch) ? Severity::error : Severity::warning,
            .place = touch.place,
            .message = touch.work + " " + verb_of(touch) + " memory that " + other.work + " " +
-                      verb_of(other) + " in another stream, and nothing orders the two",
-           .hint = hint_for_clash(other),
+                      verb_of(other) +
+                      (on_one_device ? " in another stream" : " on another device") +
+                      ", and nothing orders the two",
+           .hint = hint_for_clash(other, on_one_device),
            .related = {{other.place, "the work in the other stream"}}});
     }
   }

@@ -25,7 +25,11 @@ struct Stream {
   uint64_t id = 0;
   bool blocking = true;  ///< ordered with the default stream
   int priority = 0;
+  uint32_t device = 0;
   StreamClock clock;
+
+  /// The default streams have their devices' numbers.
+  bool is_default() const { return id == device; }
 };
 
 /// Memory that a piece of work used.
@@ -48,17 +52,21 @@ struct PendingTouch : Touch {
 
 class Timeline {
  public:
-  explicit Timeline(FindingLog& log) : log_(log) { streams_[kDefault].id = kDefault; }
+  explicit Timeline(FindingLog& log, uint32_t devices = 1);
 
-  Stream& default_stream() { return streams_.at(kDefault); }
-  Stream& create_stream(bool blocking);
-  /// Null if there is none, or it was destroyed.
+  Stream& default_stream(uint32_t device = 0) { return streams_.at(device); }
+  Stream& create_stream(bool blocking, uint32_t device = 0);
+  /// Null if none was created, or it was destroyed.
   Stream* find_stream(uint64_t id);
   void destroy_stream(const Stream& stream);
 
   /// Puts the stream behind whatever its next work must follow, and returns that point.
   const StreamClock& mark(Stream& stream);
   void wait(Stream& stream, const StreamClock& point);
+  /// The point after all that a device has been asked to do.
+  StreamClock work_on(uint32_t device) const;
+  /// Puts all of a device's later work behind a point.
+  void hold_back(uint32_t device, const StreamClock& point);
 
   /// Gives the stream's next piece of work its place in the order.
   uint64_t advance(Stream& stream);
@@ -87,10 +95,15 @@ class Timeline {
   void unwatch(Range range);
 
  private:
-  static constexpr uint64_t kDefault = 0;
+  struct DeviceOrder {
+    StreamClock blocking_work;  ///< what its default stream must follow
+    StreamClock ended_streams;  ///< the work of those that have been destroyed
+    StreamClock start;          ///< of a new stream
+  };
 
   /// A stream's unfinished work. Only the latest of the same touches matters.
   struct Pending {
+    uint32_t device = 0;
     std::list<PendingTouch> touches;  ///< oldest first
     std::map<std::pair<Range, Touch::Mode>, std::list<PendingTouch>::iterator> latest;
   };
@@ -100,7 +113,7 @@ class Timeline {
   FindingLog& log_;
   std::map<uint64_t, Stream> streams_;
   uint64_t next_stream_ = 0x100;  ///< ids serve as handles, and CUDA reserves the smallest
-  StreamClock blocking_work_;     ///< what the default stream must follow
+  std::vector<DeviceOrder> devices_;
   StreamClock queried_;
   std::map<uint64_t, Pending> pending_;  ///< by stream
   std::optional<std::vector<Range>> new_watches_ = std::vector<Range>();
