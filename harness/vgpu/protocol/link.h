@@ -5,6 +5,7 @@
 // A message is a frame: the byte 'M', a length and that many bytes. Data in bulk follows its
 // message unframed, so that neither side has to hold a second copy of it.
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
