@@ -53,7 +53,6 @@ Json encode_case(const CaseEvidence& test) {
             {"output", test.output},
             {"timers", encode_pieces(test.timers)},
             {"sizes", {sizes.inputs, sizes.input_bytes, sizes.outputs, sizes.output_bytes}},
-            {"cut_short", test.cut_short},
             {"host_work", test.host_work},
             {"input", test.input}};
   if (test.profile) json["profile"] = encode_with_launches(*test.profile);
@@ -67,7 +66,6 @@ CaseEvidence decode_case(const Json& json) {
                     .output_right = json.at("output_right"),
                     .output = json.at("output"),
                     .sizes = {sizes.at(0), sizes.at(1), sizes.at(2), sizes.at(3)},
-                    .cut_short = json.at("cut_short"),
                     .host_work = json.at("host_work"),
                     .input = json.at("input")};
   decode_pieces(json.at("findings"), test.findings);

@@ -28,8 +28,7 @@ struct CaseEvidence {
   std::vector<Timer> timers;
   std::optional<Profile> profile;  ///< only from the virtual GPU
   std::optional<Picture> picture;
-  DataSizes sizes;         ///< set with the profile, for the lab's formulas
-  bool cut_short = false;  ///< timed out on a part of its limits: see schedule.h
+  DataSizes sizes;  ///< set with the profile, for the lab's formulas
   /// Why kernels are thought not to have made a right answer; empty if they did.
   std::string host_work;
   std::string input;  ///< of a public case that went wrong: itself if short, else its path

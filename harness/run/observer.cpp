@@ -58,17 +58,20 @@ const Programs& Observer::build(const intake::Submission& submission,
 
 std::vector<model::CaseEvidence> Observer::run_on(std::optional<backend::Launch> Programs::* launch,
                                                   const Cases& cases) const {
-  std::vector<lab::Limits> limits;
-  for (const RanCase& ran : cases) limits.push_back(ran.test->spec().limits);
-  return run_cases(limits, options_.jobs, [&](size_t turn, const lab::Limits& allowed) {
+  std::vector<const lab::Case*> specs;
+  for (const RanCase& ran : cases) specs.push_back(&ran.test->spec());
+  const bool share_tmp =
+      options_.sandbox && sandbox::default_mechanism() == sandbox::Mechanism::user;
+  return run_cases(specs, options_.jobs, share_tmp, [&](size_t turn) {
     const LoadedCase& test = *cases[turn].test;
     const Programs& programs = *cases[turn].programs;
     const auto attempt = [&](const backend::Launch& program, const lab::Limits& within) {
       return attempt_case(lab_, test.prepared(), program, within).evidence;
     };
-    const bool decides = launch == &Programs::main && allowed.seconds == limits[turn].seconds;
-    model::CaseEvidence seen = decides ? run_allowing_for_checks(programs, allowed, attempt)
-                                       : attempt(*(programs.*launch), allowed);
+    const lab::Limits& limits = test.spec().limits;
+    model::CaseEvidence seen = launch == &Programs::main
+                                   ? run_allowing_for_checks(programs, limits, attempt)
+                                   : attempt(*(programs.*launch), limits);
     seen.sizes = test.sizes();
     if (!seen.output_right && !test.spec().secret) seen.input = test.describe_input();
     return seen;

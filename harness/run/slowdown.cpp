@@ -1,5 +1,8 @@
 #include "run/slowdown.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "run/schedule.h"
 
 namespace warpgrade::run {
@@ -11,6 +14,30 @@ constexpr double kWorstSlowdown = 50;
 /// A kernel's timeout and a long sleep use little of the host's time.
 bool used_up_host_time(const model::CaseEvidence& seen, const lab::Limits& limits) {
   return has_error(seen, Kind::timeout) && seen.cpu_seconds >= 0.9 * limits.seconds;
+}
+
+/// A kernel's own timeout does not depend on the time allowed.
+bool needs_more_time(const model::CaseEvidence& seen) {
+  return std::ranges::any_of(seen.findings, [](const Finding& finding) {
+    return finding.kind == Kind::timeout && finding.severity == Severity::error && !finding.thread;
+  });
+}
+
+/// A tenth of the time is enough for most programs, and shows where an endless one is. Nothing if
+/// the whole time might give another verdict.
+std::optional<model::CaseEvidence> run_briefly(const Programs& programs, const lab::Limits& limits,
+                                               const RunWithin& run) {
+  lab::Limits brief = limits;
+  brief.seconds = std::ceil(limits.seconds / 10);
+  if (!programs.unchecked.valid() || brief.seconds >= limits.seconds) return std::nullopt;
+  model::CaseEvidence seen = run(*programs.main, brief);
+  if (!needs_more_time(seen)) return seen;
+  if (seen.output_right || !used_up_host_time(seen, brief)) return std::nullopt;
+  const std::optional<backend::Launch>& unchecked = programs.unchecked.get();
+  if (!unchecked) return std::nullopt;
+  const model::CaseEvidence timed = run(*unchecked, limits);
+  if (timed.output_right || !used_up_host_time(timed, limits)) return std::nullopt;
+  return seen;
 }
 
 }  // namespace
@@ -37,6 +64,8 @@ void excuse_timeout(model::CaseEvidence& seen, const std::string& hint) {
 
 model::CaseEvidence run_allowing_for_checks(const Programs& programs, const lab::Limits& limits,
                                             const RunWithin& run) {
+  if (std::optional<model::CaseEvidence> settled = run_briefly(programs, limits, run))
+    return *std::move(settled);
   model::CaseEvidence seen = run(*programs.main, limits);
   if (!checks_took_the_time(seen, programs, limits, run)) return seen;
   lab::Limits ample = limits;

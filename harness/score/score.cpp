@@ -93,7 +93,6 @@ std::string note_for(const std::vector<Finding>& findings, const model::CaseEvid
   std::string note(name_of(leading.kind));
   if (leading.kind == Kind::wrong_answer) return printable_line(leading.message);
   if (leading.place.line != 0) note += fmt::format(" at line {}", leading.place.line);
-  if (seen.cut_short) note += ", stopped early since three other cases did not end";
   if (seen.output_right) return "right output, but " + note;
   const bool wrong = std::ranges::count(findings, Kind::wrong_answer, &Finding::kind) > 0;
   return wrong ? "wrong output, and " + note : note;
