@@ -104,11 +104,13 @@ void refuse_evasion(FilterBuilder& filter) {
 }
 
 /// These signals are taken to come from outside, and cost the student nothing.
-void forbid_killing_itself(FilterBuilder& filter) {
+void forbid_killing_itself(FilterBuilder& filter, Mechanism mechanism) {
   const scmp_arg_cmp itself{0, SCMP_CMP_EQ, kOwnPidPlaceholder, 0};
   for (const int signal : {SIGKILL, SIGSTOP}) {
     filter.forbid("kill", {itself, is(1, signal)});
     filter.forbid("tgkill", {itself, is(2, signal)});
+    // Elsewhere no signal reaches its whole group.
+    if (mechanism == Mechanism::bubblewrap) filter.forbid("kill", {is(0, 0), is(1, signal)});
   }
 }
 
@@ -178,7 +180,7 @@ std::string build_filter(Mechanism mechanism, bool gpu) {
   refuse_kernel_facilities(filter);
   refuse_evasion(filter);
   refuse_meddling(filter);
-  forbid_killing_itself(filter);
+  forbid_killing_itself(filter, mechanism);
   if (mechanism != Mechanism::bubblewrap) {
     refuse_signals_to_others(filter);
     refuse_connections(filter, gpu);

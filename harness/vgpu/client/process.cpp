@@ -10,6 +10,7 @@
 #include "vgpu/client/findings.h"
 #include "vgpu/client/host_faults.h"
 #include "vgpu/client/host_time.h"
+#include "vgpu/client/own_signals.h"
 #include "vgpu/client/shared_memory.h"
 #include "vgpu/client/unset_cells.h"
 #include "vgpu/protocol/kernels.h"
@@ -27,6 +28,7 @@ pid_t first_process = 0;
   the<SharedMemory>();
   the<UnsetCells>();
   catch_host_faults();
+  tell_own_signals_apart();
   start_host_time_limit();
   ::pthread_atfork(nullptr, nullptr, [] { the<SharedMemory>().unshare_lent_pages(); });
 }
