@@ -196,9 +196,8 @@ CaseData generate_case(const Lab& lab, const Case& test, uint64_t seed,
   for (const fs::path& file : given) write_file(input_folder / file.filename(), read_file(file));
   std::string printed;
   if (given.empty() && !lab.generator.empty()) {
-    printed = run_lab_program(
-        lab.generator, {input_folder.string(), expected_folder.string(), std::to_string(seed)},
-        test);
+    printed = run_lab_program(lab.generator, {input_folder.string(), expected_folder.string()},
+                              seed, test);
   }
   if (!lab.reference.empty()) run_reference(lab, test, input_folder, expected_folder);
   fs::path missing;

@@ -70,8 +70,7 @@ CheckerVerdict run_checker(const Output& output, const Case& test, const CaseDat
 
   std::string printed;
   try {
-    printed =
-        run_lab_program(output.checker, {folder.path().string(), std::to_string(data.seed)}, test);
+    printed = run_lab_program(output.checker, {folder.path().string()}, data.seed, test);
   } catch (const UsageError& error) {
     // One student's answer may be what broke it, so this must not stop a whole class.
     throw GraderFailure(error.what());

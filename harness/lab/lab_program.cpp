@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -14,6 +15,7 @@
 #include "lab/spec_sections.h"
 #include "source/constants.h"
 #include "source/starter_functions.h"
+#include "source/tokens.h"
 
 namespace warpgrade::lab {
 namespace {
@@ -77,6 +79,19 @@ std::vector<std::string> interpreter_of(const fs::path& script) {
   return words;
 }
 
+bool uses_kit(const fs::path& program) {
+  return std::ranges::any_of(files_of_program(program), [](const source::SourceFile& file) {
+    return std::ranges::any_of(
+        std::array{"kit/generator.h", "kit/checker.h", "from kit import", "import kit"},
+        [&](const char* words) { return source::contains(file.bytes, words); });
+  });
+}
+
+/// Gives nothing away, and is still a fit seed for a program that reads its own arguments.
+std::string stand_in_for(const std::string& seed) {
+  return std::to_string(std::stoull(Hasher().add(seed).hex().substr(0, 16), nullptr, 16));
+}
+
 }  // namespace
 
 std::string program_fingerprint(const fs::path& source) {
@@ -102,13 +117,14 @@ std::string run_lab_program(const LabProgram& program, sandbox::Command command,
   command.arguments.insert(command.arguments.begin(), program.command.begin(),
                            program.command.end());
   const char* modules = std::getenv("PYTHONPATH");
-  command.environment = {// With small pages, most of the time for a large case goes on page faults.
-                         {"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"},
-                         {"PYTHONPATH", kit_folder().string() +
-                                            (modules != nullptr ? std::string(":") + modules : "")},
-                         {"PYTHONDONTWRITEBYTECODE", "1"},
-                         // Else the order of a set, and so a case, would differ from run to run.
-                         {"PYTHONHASHSEED", "0"}};
+  command.environment.insert(
+      {// With small pages, most of the time for a large case goes on page faults.
+       {"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"},
+       {"PYTHONPATH",
+        kit_folder().string() + (modules != nullptr ? std::string(":") + modules : "")},
+       {"PYTHONDONTWRITEBYTECODE", "1"},
+       // Else the order of a set, and so a case, would differ from run to run.
+       {"PYTHONHASHSEED", "0"}});
   command.limits = sandbox::Limits::none();
   command.limits.cpu_seconds = 1200;
   command.limits.idle_seconds = 120;
@@ -126,9 +142,13 @@ std::string run_lab_program(const LabProgram& program, sandbox::Command command,
 }
 
 std::string run_lab_program(const fs::path& source, std::vector<std::string> arguments,
-                            const Case& test) {
+                            uint64_t seed, const Case& test) {
+  const std::string digits = std::to_string(seed);
+  arguments.push_back(test.secret && uses_kit(source) ? stand_in_for(digits) : digits);
   for (const auto& [name, value] : test.params) arguments.push_back(name + "=" + value);
-  return run_lab_program(prepare_lab_program(source), {.arguments = std::move(arguments)}, test);
+  return run_lab_program(
+      prepare_lab_program(source),
+      {.arguments = std::move(arguments), .environment = {{"WARPGRADE_CASE_SEED", digits}}}, test);
 }
 
 }  // namespace warpgrade::lab

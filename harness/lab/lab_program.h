@@ -30,8 +30,10 @@ LabProgram prepare_lab_program(const fs::path& source, const source::Assignment&
 /// UsageError if it does not succeed, and GraderFailure if that is the machine's doing.
 std::string run_lab_program(const LabProgram& program, sandbox::Command command, const Case& test);
 
-/// Runs a generator or a checker with `arguments` and then the case's parameters.
+/// Runs a generator or a checker with `arguments`, the seed and then the case's parameters. The
+/// seed is in $WARPGRADE_CASE_SEED too. Other users can read a command line, so a program that uses
+/// the kit finds a secret case's only there.
 std::string run_lab_program(const fs::path& source, std::vector<std::string> arguments,
-                            const Case& test);
+                            uint64_t seed, const Case& test);
 
 }  // namespace warpgrade::lab

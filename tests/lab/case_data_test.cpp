@@ -135,6 +135,21 @@ TEST_F(Cases, SecretOnesFollowTheSecretSeed) {
   EXPECT_EQ(fs::status(entry).permissions(), fs::perms::owner_all);
 }
 
+TEST_F(Cases, ASecretOnesSeedIsOnNoCommandLineOfTheKit) {
+  put("labs/demo/generate.py",
+      "import sys\nfrom kit import Generator\ngen = Generator()\n"
+      "gen.input('in.txt', ' '.join(sys.argv))\ngen.expected('out.raw', [gen.random.bits()])\n");
+  const CaseData data =
+      first(load("version: 1\ngenerator: generate.py\ninputs: [{file: in.txt}]\n"
+                 "outputs: [{file: out.raw, type: uint64}]\ncases: [{name: a, secret: true}]"),
+            SecretSeed("spring"));
+  EXPECT_THAT(read_file(data.inputs[0]), ::testing::Not(HasSubstr(std::to_string(data.seed))));
+  const Lab open = with_case("{name: a, params: {rows: 0}}");
+  const CaseData same =
+      generate_case(open, open.cases[0], data.seed, root() / "in", root() / "out");
+  EXPECT_EQ(read_file(data.expected[0]), read_file(same.expected[0]));
+}
+
 TEST_F(Cases, TheSecretSeedComesFromAFileAndIsNeverShown) {
   ::setenv("WARPGRADE_SECRET_SEED", put("seed", "spring").c_str(), 1);
   EXPECT_EQ(SecretSeed::find()->fingerprint(), SecretSeed("spring").fingerprint());

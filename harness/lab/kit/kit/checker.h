@@ -71,9 +71,7 @@ Table<T> load_table(const std::string& path) {
 class Checker : public Params {
  public:
   Checker(int argc, char** argv)
-      : Params(argv + checked(argc), argv + argc),
-        seed(std::strtoull(argv[2], nullptr, 10)),
-        folder_(argv[1]) {}
+      : Params(argv + checked(argc), argv + argc), seed(case_seed(argv[2])), folder_(argv[1]) {}
 
   template <class T = double>
   Table<T> answer() const {

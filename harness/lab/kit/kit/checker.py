@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from kit.params import Params, fail
+from kit.params import Params, case_seed, fail
 from kit.tables import Table, read_table
 
 
@@ -18,7 +18,7 @@ class Checker(Params):
             fail("usage: CHECKER FOLDER SEED [NAME=VALUE...]")
         super().__init__(sys.argv[3:])
         self._folder = Path(sys.argv[1])
-        self.seed = int(sys.argv[2])
+        self.seed = case_seed(sys.argv[2])
         """The one that the generator had."""
 
     def answer(self) -> Table:

@@ -84,7 +84,7 @@ class Generator : public Params {
  public:
   Generator(int argc, char** argv)
       : Params(argv + checked(argc), argv + argc),
-        random(std::strtoull(argv[3], nullptr, 10)),
+        random(case_seed(argv[3])),
         inputs_(argv[1]),
         expected_(argv[2]) {}
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from kit.params import Params, fail
+from kit.params import Params, case_seed, fail
 from kit.seeded import Random
 from kit.tables import table_bytes
 
@@ -17,7 +17,7 @@ class Generator(Params):
             fail("usage: GENERATOR INPUT_FOLDER EXPECTED_FOLDER SEED [NAME=VALUE...]")
         super().__init__(sys.argv[4:])
         self._inputs, self._expected = Path(sys.argv[1]), Path(sys.argv[2])
-        self.random = Random(int(sys.argv[3]))
+        self.random = Random(case_seed(sys.argv[3]))
         """Seeded for this case. Use no other source of randomness."""
 
     def input(

@@ -17,6 +17,12 @@ namespace kit {
   std::exit(2);
 }
 
+/// Other users can read a command line, so `grade` puts a secret case's seed in the environment.
+inline uint64_t case_seed(const char* argument) {
+  const char* variable = std::getenv("WARPGRADE_CASE_SEED");
+  return std::strtoull(variable != nullptr ? variable : argument, nullptr, 10);
+}
+
 /// A case's `params`, which arrive as NAME=VALUE arguments.
 class Params {
  public:

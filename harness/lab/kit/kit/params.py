@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeVar
@@ -13,6 +14,11 @@ def fail(message: str) -> NoReturn:
     """Stops the program. `grade` shows the message as a fault of the lab."""
     print(message, file=sys.stderr)
     sys.exit(2)
+
+
+def case_seed(argument: str) -> int:
+    """Other users can read a command line, so a secret case's seed is in the environment."""
+    return int(os.environ.get("WARPGRADE_CASE_SEED", argument))
 
 
 class Params:
