@@ -199,6 +199,15 @@ void check_width(const Source& source, const Row& row, size_t width) {
       "this row has " + counted(row.size(), "value") + ", but the first has " + with_commas(width));
 }
 
+/// In a single column, CSV writers tell an empty cell from an empty line by its quotes.
+void check_no_empty_cell(const Source& source, const std::vector<std::string_view>& lines,
+                         std::string_view first_value) {
+  for (const std::string_view line : lines) {
+    if (line.data() > first_value.data() && trim(line) == R"("")")
+      source.fail(line, "this cell is empty");
+  }
+}
+
 }  // namespace
 
 Array parse_table(const Source& source, Format format, ElementType type) {
@@ -216,6 +225,7 @@ Array parse_table(const Source& source, Format format, ElementType type) {
 
   const size_t width = rows.front().size();
   for (const Row& row : rows) check_width(source, row, width);
+  if (width == 1) check_no_empty_cell(source, lines, rows.front().front());
   const char decimal_mark = find_decimal_mark(source, rows, separator);
   const Shape shape{rows.size(), width};
   source.cells_of(shape);

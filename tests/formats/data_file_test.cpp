@@ -134,6 +134,7 @@ TEST(Table, MistakesAreNotTakenForHeadings) {
   EXPECT_THAT(error_of("7;1.250\n", Format::csv), HasSubstr("may mark decimals or thousands"));
   EXPECT_EQ(error_of("1x\n3\n", Format::csv), "f:1:1: '1x' is not a number");
   EXPECT_EQ(error_of("a,b,c\n1,,2\n", Format::csv), "f:2:3: this cell is empty");
+  EXPECT_EQ(error_of("x\n\"\"\n1\n\n2\n\"\"\n", Format::csv), "f:6:1: this cell is empty");
   EXPECT_EQ(error_of("1,2.0\n3\n4,5\n", Format::csv),
             "f:2:2: this row has 1 value, but the first has 2");
   EXPECT_THAT(error_of("1,\"1,250\"\n", Format::csv), HasSubstr("may mark decimals or thousands"));
