@@ -147,6 +147,16 @@ void escape_registers_in_assembly(const Tokens& tokens, Edits& edits) {
   }
 }
 
+/// In Shift-JIS, GBK and Big5 a character's second byte may be that of a backslash, which at the
+/// end of a comment would draw the next line into it.
+void keep_comments_to_their_lines(std::string& text) {
+  for (size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at + 1)) {
+    const size_t start = text.rfind('\n', at) + 1;
+    const std::string_view line = std::string_view(text).substr(start, at - start);
+    if (contains(line, "//") && (line.back() & 0x80) != 0 && !is_utf8(line)) text[at] = '?';
+  }
+}
+
 }  // namespace
 
 std::string plain_source(std::string_view bytes) {
@@ -162,6 +172,7 @@ std::string plain_source(std::string_view bytes) {
     }
   }
   if (!plain.ends_with('\n')) plain += '\n';
+  keep_comments_to_their_lines(plain);
   return with_plain_punctuation(std::move(plain));
 }
 

@@ -122,6 +122,7 @@ TEST(Mend, DecodesSourceAsEditorsSaveIt) {
   EXPECT_EQ(plain_source("\xFF\xFEx\0\r\0\n\0"sv), "x\n");
   EXPECT_EQ(plain_source("// \xEF\xF0\xE8\xE2\xE5\xF2 \xEC\xE8\xF0\n"),
             "// \xEF\xF0\xE8\xE2\xE5\xF2 \xEC\xE8\xF0\n");
+  EXPECT_EQ(plain_source("// \x94\\\r\nx; // я\\\ny"), "// \x94?\nx; // я\\\ny\n");
 }
 
 TEST(Mend, KeepsTheLineCountOfAnyText) {
