@@ -1,6 +1,7 @@
 #include "intake/code_listing.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "base/text.h"
@@ -20,6 +21,9 @@ std::string without_typography(std::string_view typed) {
                                                                             {"\u00BB", "\""},
                                                                             {"\u2018", "'"},
                                                                             {"\u2019", "'"},
+                                                                            {"\u2013)", "--)"},
+                                                                            {"\u2013;", "--;"},
+                                                                            {"\u2192", "->"},
                                                                             {"\u2013", "-"},
                                                                             {"\u2212", "-"},
                                                                             {"\u2010", "-"},
@@ -56,6 +60,68 @@ std::string bare_code(std::string_view line, bool& in_comment) {
   return std::string(trim(code));
 }
 
+/// Takes `number` from the start of the line, with any point or colon after it.
+bool take_line_number(std::string_view& line, long number) {
+  const std::string digits = std::to_string(number);
+  const size_t start = line.find_first_not_of(" \t0");
+  if (start == line.npos ||
+      line.substr(start, line.find_first_not_of("0123456789", start) - start) != digits)
+    return false;
+  line.remove_prefix(start + digits.size());
+  if (line.starts_with('.') || line.starts_with(':')) line.remove_prefix(1);
+  return true;
+}
+
+/// Typed before each line, or in a table's first column, where each is a line to itself. The first
+/// #include shows whether there are any.
+void remove_line_numbers(std::vector<std::string_view>& lines) {
+  const auto anchor = std::ranges::find_if(
+      lines, [](std::string_view line) { return source::contains(line, "#include"); });
+  if (anchor == lines.end()) return;
+  const auto number_in = [](std::string_view line) {
+    return std::atol(std::string(trim(line).substr(0, 6)).c_str());
+  };
+  auto first = anchor;
+  if (number_in(*anchor) == 0) {
+    if (anchor == lines.begin() || anchor + 1 == lines.end()) return;
+    if (number_in(*--first) + 1 != number_in(anchor[1])) return;
+  }
+  const long number = number_in(*first);
+  if (number <= 0) return;
+  long next = number;
+  for (auto line = first; line != lines.end(); ++line)
+    next += take_line_number(*line, next) ? 1 : 0;
+  next = number - 1;
+  for (auto line = first; line != lines.begin() && next > 0;)
+    next -= take_line_number(*--line, next) ? 1 : 0;
+}
+
+/// As where a listing runs on to the next page. No code is written so.
+bool is_caption(std::string_view code) {
+  return !code.empty() && (code.front() & 0x80) != 0 && code.find_first_of(";{}(),=") == code.npos;
+}
+
+bool starts_declaration(std::string_view code) {
+  const std::string_view word = code.substr(0, code.find_first_of(" \t<(*&"));
+  return word.starts_with("__") ||
+         source::is_one_of(
+             word, {"bool",   "char",     "class",   "const",    "constexpr", "double",    "enum",
+                    "extern", "float",    "inline",  "int",      "long",      "namespace", "static",
+                    "struct", "template", "typedef", "unsigned", "using",     "void"});
+}
+
+/// After main, a report goes on to quote single statements and the program's output. A stray brace
+/// stays, so that a program whose main ends early is not mended into another.
+bool is_quotation(std::string_view code, std::string_view next_line) {
+  if (code.empty() || code.starts_with('#') || code.starts_with('}') || starts_declaration(code))
+    return false;
+  const bool opens_body =
+      code.ends_with('{') || code.ends_with(',') || trim(next_line).starts_with('{');
+  const std::string_view head = code.substr(0, code.find('('));
+  const bool has_type_and_name = head.size() < code.size() && split_words(head).size() > 1;
+  return !has_type_and_name || !(opens_body || code.ends_with('}'));
+}
+
 /// Whether a line between definitions starts another.
 bool starts_code(std::string_view code, std::string_view next_line) {
   if (code.empty() || code.starts_with('#')) return true;
@@ -63,14 +129,9 @@ bool starts_code(std::string_view code, std::string_view next_line) {
       code.ends_with(':')) {
     return false;
   }
-  const std::string_view word = code.substr(0, code.find_first_of(" \t<(*&"));
-  return word.starts_with("__") || code.ends_with(';') || code.ends_with('{') ||
+  return starts_declaration(code) || code.ends_with(';') || code.ends_with('{') ||
          code.ends_with('}') || trim(next_line).starts_with('{') ||
-         (code.ends_with(',') && code.find('(') != code.npos) ||
-         source::is_one_of(
-             word, {"bool",   "char",     "class",   "const",    "constexpr", "double",    "enum",
-                    "extern", "float",    "inline",  "int",      "long",      "namespace", "static",
-                    "struct", "template", "typedef", "unsigned", "using",     "void"});
+         (code.ends_with(',') && code.find('(') != code.npos);
 }
 
 /// The first #include, or the directives and comments that stand directly above it.
@@ -100,18 +161,26 @@ bool shows_code(std::string_view text) {
 
 std::string listing_within(std::string_view text) {
   const std::string plain = without_typography(text);
-  const std::vector<std::string_view> lines = split_lines(plain);
+  std::vector<std::string_view> lines = split_lines(plain);
+  remove_line_numbers(lines);
   const size_t first = start_of_listing(lines);
   std::string listing;
   size_t end = 0;
   long depth = 0;
   bool in_comment = false;
   bool unfinished = false;
+  bool after_main = false;
   for (size_t i = first; i < lines.size(); ++i) {
     bool comment_after = in_comment;
     const std::string code = bare_code(lines[i], comment_after);
     const bool within = depth > 0 || in_comment || unfinished;
-    if (!within && !starts_code(code, i + 1 < lines.size() ? lines[i + 1] : "")) continue;
+    const std::string_view next = i + 1 < lines.size() ? lines[i + 1] : "";
+    if (within ? is_caption(code) && comment_after == in_comment
+               : !starts_code(code, next) || (after_main && is_quotation(code, next))) {
+      continue;
+    }
+    after_main |=
+        !within && (source::contains(code, " main(") || source::contains(code, " main ("));
     if (listing.empty() && trim(lines[i]).empty()) continue;
     listing.append(lines[i]) += '\n';
     in_comment = comment_after;

@@ -3,6 +3,8 @@
 #include <libxml/HTMLparser.h>
 #include <libxml/parser.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 
@@ -19,6 +21,14 @@ using MarkupTree = std::unique_ptr<xmlDoc, void (*)(xmlDoc*)>;
 
 std::string_view as_text(const xmlChar* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+/// OpenDocument writes a run of them as <text:s text:c="4"/>.
+size_t count_of_spaces(const xmlNode* run) {
+  constexpr long kMostSpaces = 32;
+  const xmlAttr* count = xmlHasProp(run, reinterpret_cast<const xmlChar*>("c"));
+  if (count == nullptr || count->children == nullptr) return 1;
+  return std::clamp<long>(std::atol(as_text(count->children->content).data()), 1, kMostSpaces);
 }
 
 /// Word, OpenDocument and HTML name their elements much alike, once prefixes are dropped.
@@ -45,7 +55,7 @@ void add_text(const xmlNode* first, DocumentText& found) {
     if (is_block && !found.text.empty() && !found.text.ends_with('\n')) found.text += '\n';
     if (is_one_of(name, {"br", "cr", "line-break"})) found.text += '\n';
     if (name == "tab") found.text += '\t';
-    if (name == "s" && node->children == nullptr) found.text += ' ';
+    if (name == "s" && node->children == nullptr) found.text.append(count_of_spaces(node), ' ');
     if (name == "noBreakHyphen") found.text += '-';
     add_text(node->children, found);
     if (is_block && (node->children == nullptr || !found.text.ends_with('\n'))) found.text += '\n';
