@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "formats/csv.h"
 #include "gradebook/gradebook.h"
 #include "gradebook/match.h"
@@ -20,6 +21,9 @@ namespace {
 
 /// The instructor has to see to these rows one by one, unless a remark is about everyone.
 constexpr size_t kMostNamed = 40;
+
+/// For so long after we wrote a grade, whoever corrects it is taken to know what became of it.
+constexpr calendar::Time kOneSitting = calendar::Time{15} * 60;
 
 /// In the sheet's own style of decimals. Rounding never takes it past the maximum.
 std::string grade_for(const model::Submission& submission, const Row& student) {
@@ -33,17 +37,6 @@ std::string grade_for(const model::Submission& submission, const Row& student) {
   const size_t mark = student.maximum.find_last_of(".,");
   if (mark != std::string::npos) std::ranges::replace(text, '.', student.maximum[mark]);
   return text;
-}
-
-/// Numbers are unique only within one platform and assignment, so a match by number is checked
-/// against the name. It is not refused: blind marking and Canvas's groups also change the name.
-bool is_anothers_number(const model::Submission& submission, const Row& student) {
-  if (submission.name.empty() || submission.student_id != student.number) return false;
-  const std::string own = squashed(submission.name);
-  const auto is_own_group = [&](const std::string& group) { return squashed(group) == own; };
-  const auto is_in_own = [&](const std::string& word) { return own.find(word) != own.npos; };
-  return std::ranges::none_of(student.groups, is_own_group) &&
-         std::ranges::none_of(intake::name_words(student.name), is_in_own);
 }
 
 /// Equal for all spellings of one grade, and empty for none.
@@ -95,13 +88,10 @@ class Filler {
     ++filled_;
     // A person's grade that happens to equal ours stays theirs.
     const bool ours = earlier.empty() || ledger_.wrote(cell, earlier);
-    const bool corrects = ours && ledger_.record(cell, earlier, grade_key(grade));
+    const bool corrects = ours && record(student, cell, earlier, grade_key(grade));
     stamp(student, fill_feedback(submission, student) || corrects);
     if (corrects && layout_.modified_column) {
-      remark(
-          "corrected since this worksheet was downloaded, which would also replace a grade set "
-          "by hand since then",
-          student.name);
+      remark("corrected, and dated so that Moodle takes it after the upload before", student.name);
     }
     add_cautions(submission, student);
   }
@@ -132,6 +122,24 @@ class Filler {
     return fmt::format("{} {}", student.number, book_.sheet.cell(layout_.header_row, column));
   }
 
+  /// True if it corrects a value of ours that may have been uploaded since the export. Throws if
+  /// that was long ago, since a person may have had their say after it.
+  bool record(const Row& student, const std::string& cell, const std::string& exported,
+              const std::string& value) {
+    bool corrects = false;
+    for (const calendar::Time written : ledger_.record(cell, exported, value, times_.now)) {
+      if (times_.now - written <= kOneSitting) {
+        corrects = true;
+      } else if (written >= times_.exported) {
+        throw UsageError(fmt::format(
+            "the grade or comment of '{}' has changed, and {} is too old to show what has been "
+            "uploaded or set in {} since: download it again",
+            printable_line(student.name), book_.sheet.origin(), layout_.platform));
+      }
+    }
+    return corrects;
+  }
+
   /// True if it corrects a comment that the export does not show yet.
   bool fill_feedback(const model::Submission& submission, const Row& student) {
     if (!layout_.feedback_column) return false;
@@ -144,7 +152,7 @@ class Filler {
       return false;
     }
     rows_[student.row][*layout_.feedback_column] = comment;
-    return ledger_.record(cell, earlier, feedback_key(comment));
+    return record(student, cell, earlier, feedback_key(comment));
   }
 
   /// Moodle reads this cell with PHP's strtotime, which knows only English and the server's zone,
@@ -159,9 +167,6 @@ class Filler {
   }
 
   void add_cautions(const model::Submission& submission, const Row& student) {
-    if (is_anothers_number(submission, student)) {
-      remark("filled in by number, though the submission has another name", student.name);
-    }
     const auto needs_a_look = [](const model::Speed& speed) {
       return !speed.flag.empty() && !speed.machine_score;
     };
@@ -191,7 +196,7 @@ Filled Gradebook::fill(const model::Result& result, Ledger& ledger, const Times&
     throw UsageError(
         "a grading with --case gives no grades: run every case to fill in a gradebook");
   }
-  const auto matches = match_students(result.submissions, layout.students);
+  const auto matches = match_students(result.submissions, layout);
   if (std::ranges::all_of(matches, &std::vector<size_t>::empty)) {
     throw UsageError(fmt::format(
         "no submission belongs to a student in {}: is it this assignment's?", sheet.origin()));

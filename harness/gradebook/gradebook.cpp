@@ -78,7 +78,7 @@ Gradebook Gradebook::read(std::string_view bytes, const std::string& origin,
 }
 
 void Gradebook::describe(model::Result& result) const {
-  const auto matches = match_students(result.submissions, layout.students);
+  const auto matches = match_students(result.submissions, layout);
   for (size_t i = 0; i < matches.size(); ++i) {
     std::optional<model::HandIn>& hand_in = result.submissions[i].hand_in;
     if (!hand_in) hand_in.emplace();

@@ -32,7 +32,8 @@ struct Gradebook {
   void describe(model::Result& result) const;
 
   /// The file to upload, with scores scaled to the gradebook's maximum. What a person set in the
-  /// platform is kept. Throws UsageError if no submission belongs to any of its students.
+  /// platform is kept. Throws UsageError if no submission belongs to any of its students, or if the
+  /// export is too old for a correction to be safe.
   Filled fill(const model::Result& result, Ledger& ledger, const Times& times) const;
 
   Sheet sheet;

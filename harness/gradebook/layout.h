@@ -13,6 +13,7 @@ namespace warpgrade::gradebook {
 struct Row {
   size_t row = 0;
   std::string name;
+  std::string identifier;           ///< Moodle's "Participant N", in any language
   std::string number;               ///< the one in the names of downloaded files
   std::vector<std::string> keys;    ///< e-mail addresses, logins and the institution's numbers
   std::vector<std::string> groups;  ///< cells that may hold a group's name

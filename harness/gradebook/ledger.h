@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "calendar/calendar.h"
+
 namespace warpgrade::gradebook {
 
 /// What we have written into each cell of a gradebook. Anything else in an export is a person's.
@@ -17,12 +19,14 @@ class Ledger {
 
   bool wrote(const std::string& cell, const std::string& value) const;
 
-  /// Notes that `value` replaces `exported`. True if another value was written after that one, and
-  /// so may have been uploaded since the export.
-  bool record(const std::string& cell, const std::string& exported, const std::string& value);
+  /// Notes that `value` replaces `exported`. Returns when other values were written after that one:
+  /// they may have been uploaded since the export.
+  std::vector<calendar::Time> record(const std::string& cell, const std::string& exported,
+                                     const std::string& value, calendar::Time now);
 
  private:
-  std::map<std::string, std::vector<std::string>> values_;  ///< the oldest first
+  using Entry = std::pair<std::string, calendar::Time>;
+  std::map<std::string, std::vector<Entry>> values_;  ///< the oldest first
 };
 
 }  // namespace warpgrade::gradebook

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "intake/names.h"
 
 namespace warpgrade::gradebook {
 namespace {
@@ -17,6 +18,23 @@ std::string as_in_file_names(std::string name) {
   std::erase_if(
       name, [](char c) { return std::string_view("&<>\"`|':\\/").find(c) != std::string::npos; });
   return name;
+}
+
+/// Also where one side has no name to compare, as under blind marking.
+bool may_be_named(const model::Submission& submission, const Row& student) {
+  if (submission.name.empty() || intake::has_escaped_bytes(submission.name) ||
+      student.name == student.identifier ||
+      squashed(submission.name + student.number) == squashed(student.identifier)) {
+    return true;
+  }
+  const std::string own = squashed(submission.name);
+  return std::ranges::any_of(intake::name_words(student.name), [&](const std::string& word) {
+    return word.size() > 1 ? own.find(word) != std::string::npos : own == word;
+  });
+}
+
+bool is_from_canvas(const model::Submission& submission) {
+  return submission.hand_in && submission.hand_in->platform == "Canvas";
 }
 
 class RowIndex {
@@ -36,8 +54,9 @@ class RowIndex {
 
 class Matcher {
  public:
-  Matcher(const std::vector<model::Submission>& submissions, const std::vector<Row>& rows)
-      : rows_(rows) {
+  Matcher(const std::vector<model::Submission>& submissions, const Layout& layout)
+      : rows_(layout.students) {
+    const std::vector<Row>& rows = rows_;
     for (size_t i = 0; i < rows.size(); ++i) {
       numbers_.add(rows[i].number, i);
       names_.add(in_any_order(rows[i].name), i);
@@ -55,6 +74,13 @@ class Matcher {
     in_groups_ = std::ranges::any_of(submissions, [&](const model::Submission& submission) {
       return !by_group(submission).empty();
     });
+    // The numbers may be of groups, or of another platform, and still be in the gradebook.
+    const auto shows_same_numbering = [&](const model::Submission& submission) {
+      const RowList found = numbers_.only(submission.student_id);
+      return !found.empty() && ((is_from_canvas(submission) && layout.platform == "Canvas") ||
+                                may_be_named(submission, rows[found[0]]));
+    };
+    same_numbering_ = std::ranges::any_of(submissions, shows_same_numbering);
   }
 
   RowList match(const model::Submission& submission) const {
@@ -64,15 +90,11 @@ class Matcher {
                        keys_.only(to_lower(submission.student_id)), by_name(submission.name)});
     }
     // Canvas names a group's files after the group, with the number of one member.
-    if (submission.hand_in && submission.hand_in->platform == "Canvas") {
-      const RowList one = numbers_.only(submission.student_id);
-      return first_of({by_group(submission), one});
-    }
+    if (is_from_canvas(submission)) return first_of({by_group(submission), by_number(submission)});
     // A group's folder carries the group's number, which may be some participant's too.
     if (in_groups_) return first_of({by_group(submission), by_number_and_name(submission)});
     if (!submission.student_id.empty()) {
-      return first_of(
-          {numbers_.only(submission.student_id), keys_.only(to_lower(submission.student_id))});
+      return first_of({by_number(submission), keys_.only(to_lower(submission.student_id))});
     }
     return first_of({keys_.only(to_lower(submission.id)), by_name(submission.id),
                      numbers_.only(submission.id)});
@@ -86,6 +108,10 @@ class Matcher {
 
   RowList by_name(const std::string& name) const {
     return first_of({names_.only(in_any_order(name)), names_.only(squashed(name))});
+  }
+
+  RowList by_number(const model::Submission& submission) const {
+    return same_numbering_ ? numbers_.only(submission.student_id) : RowList();
   }
 
   RowList by_number_and_name(const model::Submission& submission) const {
@@ -112,15 +138,16 @@ class Matcher {
   RowIndex groups_;
   std::map<std::string, std::set<std::string>> spellings_;  ///< the groups that each may mean
   bool in_groups_ = false;
+  bool same_numbering_ = false;
 };
 
 }  // namespace
 
 std::vector<std::vector<size_t>> match_students(const std::vector<model::Submission>& submissions,
-                                                const std::vector<Row>& rows) {
-  const Matcher matcher(submissions, rows);
+                                                const Layout& layout) {
+  const Matcher matcher(submissions, layout);
   std::vector<RowList> matches;
-  std::vector<int> claims(rows.size());
+  std::vector<int> claims(layout.students.size());
   for (const model::Submission& submission : submissions) {
     for (const size_t row : matches.emplace_back(matcher.match(submission))) ++claims[row];
   }

@@ -137,6 +137,7 @@ std::optional<Layout> moodle_layout(const Sheet& sheet, const ColumnChoice& choi
     const std::string identifier = sheet.cell(row, rows->id_column);
     Row student{.row = row,
                 .name = name ? sheet.cell(row, *name) : identifier,
+                .identifier = identifier,
                 .number = participant_number(identifier),
                 .maximum = maximum ? sheet.cell(row, *maximum) : ""};
     for (size_t column = 0; column < *grade; ++column) {

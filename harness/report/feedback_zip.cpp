@@ -79,14 +79,14 @@ std::string as_name_part(const std::string& name) {
   return is_plain ? part : "student " + part;
 }
 
-std::vector<std::string> upload_names(const model::Submission& submission,
-                                      const std::string& stem) {
+std::vector<std::string> upload_names(const model::Submission& submission, const std::string& stem,
+                                      bool in_groups) {
   const model::HandIn hand_in = submission.hand_in.value_or(model::HandIn{});
   std::vector<model::Person> people;
   // A group's folder has the group's number, which may be some other participant's too.
   if (hand_in.gradebook == "Moodle") {
     people = hand_in.members;
-  } else if (hand_in.platform == "Moodle" && !submission.student_id.empty() &&
+  } else if (hand_in.platform == "Moodle" && !submission.student_id.empty() && !in_groups &&
              !is_called_a_group(submission.name)) {
     people = {{submission.name, "", submission.student_id}};
   }
@@ -113,9 +113,10 @@ std::vector<std::string> upload_names(const model::Submission& submission,
 std::string feedback_zip(const model::Result& result) {
   ZipWriter zip;
   const std::vector<std::string> stems = file_stems(result);
+  const bool in_groups = is_of_moodle_groups(result);
   for (size_t i = 0; i < stems.size(); ++i) {
     const std::string page = student_page(result, result.submissions[i]);
-    for (const std::string& name : upload_names(result.submissions[i], stems[i]))
+    for (const std::string& name : upload_names(result.submissions[i], stems[i], in_groups))
       zip.add(name, page);
   }
   return zip.finish();

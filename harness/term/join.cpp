@@ -163,6 +163,21 @@ bool hides_its_members(const model::Submission& one) {
              [&](const std::string& word) { return own.find(word) != std::string::npos; });
 }
 
+/// Moodle's groups may have any names, but then none of those is in another lab.
+bool is_of_strangers(size_t lab, const model::Result& result,
+                     const std::vector<model::TermStudent>& students) {
+  const auto lacks_members = [](const model::Submission& one) {
+    return one.hand_in && one.hand_in->platform == "Moodle" && one.hand_in->members.empty();
+  };
+  const auto is_elsewhere_too = [&](const model::TermStudent& student) {
+    return student.grades[lab] && std::ranges::count(student.grades, true, [](const auto& grade) {
+                                    return grade.has_value();
+                                  }) > 1;
+  };
+  return std::ranges::any_of(result.submissions, lacks_members) &&
+         std::ranges::none_of(students, is_elsewhere_too);
+}
+
 void add_up(model::TermStudent& student, const std::vector<model::TermLab>& labs) {
   if (!student.doubt.empty()) student.status = model::Status::pending;
   for (size_t lab = 0; lab < labs.size(); ++lab) {
@@ -184,7 +199,10 @@ model::Term join_labs(std::vector<model::TermLab> labs, const std::vector<model:
   for (model::TermLab& lab : labs) lab.weight /= weights;
   std::vector<model::TermStudent> students = Joiner(entries_of(results), labs.size()).join();
   for (size_t lab = 0; lab < labs.size(); ++lab) {
-    if (std::ranges::none_of(results[lab].submissions, hides_its_members)) continue;
+    if (std::ranges::none_of(results[lab].submissions, hides_its_members) &&
+        !is_of_strangers(lab, results[lab], students)) {
+      continue;
+    }
     for (model::TermStudent& student : students) {
       if (student.grades[lab]) continue;
       student.doubt = "may be in a group of " + labs[lab].name +

@@ -160,6 +160,20 @@ TEST(FeedbackZip, IsNamedForEachPlatformAndHoldsNobodyElsesWork) {
                                  "Имя Один_11_assignsubmission_file_feedback.html"));
 }
 
+TEST(FeedbackZip, GivesNoParticipantAGroupsPage) {
+  const auto first_name = [](const std::vector<std::string>& names) {
+    model::Result result;
+    for (const std::string& name : names) {
+      result.submissions.push_back(
+          student(name, 50, std::to_string(result.submissions.size() + 1)));
+      result.submissions.back().hand_in = {.platform = "Moodle"};
+    }
+    return feedback_pages(result).begin()->first;
+  };
+  EXPECT_EQ(first_name({"Blue Whales", "Falcons", "Team 3"}), "Blue Whales.html");
+  EXPECT_THAT(first_name({"Participant", "Participant"}), HasSubstr("Participant_1_assign"));
+}
+
 TEST(EveryReport, ShowsTheMachinesScoreTheChangeTheReasonAndLateness) {
   model::Submission submission = student("a", 70);
   submission.machine = {model::Status::graded, 55, 100};

@@ -153,6 +153,8 @@ TEST(Term, NobodyGetsAZeroWhoMayBeInAGroup) {
   EXPECT_EQ(status_of_bo(), model::Status::pending);
   pair.hand_in->group = "red";
   EXPECT_EQ(status_of_bo(), model::Status::graded);
+  pair.hand_in = {.platform = "Moodle"};
+  EXPECT_EQ(status_of_bo(), model::Status::pending);
 }
 
 TEST(Term, JoinsPeopleAndNeverMoodlesNumbers) {

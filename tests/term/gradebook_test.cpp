@@ -74,11 +74,12 @@ TEST(Moodle, AGroupsNumberIsNoParticipants) {
                 "10", "10", "");
 }
 
-TEST(Moodle, WarnsOfANumberThatComesWithAnotherName) {
-  EXPECT_THAT(
-      expect_filled(kWorksheet, class_of({student("Stranger", 50, "11")}), {}, "10", "", ""),
-      ::testing::Contains(
-          "filled in by number, though the submission has another name: 'Student One'"));
+TEST(Moodle, NumbersCountOnlyIfANameBearsThemOut) {
+  const model::Submission other = student("Red Pandas", 50, "11");
+  EXPECT_THROW(expect_filled(kWorksheet, class_of({other}), {}, "", "", ""), UsageError);
+  expect_filled(kWorksheet, class_of({other, student("Student Two", 100, "12")}), {}, "10", "20",
+                "");
+  expect_filled(kWorksheet, class_of({student("Participant", 50, "11")}), {}, "10", "", "");
 }
 
 TEST(Moodle, WarnsOfAGradeWithAFlaggedTiming) {
@@ -164,6 +165,27 @@ TEST(Moodle, OnlyOurOwnGradeAndCommentAreReplaced) {
   EXPECT_EQ(filled("50.00,100,then,", 80),
             "50.00,100,then,\nkept a grade that was set in Moodle (empty its cell to replace it): "
             "'Participant 1: 50, not 80'");
+}
+
+TEST(Gradebook, AnOldExportTakesNoCorrection) {
+  constexpr calendar::Time kHour = 3600;
+  for (const char* text : {"Identifier,Grade,Maximum Grade,Last modified (grade)\nP 1,,100,-\n",
+                           "Student,ID,Section,Lab (1)\nA,1,S,\n"}) {
+    Ledger ledger;
+    const auto filled = [&](double score, const Times& times) {
+      ledger = Ledger(ledger.to_json());
+      return Gradebook::read(text, "book.csv", {})
+          .fill(class_of({student("a", score, "1")}), ledger, times)
+          .text;
+    };
+    const std::string first = filled(50, {0, kHour});
+    EXPECT_EQ(filled(50, {0, 2 * kHour}), first);
+    EXPECT_THAT([&] { filled(60, {0, 3 * kHour}); },
+                ThrowsMessage<UsageError>(HasSubstr("download it again")));
+    // A later export shows that nothing was uploaded, so Moodle's own check stays on.
+    EXPECT_THAT(filled(60, {4 * kHour, 5 * kHour}),
+                ::testing::AnyOf(::testing::EndsWith(",60,100,-\n"), ::testing::EndsWith(",60\n")));
+  }
 }
 
 TEST(Moodle, GivesTimesExtensionsAndMembersInAnyLanguage) {
