@@ -101,16 +101,16 @@ void decide_for_delivery(model::Result& result, const std::optional<model::Resul
   std::ranges::move(term::decide(result, file), std::back_inserter(remarks.warnings));
 }
 
-void note_regrade(model::Result& result, const model::Result& earlier, store::OutputFolder& folder,
+bool note_regrade(model::Result& result, const model::Result& earlier, store::OutputFolder& folder,
                   FileRemarks& remarks) {
   constexpr size_t kMostTold = 20;
-  if (!result.only_cases.empty() || !earlier.only_cases.empty()) return;
+  if (!result.only_cases.empty() || !earlier.only_cases.empty()) return true;
   std::vector<model::Move> moves = term::moves_between(earlier, result);
   // The students of a further shard are not new.
   if (earlier.shard)
     std::erase_if(moves, [](const model::Move& move) { return move.from == "none"; });
   result.moves = earlier.moves;
-  if (moves.empty()) return;
+  if (moves.empty()) return false;
   // The history outlives a results.json that was removed.
   int regrade = moves.front().regrade;
   while (fs::exists(folder.path() / history_file(regrade))) ++regrade;
@@ -126,6 +126,7 @@ void note_regrade(model::Result& result, const model::Result& earlier, store::Ou
   remarks.notes.push_back(
       fmt::format("{} moved, as {} lists; the earlier result is {}", counted(moves.size(), "grade"),
                   (folder.path() / "regrades.csv").string(), (folder.path() / kept).string()));
+  return true;
 }
 
 void forget_absent_students(model::Result& result) {

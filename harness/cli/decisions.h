@@ -19,8 +19,9 @@ std::vector<std::string> decide_stored(model::Result& result, const fs::path& fi
 void decide_for_delivery(model::Result& result, const std::optional<model::Result>& earlier,
                          const FileReportArguments& arguments, FileRemarks& remarks);
 
-/// Records and tells what moved since `earlier`, which is then kept in history/.
-void note_regrade(model::Result& result, const model::Result& earlier, store::OutputFolder& folder,
+/// Records and tells what moved since `earlier`, which is then kept in history/. False if
+/// every grade is known to be as it was.
+bool note_regrade(model::Result& result, const model::Result& earlier, store::OutputFolder& folder,
                   FileRemarks& remarks);
 
 /// Drops what the result says about students who have been taken out of it.

@@ -48,7 +48,8 @@ model::Result write_files(const model::Result& graded, Audience audience,
   if (has_folder) {
     remarks.attempt([&] {
       whole->similar = similarity::similar_pairs(*whole);
-      if (earlier) note_regrade(*whole, *earlier, *folder, remarks);
+      if (!earlier || note_regrade(*whole, *earlier, *folder, remarks))
+        folder->retire("gradebook.csv");
       write_out_folder(*whole, *folder, arguments, remarks);
     });
   }

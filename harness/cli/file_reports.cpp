@@ -186,10 +186,6 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
   report::add_reports(result, folder);
   if (arguments.gradebook) {
     remarks.attempt([&] { add_gradebook(result, folder, arguments, remarks); });
-  } else if (folder.is_ours("gradebook.csv")) {
-    remarks.warnings.push_back(
-        fmt::format("{} is from an earlier grading: --gradebook fills it again",
-                    (folder.path() / "gradebook.csv").string()));
   }
   if (std::ranges::any_of(result.submissions, is_moodles_without_worksheet)) {
     remarks.notes.emplace_back(
@@ -198,6 +194,11 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
   }
   const store::OutputFolder::Outcome outcome = folder.commit();
   std::ranges::copy(outcome.warnings, std::back_inserter(remarks.warnings));
+  if (!arguments.gradebook && folder.is_ours("gradebook.csv")) {
+    remarks.warnings.push_back(
+        fmt::format("{} is from an earlier grading: --gradebook fills it again",
+                    (folder.path() / "gradebook.csv").string()));
+  }
   outcome.throw_if_failed();
   remarks.notes.push_back(
       fmt::format("wrote the reports: open {}", (folder.path() / "index.html").string()));

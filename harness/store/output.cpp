@@ -121,10 +121,12 @@ class OutputFolder::Commit {
         ledger_.add(name, write.contents);
       });
     }
+    for (const std::string& name : output_.retired_) attempt([&] { retire(name); });
     tidy();
     ledger_.save();
     warn("kept as you left them, with grade's own version beside each as NAME.new", kept_);
     warn(fmt::format("moved to {}/, since they may hold your changes", kEarlierFolder), moved_);
+    warn(fmt::format("moved to {}/, as out of date", kEarlierFolder), outdated_);
     warn("not of this grading, and left alone", stale_);
     return std::move(outcome_);
   }
@@ -181,6 +183,13 @@ class OutputFolder::Commit {
     kept_.push_back(name);
   }
 
+  void retire(const std::string& name) {
+    if (output_.files_.contains(name) || !output_.is_ours(name) || is_input(at(name))) return;
+    move_aside(at(name), at(kEarlierFolder) / name);
+    ledger_.forget(name);
+    outdated_.push_back(name);
+  }
+
   void tidy() {
     std::error_code ignored;
     for (const std::string& name : ledger_.names()) {
@@ -214,6 +223,7 @@ class OutputFolder::Commit {
   std::map<std::string, Write> writes_;
   std::vector<std::string> kept_;
   std::vector<std::string> moved_;
+  std::vector<std::string> outdated_;
   std::vector<std::string> stale_;
   Outcome outcome_;
 };
@@ -244,6 +254,7 @@ OutputFolder::Outcome OutputFolder::commit() {
   Outcome outcome = Commit(*this).run();
   files_.clear();
   pruned_.clear();
+  retired_.clear();
   return outcome;
 }
 

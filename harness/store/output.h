@@ -45,6 +45,10 @@ class OutputFolder {
   /// know nothing of that one, nothing tells our reports from edited ones, so they all move.
   void add_record(const std::string& name, std::string contents);
 
+  /// Unless it is added too, our file of that name moves to earlier/, where nobody takes it for
+  /// new.
+  void retire(const std::string& name) { retired_.push_back(name); }
+
   /// Of the files below this folder that were not added, ours are removed and the others are named.
   void remove_stale(const std::string& subfolder) { pruned_.push_back(subfolder); }
 
@@ -74,6 +78,7 @@ class OutputFolder {
   Ledger ledger_;
   std::map<std::string, File> files_;
   std::vector<std::string> pruned_;
+  std::vector<std::string> retired_;
   bool keep_stale_ = false;
 };
 

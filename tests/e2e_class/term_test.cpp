@@ -115,6 +115,8 @@ TEST_F(Term, OfAMoodleClass) {
   fs::remove(path() / "first/adjustments.csv");
   EXPECT_EQ(scores_in(grade_json({"first", "--class", "in/first", "--out", "first"})),
             (Scores{{"Ann Lee", 80}, {"Bo Wu", 80}, {"Cy Ray", 40}}));
+  EXPECT_FALSE(fs::exists(path() / "first/gradebook.csv")) << "it has Bo's grade of before";
+  EXPECT_THAT(read("first/earlier/gradebook.csv"), HasSubstr("Bo Wu,10,"));
   const std::string grades = read("first/grades.csv");
   write("first/adjustments.csv", "Student,Item,Value,Comment\nNobody,total,1,\n");
   const Outcome refused = grade({"report", "first", "--out", "first"});
