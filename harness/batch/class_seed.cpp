@@ -38,6 +38,11 @@ fs::path kept_seed(const fs::path& folder, const std::function<std::string()>& m
   return file;
 }
 
+fs::path keep_seed(const fs::path& folder, const std::string& seed) {
+  store::write_sealed(folder / "seed", seed + '\n');
+  return folder / "seed";
+}
+
 void pass_on_seed(const fs::path& from, const fs::path& to) {
   if (const std::optional<std::string> seed = store::read_sealed(from / "seed")) {
     kept_seed(to, [&] { return std::string(trim(*seed)); });

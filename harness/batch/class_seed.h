@@ -19,6 +19,9 @@ std::string seed_from_class(const intake::Roster& roster);
 /// it is restored from a spare, or else gets what `make` gives.
 fs::path kept_seed(const fs::path& folder, const std::function<std::string()>& make);
 
+/// The same, but `seed` replaces any other.
+fs::path keep_seed(const fs::path& folder, const std::string& seed);
+
 /// Gives a folder that has no seed the one in `from`, if that has any.
 void pass_on_seed(const fs::path& from, const fs::path& to);
 

@@ -65,15 +65,20 @@ void choose_seed(const lab::Lab& lab, const intake::Roster& roster, GradeArgumen
   const auto make = [&] {
     return arguments.shard ? batch::seed_from_class(roster) : batch::random_seed();
   };
+  const std::optional<std::string>& json = arguments.json;
+  const bool has_file = json && json != "-" && !is_stream(*json);
   if (arguments.out) {
     arguments.secret_seed = batch::kept_seed(store::work_folder(*arguments.out), make);
+  } else if (has_file) {
+    const fs::path beside = store::work_folder(fs::absolute(*json).parent_path());
+    // An earlier seed would not be that of the other machines' shards.
+    arguments.secret_seed = arguments.shard
+                                ? batch::keep_seed(beside / fs::path(*json).filename(), make())
+                                : batch::kept_seed(beside, make);
   } else if (arguments.shard) {
     static const TempDir for_this_run;
-    arguments.secret_seed = batch::kept_seed(for_this_run.path(), make);
+    arguments.secret_seed = batch::keep_seed(for_this_run.path(), make());
     return;
-  } else if (arguments.json && arguments.json != "-" && !is_stream(*arguments.json)) {
-    const fs::path beside = fs::absolute(*arguments.json).parent_path();
-    arguments.secret_seed = batch::kept_seed(store::work_folder(beside), make);
   } else {
     arguments.secret_seed = batch::kept_seed(cache_dir("seed"), make);
   }

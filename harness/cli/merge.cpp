@@ -36,7 +36,10 @@ int run_merge(const MergeArguments& arguments) {
   merged.adjustments = std::move(adjustments);
   merged.moves.clear();
   if (arguments.out) {
-    batch::pass_on_seed(fs::path(arguments.results.front()) / store::kWorkFolder,
+    const fs::path first = arguments.results.front();
+    batch::pass_on_seed(fs::is_directory(first)
+                            ? first / store::kWorkFolder
+                            : first.parent_path() / store::kWorkFolder / first.filename(),
                         store::work_folder(*arguments.out));
   }
   return deliver(std::move(merged), Audience::instructor, arguments);

@@ -140,6 +140,18 @@ TEST_F(Class, AWorkFolderThatCannotBeMadeGradesNobody) {
   EXPECT_THAT(outcome.err, HasSubstr("out/.warpgrade"));
 }
 
+TEST_F(Class, HangsOnThreeCheapCasesTakeNothingFromACostlyOne) {
+  write("labs/mixed/lab.yaml",
+        "version: 1\nrun: self-check\nkernel_work: none\nlimits: {instructions: 100000}\ncases:\n"
+        "- {name: a}\n- {name: b}\n- {name: c}\n"
+        "- {name: costly, points: 7, args: [x], limits: {instructions: 200000}}\n");
+  write("class/ann.cu",
+        "__global__ void k(int step) { for (volatile int i = 0; i < 10000; i += step) {} }\n"
+        "int main(int argc, char** argv) {\n"
+        "  k<<<1, 1>>>(*argv[argc - 1] == 'x');\n  return cudaDeviceSynchronize();\n}\n");
+  EXPECT_EQ(scores_in(grade_json({"mixed", "--class", "class"})), (Scores{{"ann", 7}}));
+}
+
 TEST_F(Class, GetsAPrivateSeedThatShardsShare) {
   for (const char* id : {"ann", "bob"}) write(std::string("class/") + id + ".pdf", "");
   const auto graded = [&](Words more) {
@@ -156,6 +168,11 @@ TEST_F(Class, GetsAPrivateSeedThatShardsShare) {
   EXPECT_EQ(digest({"--secret-seed", "out/.warpgrade/seed"}), first.at("lab_digest"));
   EXPECT_NE(digest({"--out", "other"}), first.at("lab_digest"));
   EXPECT_EQ(digest({"--shard", "1/2"}), digest({"--shard", "2/2", "--out", "elsewhere"}));
+  for (const std::string i : {"1", "2"})
+    grade({"histogram", "--class", "class", "--backend", "cpu", "--shard", i + "/2", "--json",
+           i + ".json"});
+  const Json merged = grade({"merge", "1.json", "2.json", "--out", "all", "--json", "-"}).json();
+  EXPECT_EQ(digest({"--out", "all"}), merged.at("lab_digest"));
 
   environment["WARPGRADE_SANDBOX"] = "none";
   EXPECT_EQ(grade({"histogram", "class/ann.pdf", "--secret-seed", "out/.warpgrade/seed"}).status,
