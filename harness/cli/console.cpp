@@ -37,6 +37,17 @@ void note(const std::string& text) { remark("", Ink::plain, text); }
 void warn(const std::string& text) { remark("warning: ", Ink::yellow, text); }
 void complain(const std::string& text) { remark("error: ", Ink::red, text); }
 
+bool has_person_to_ask() { return ::isatty(STDIN_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0; }
+
+bool agrees_to(const std::string& question) {
+  fmt::print(stderr, "grade: {} [y/N] ", question);
+  // With no buffer, since further lines are the program's input.
+  std::string answer(256, '\0');
+  answer.resize(std::max<ssize_t>(::read(STDIN_FILENO, answer.data(), answer.size()), 0));
+  answer = to_lower(trim(answer));
+  return answer == "y" || answer == "yes";
+}
+
 Waiting::Waiting(const std::string& activity)
     : shown_(report::terminal_style_for(STDERR_FILENO).colour &&
              !spdlog::should_log(spdlog::level::debug)) {

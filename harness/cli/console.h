@@ -12,6 +12,10 @@ void note(const std::string& text);
 void warn(const std::string& text);
 void complain(const std::string& text);
 
+/// Whether standard input and error are a terminal, at which a question can be put.
+bool has_person_to_ask();
+bool agrees_to(const std::string& question);
+
 /// Says on a terminal what is taking time, until it is destroyed.
 class Waiting {
  public:

@@ -72,7 +72,7 @@ int grade_one(const run::Judge& judge, const ReadSubmission& read,
     }
     return status;
   };
-  warn_if_unconfined(judge.options());
+  confirm_if_unconfined(judge.options());
   if (arguments.watch) watch(read, grade);
   return grade(read());
 }

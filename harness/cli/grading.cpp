@@ -68,10 +68,13 @@ run::Options judge_options(const lab::Lab& lab, const JudgingArguments& argument
   return options;
 }
 
-void warn_if_unconfined(const run::Options& options) {
-  if (options.sandbox && sandbox::default_mechanism() == sandbox::Mechanism::none) {
-    warn("no sandbox works on this machine, so the program runs unconfined; see grade doctor");
-  }
+void confirm_if_unconfined(const run::Options& options) {
+  if (!options.sandbox || sandbox::default_mechanism() != sandbox::Mechanism::none) return;
+  warn("no sandbox works on this machine, so the program runs unconfined; see grade doctor");
+  const char* named = std::getenv("WARPGRADE_SANDBOX");
+  if ((named != nullptr && *named != '\0') || !has_person_to_ask()) return;
+  if (agrees_to("It could read and change your files. Run it all the same?")) return;
+  throw UsageError("nothing was run. For a program that you trust, give --no-sandbox");
 }
 
 }  // namespace warpgrade::cli

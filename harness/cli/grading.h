@@ -27,7 +27,8 @@ run::Options judge_options(const lab::Lab& lab, const JudgingArguments& argument
 /// --jobs, or the number of cores that this process may use.
 int job_count(const JudgingArguments& arguments);
 
-/// Warns if programs are about to run unconfined without --no-sandbox.
-void warn_if_unconfined(const run::Options& options);
+/// Call it before a program that may be a stranger's is built. If that would be unconfined, and
+/// nobody has asked for it, a person at a terminal must agree. Throws UsageError if they do not.
+void confirm_if_unconfined(const run::Options& options);
 
 }  // namespace warpgrade::cli

@@ -114,7 +114,7 @@ int run_program(const RunArguments& arguments) {
     result.submissions.back().id = submission.program;
     return deliver_beside_output(result, arguments);
   };
-  warn_if_unconfined(options);
+  confirm_if_unconfined(options);
   if (arguments.watch) watch(read, check);
   return check(read());
 }

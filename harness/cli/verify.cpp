@@ -74,7 +74,7 @@ int verify_one(const fs::path& folder, const VerifyArguments& arguments) {
 }
 
 int run_verify(const VerifyArguments& arguments) {
-  warn_if_unconfined(judge_options(arguments));
+  confirm_if_unconfined(judge_options(arguments));
   const std::vector<fs::path> folders = labs_to_verify(arguments);
   int worst = kExitPassed;
   size_t verified = 0;

@@ -3,6 +3,11 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
+#include <thread>
 
 #include "sandbox/sandbox.h"
 #include "support/grade.h"
@@ -74,7 +79,48 @@ TEST_P(Grading, AFloodIsTheStudentsFaultAndIsNamed) {
   EXPECT_THAT(outcome.out, HasSubstr("ran more than 64 processes at once"));
 }
 
-TEST(WithNoSandbox, AClassIsRefusedAndOneFileOnlyWarns) {
+TEST_P(Grading, ASignalThatTheProgramSendsItselfIsItsCrash) {
+  const Outcome outcome =
+      grade("#include <csignal>\n__global__ void k() {}", "k<<<1, 1>>>(); raise(SIGTERM);");
+  EXPECT_EQ(outcome.status, 1) << outcome;
+  EXPECT_THAT(outcome.out, HasSubstr("tried to kill or stop itself"));
+}
+
+/// From now on, what this thread starts finds no Landlock.
+void hide_landlock() {
+  constexpr uint32_t kCreateRuleset = 444;
+  std::array<sock_filter, 4> steps{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kCreateRuleset, 0, 1),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog program{steps.size(), steps.data()};
+  ASSERT_EQ(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST(WithNoSandbox, APersonIsAskedBeforeAnythingRuns) {
+  Workspace workspace;
+  fs::permissions(workspace.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: no' >&2; exit 1\n"),
+                  fs::perms::owner_all);
+  workspace.environment["PATH"] = (workspace.path() / "bin:").string() + std::getenv("PATH");
+  workspace.write("power_search.cu", "int main() {}\n");
+  const int terminal = ::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+  if (terminal < 0 || ::unlockpt(terminal) != 0) GTEST_SKIP() << "there are no terminals here";
+  const auto status_after = [&](const std::string& answer) {
+    EXPECT_EQ(::write(terminal, answer.data(), answer.size()), answer.size());
+    const char* script =
+        R"("$0" power-search power_search.cu --backend cpu --case small <"$1" 2>"$1")";
+    return workspace.run({"sh", "-c", script, grade_path(), ::ptsname(terminal)}).status;
+  };
+  std::thread([&] {
+    hide_landlock();
+    EXPECT_EQ(status_after("\n"), 2);
+    EXPECT_EQ(status_after("y\n"), 1);
+  }).join();
+  ::close(terminal);
+}
+
+TEST(WithNoSandbox, AClassIsRefusedAndOneFileRunsIfNoneIsNamed) {
   Workspace workspace;
   workspace.environment["WARPGRADE_SANDBOX"] = "none";
   const fs::path file = workspace.write("class/student-01/power_search.cu", "int main() {}\n");
