@@ -1,3 +1,5 @@
+#include <yaml-cpp/yaml.h>
+
 #include "e2e_class/class_fixture.h"
 
 namespace warpgrade::test {
@@ -18,6 +20,25 @@ TEST_F(Integrations, OneSubmissionInGithubActions) {
   for (const char* file : {"results.json", "grades.csv", "index.html", "junit.xml", "summary.md",
                            "feedback/week7.txt", "gradescope/week7.json"}) {
     EXPECT_TRUE(fs::exists(path() / "out" / file)) << file;
+  }
+}
+
+TEST(GithubWorkflows, FetchAPrivateCopyAndLeaveNoTokenForStudentsPrograms) {
+  for (const auto& file : fs::directory_iterator(source_dir() / "integrations/github")) {
+    SCOPED_TRACE(file.path());
+    int fetches = 0;
+    const YAML::Node workflow = YAML::LoadFile(file.path());
+    for (const auto& job : workflow["jobs"]) {
+      for (const YAML::Node& step : job.second["steps"]) {
+        if (!step["uses"].as<std::string>("").starts_with("actions/checkout")) continue;
+        EXPECT_FALSE(step["with"]["persist-credentials"].as<bool>(true));
+        if (!step["with"]["repository"]) continue;
+        ++fetches;
+        EXPECT_THAT(step["with"]["token"].as<std::string>(""),
+                    HasSubstr("secrets.WARPGRADE_TOKEN"));
+      }
+    }
+    EXPECT_EQ(fetches, 1);
   }
 }
 
