@@ -84,18 +84,20 @@ bool defines_main(const ClassEntry& entry) {
 
 /// "lab_7_1001_main.cu" and "lab_7_1002_main.cu" would be a class of one who sent a program twice.
 bool is_a_class_taken_for_one(const std::vector<const ClassEntry*>& uploads) {
-  std::set<std::string> names;
+  std::set<std::pair<std::string, std::string>> names;
+  std::set<std::string> numbers;
   std::set<std::string> programs;
   for (const ClassEntry* entry : uploads) {
-    if (entry->parsed->number != uploads.front()->parsed->number) return false;
-    names.insert(entry->parsed->file);
+    if (entry->parsed->person != uploads.front()->parsed->person) return false;
+    names.emplace(entry->parsed->number, entry->parsed->file);
+    numbers.insert(entry->parsed->number);
   }
   for (const ClassEntry* entry : uploads) {
     if (defines_main(*entry) || role_of(entry->name) == Role::archive) {
       programs.insert(without_counter(entry->parsed->file));
     }
   }
-  return names.size() < uploads.size() || programs.size() > 1;
+  return names.size() < uploads.size() || programs.size() > numbers.size();
 }
 
 /// Canvas's downloads are never folders alone, a user's files never share a number, and no two

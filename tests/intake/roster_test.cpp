@@ -185,6 +185,10 @@ TEST_F(Class, NamesThatOnlyLookLikeAPlatforms) {
         summary(zip_with({{names[0] + ".cu", program()}, {names[1] + ".cu", program()}})),
         ElementsAre(names[0] + ": " + names[0] + ".cu", names[1] + ": " + names[1] + ".cu"));
   }
+  EXPECT_THAT(summary(zip_with({{"lab_7_1001_a.cu", program()},
+                                {"lab_7_1002_a.cu", program()},
+                                {"lab_8_1003_a.cu", program()}})),
+              ::testing::SizeIs(3));
 }
 
 TEST_F(Class, Blackboard) {
