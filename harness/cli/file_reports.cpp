@@ -67,6 +67,10 @@ void check_named_reports(const FileReportArguments& arguments) {
   }
 }
 
+bool is_of_a_class(const model::Result& result) {
+  return !result.submissions.empty() && result.submissions.front().hand_in;
+}
+
 bool is_moodles_without_worksheet(const model::Submission& submission) {
   return submission.hand_in && submission.hand_in->platform == "Moodle" &&
          submission.hand_in->gradebook.empty();
@@ -173,7 +177,8 @@ void write_named_reports(const model::Result& result, const FileReportArguments&
                          FileRemarks& remarks) {
   for (const NamedReport& report : named_reports(arguments)) {
     remarks.attempt([&] {
-      if (const auto warning = report.open().write(report.format.render(result))) {
+      const bool has_secrets = report.format.option == "--json" && is_of_a_class(result);
+      if (const auto warning = report.open().write(report.format.render(result), has_secrets)) {
         remarks.warnings.push_back(*warning);
       }
     });
@@ -186,6 +191,10 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
   report::add_reports(result, folder);
   if (arguments.gradebook) {
     remarks.attempt([&] { add_gradebook(result, folder, arguments, remarks); });
+  } else if (folder.is_ours("gradebook.csv")) {
+    remarks.warnings.push_back(
+        fmt::format("{} is from an earlier grading: --gradebook fills it again",
+                    (folder.path() / "gradebook.csv").string()));
   }
   if (std::ranges::any_of(result.submissions, is_moodles_without_worksheet)) {
     remarks.notes.emplace_back(
@@ -194,11 +203,6 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
   }
   const store::OutputFolder::Outcome outcome = folder.commit();
   std::ranges::copy(outcome.warnings, std::back_inserter(remarks.warnings));
-  if (!arguments.gradebook && folder.is_ours("gradebook.csv")) {
-    remarks.warnings.push_back(
-        fmt::format("{} is from an earlier grading: --gradebook fills it again",
-                    (folder.path() / "gradebook.csv").string()));
-  }
   outcome.throw_if_failed();
   remarks.notes.push_back(
       fmt::format("wrote the reports: open {}", (folder.path() / "index.html").string()));

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "batch/shorten.h"
 #include "cli/class.h"
 #include "cli/grade_arguments.h"
 #include "cli/watch.h"
@@ -64,6 +65,7 @@ int grade_one(const run::Judge& judge, const ReadSubmission& read,
       result.submissions.push_back(
           judge.score(judge.observe_cached(submission), command_to_rerun(arguments)));
     }
+    batch::shorten_sources(result.submissions.back());
     result.submissions.back().id = id_of(paths, submission);
     const int status = deliver(result, Audience::student, arguments);
     if (submission.problem == intake::Problem::ambiguous && paths.size() == 1) {

@@ -291,7 +291,7 @@ OutputFile::OutputFile(fs::path path, std::string_view option, const SameKind& s
                   option, path_.string()));
 }
 
-std::optional<std::string> OutputFile::write(std::string_view contents) const {
+std::optional<std::string> OutputFile::write(std::string_view contents, bool has_secrets) const {
   if (is_stream(path_)) {
     write_file(path_, contents);
     return std::nullopt;
@@ -305,7 +305,11 @@ std::optional<std::string> OutputFile::write(std::string_view contents) const {
   }
   ledger.add("", contents);
   ledger.save();
-  write_file(path_, contents, kept);
+  if (has_secrets && kept.empty() && !is_taken(path_)) {
+    write_private_file(path_, contents);
+  } else {
+    write_file(path_, contents, kept);
+  }
   stamp(path_, contents);
   ledger.forget("");
   ledger.add("", contents);

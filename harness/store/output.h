@@ -93,8 +93,9 @@ class OutputFile {
   OutputFile(fs::path path, std::string_view option, const SameKind& same_kind = {});
 
   /// A file of the same kind that may hold somebody's changes is first renamed to NAME.old, and a
-  /// warning is returned. Throws GraderFailure.
-  [[nodiscard]] std::optional<std::string> write(std::string_view contents) const;
+  /// warning is returned. With `has_secrets`, a new file is closed to others. Throws GraderFailure.
+  [[nodiscard]] std::optional<std::string> write(std::string_view contents,
+                                                 bool has_secrets = false) const;
 
  private:
   fs::path path_;

@@ -171,6 +171,7 @@ TEST_F(Class, GetsAPrivateSeedThatShardsShare) {
   for (const std::string i : {"1", "2"})
     grade({"histogram", "--class", "class", "--backend", "cpu", "--shard", i + "/2", "--json",
            i + ".json"});
+  EXPECT_EQ(fs::status(path() / "1.json").permissions(), fs::perms(0600));
   const Json merged = grade({"merge", "1.json", "2.json", "--out", "all", "--json", "-"}).json();
   EXPECT_EQ(digest({"--out", "all"}), merged.at("lab_digest"));
 
