@@ -163,8 +163,12 @@ bool resolve_row(model::Adjustment& row, const model::Result& result, const Dire
       everyone ? &result.submissions.front() : directory.find(row.student);
   if (one == nullptr && result.shard) return false;
   if (one == nullptr) {
-    throw UsageError(fmt::format("no student matches '{}'{}", printable_line(row.student),
-                                 suggestion(row.student, directory.ids())));
+    const std::string hint = suggestion(row.student, directory.ids());
+    throw UsageError(fmt::format(
+        "no student matches '{}'{}", printable_line(row.student),
+        hint.empty()
+            ? "; for one who sent nothing, grade the class with an empty folder of that name"
+            : hint));
   }
   const Target target = target_named(row.item, result, *one);
   check_value(row, target, result);

@@ -135,7 +135,8 @@ function studentRow(student, usualMaximum, labels) {
     ? el("div.points", meter(share, toneOf(share)), figure)
     : el(`span.tag.${student.status}`, student.status);
   const strip = student.tests.map(([name, verdict, score, maximum]) => {
-    const look = score > 0 ? (score < maximum ? "part" : "passed") : verdict;
+    const withoutPoints = verdict === "passed" && maximum > 0 ? "failed" : verdict; // overridden
+    const look = score > 0 ? (score < maximum ? "part" : "passed") : withoutPoints;
     return el(`i.${look}`, {
       title: `${name}: ${verdict}, ${points(score)} of ${points(maximum)}`,
       style: `--earned: ${(100 * score) / (maximum || 1)}%`,
