@@ -93,11 +93,11 @@ class AccessStudy {
 
   MaybeCause of_overrun() const {
     const int64_t element = access_.offset / int64_t{access_.size};
-    if (element < 0 && is_indexed_by(".s8")) {
+    if (element < 0 && is_indexed_by(8)) {
       return AccessCause{"; the index comes from a char, which is negative for a byte above 127",
                          "Read the byte as an unsigned char."};
     }
-    if (element < INT8_MIN && is_indexed_by(".s16")) {
+    if (element < INT8_MIN && is_indexed_by(16)) {
       return AccessCause{"; the index is a short, which overflows above 32,767",
                          "Keep the index in an int."};
     }
@@ -162,9 +162,15 @@ class AccessStudy {
     return is_called && find_origin(reads_memory) != nullptr;
   }
 
-  bool is_indexed_by(std::string_view type) const {
+  /// By a signed integer of this width. The optimiser may extend its sign with two shifts.
+  bool is_indexed_by(uint64_t bits) const {
     return find_origin([&](const ptx::Statement& each) {
-             return is_one_of(each, {"ld", "cvt"}) && each.text.ends_with(type);
+             if (is_one_of(each, {"ld", "cvt"}))
+               return each.text.ends_with(fmt::format(".s{}", bits));
+             if (!each.text.starts_with("shr.s")) return false;
+             const ptx::Statement* raise = flow_.definition(each.operands[1]);
+             return raise != nullptr && is_one_of(*raise, {"shl"}) &&
+                    raise->operands[2].bits + bits == (each.text.ends_with("64") ? 64 : 32);
            }) != nullptr;
   }
 

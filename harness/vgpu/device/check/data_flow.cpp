@@ -118,12 +118,22 @@ DataFlow::Indices DataFlow::sinks(Index index) const {
 }
 
 bool DataFlow::is_same(const ptx::Operand& a, const ptx::Operand& b, int depth) const {
-  constexpr int kDeepest = 12;
+  constexpr int kDeepest = 16;
   if (a.kind != b.kind || a.bits != b.bits || a.kind == ptx::Operand::Kind::list) return false;
   if (a.name == b.name) return true;
   const ptx::Statement* first = definition(a);
   const ptx::Statement* second = definition(b);
-  if (first == nullptr || second == nullptr || depth == kDeepest || first->text != second->text ||
+  // An atomic may use the generic address of the cell that a load reaches by its global one.
+  const auto unconverted = [](ptx::Operand operand, const ptx::Statement& conversion) {
+    operand.name = conversion.operands[1].name;
+    return operand;
+  };
+  if (depth == kDeepest) return false;
+  if (first != nullptr && is_one_of(*first, {"cvta"}))
+    return is_same(unconverted(a, *first), b, depth + 1);
+  if (second != nullptr && is_one_of(*second, {"cvta"}))
+    return is_same(a, unconverted(b, *second), depth + 1);
+  if (first == nullptr || second == nullptr || first->text != second->text ||
       first->operands.size() != second->operands.size() || is_one_of(*first, {"atom"}) ||
       first->operands[0].kind == ptx::Operand::Kind::list) {
     return false;

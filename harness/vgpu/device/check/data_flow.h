@@ -55,6 +55,8 @@ class DataFlow {
   bool is_same(const ptx::Operand& a, const ptx::Operand& b, int depth = 0) const;
 
   const Indices& successors(Index index) const { return successors_[index]; }
+  /// Whether every path to `b` passes `a`.
+  bool dominates(Index a, Index b) const;
   /// The edges that every path to a statement takes, innermost first.
   std::vector<Edge> guards_of(Index index) const;
   /// The statements that are reached only along the edge.
@@ -79,7 +81,6 @@ class DataFlow {
   void link_statements();
   Indices post_order() const;
   void find_dominators();
-  bool dominates(Index a, Index b) const;
   bool is_only_entry(Edge edge) const;
 
   const ptx::Function& function_;

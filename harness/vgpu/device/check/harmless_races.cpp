@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vgpu/device/check/cell_study.h"
+
 namespace warpgrade::vgpu {
 namespace {
 
@@ -14,31 +16,19 @@ bool is_monotone_atomic(const ptx::Statement& statement) {
                 [&](const char* update) { return has_modifier(statement, update); });
 }
 
-class RaceStudy {
+class RaceStudy : CellStudy {
  public:
-  using Index = DataFlow::Index;
-  using Edge = DataFlow::Edge;
-
   RaceStudy(const DataFlow& flow, const Context& context, Index read, Index write)
-      : flow_(flow), values_(flow, context), read_(read), write_(write) {}
+      : CellStudy(flow), values_(flow, context), read_(read), write_(write) {}
 
   bool is_harmless() {
-    if (is_sieve()) return true;
+    if (flow_.sinks(read_).empty() || is_sieve()) return true;
     if (!is_monotone_atomic(at(write_)) && !is_clamp(write_) && !own_test_of(write_)) return false;
+    if (follows_own_clamp()) return true;
     return all_of(flow_.sinks(read_), [&](Index sink) { return is_harmless_use(sink); });
   }
 
  private:
-  const ptx::Statement& at(Index index) const { return flow_.at(index); }
-  const ptx::Operand& value_of(Index write) const { return at(write).operands.back(); }
-  bool is_store(Index index) const { return is_one_of(at(index), {"st"}); }
-
-  bool same_cell(Index a, Index b) const {
-    const ptx::Operand* first = address_of(at(a));
-    const ptx::Operand* second = address_of(at(b));
-    return first != nullptr && second != nullptr && flow_.is_same(*first, *second);
-  }
-
   bool is_harmless_use(Index sink) {
     if (is_one_of(at(sink), {"bra"})) return is_harmless_branch(sink);
     const ptx::Operand* address = address_of(at(sink));
@@ -60,11 +50,38 @@ class RaceStudy {
         return false;
       sides_with_writes += any_of(region, [&](Index each) { return writes(each); }) ? 1 : 0;
       settles |= any_of(region, [&](Index each) {
-        return is_store(write_) ? same_cell(each, read_) && is_like_write(each)
-                                : at(each).text == at(write_).text;
+        return is_store(write_)
+                   ? same_cell(each, read_) && is_like_write(each)
+                   : at(each).text == at(write_).text && offers_what_it_tested(branch, each);
       });
     }
     return settles && sides_with_writes == 1;
+  }
+
+  /// Skipping `atomicMax(cell, x)` is safe only if it was x that lost against the cell.
+  bool offers_what_it_tested(Index branch, Index atomic) const {
+    const ptx::Operand& offer = value_of(atomic);
+    if (!same_cell(read_, atomic) || is_agreed(offer.name, true)) return true;
+    const DataFlow::Indices offered = flow_.origins(offer.name);
+    return any_of(flow_.origins(at(branch).guard.name), [&](Index tested) {
+      return any_of(offered, [&](Index each) {
+        return each == tested || (reads_memory(at(each)) && same_cell(each, tested));
+      });
+    });
+  }
+
+  /// The reader has clamped the cell itself, so no other thread's clamp can change it.
+  bool follows_own_clamp() const {
+    return is_store(write_) && flow_.any_statement([&](Index store) {
+      if (!is_like_write(store) || !same_cell(store, read_)) return false;
+      if (flow_.dominates(store, read_)) return is_clamp(store);
+      const std::vector<Edge> guards = flow_.guards_of(store);
+      if (guards.empty() || !flow_.dominates(guards[0].branch, read_) ||
+          flow_.dominates(read_, store))
+        return false;
+      const DataFlow::Indices& tests = flow_.writers(at(guards[0].branch).guard.name);
+      return tests.size() == 1 && own_test_of(store) == tests[0];
+    });
   }
 
   /// `cell = cell > limit ? limit : cell` reads the cell again on one side of a branch.
@@ -107,8 +124,6 @@ class RaceStudy {
     });
   }
 
-  bool writes(Index index) const { return is_one_of(at(index), {"st", "atom", "red"}); }
-
   /// Copies of one statement, as in an unrolled loop, count too.
   bool is_like_write(Index index) const {
     const ptx::Location& a = at(index).location;
@@ -136,118 +151,6 @@ class RaceStudy {
       return !is_flag ||
              !all_of(flow_.sinks(index), [&](Index sink) { return is_one_of(at(sink), {"bra"}); });
     });
-  }
-
-  /// Whether every thread has the same value in the register. With `or_level`, it may also come
-  /// from a cell that was found equal to such a value, as `depth[v]` is in a search by levels.
-  bool is_agreed(std::string_view name, bool or_level = false, int depth = 0) const {
-    if (depth > 2 || any_of(std::array{"%tid", "%ctaid", "%laneid", "%warpid", "%clock"},
-                            [&](const char* own) { return flow_.comes_from(name, own); })) {
-      return false;
-    }
-    return all_of(flow_.origins(name), [&](Index index) {
-      const ptx::Statement& origin = at(index);
-      if (is_one_of(origin, {"atom", "shfl", "vote", "match"})) return false;
-      if (reads_memory(origin)) {
-        return (or_level && is_level(index)) ||
-               (is_agreed(address_of(origin)->name, false, depth + 1) && !is_written(index));
-      }
-      if (is_one_of(origin, {"ld"})) return flow_.function().is_kernel;
-      // A loop's counter is the same for all threads only if barriers keep them in step.
-      return flow_.writers(origin.operands[0].name).size() == 1 || has_barrier();
-    });
-  }
-
-  bool has_barrier() const {
-    return flow_.any_statement([&](Index each) { return is_one_of(at(each), {"bar", "barrier"}); });
-  }
-
-  bool is_written(Index load) const {
-    return flow_.any_statement([&](Index each) { return writes(each) && same_cell(each, load); });
-  }
-
-  bool is_level(Index load) const {
-    return !is_written(load) && any_of(flow_.guards_of(load), [&](Edge edge) {
-      return any_of(tests_of(edge.branch, load), [&](Index test) { return is_equality(test); });
-    });
-  }
-
-  bool is_equality(Index test) const {
-    return has_modifier(at(test), "eq") || has_modifier(at(test), "ne");
-  }
-
-  /// Follows moves and conversions back to a load of the cell that `access` touches.
-  bool is_value_of_cell(const ptx::Operand& operand, Index access) const {
-    const DataFlow::Indices& writers = flow_.writers(operand.name);
-    if (writers.size() != 1) return false;
-    const ptx::Statement& writer = at(writers[0]);
-    if (reads_memory(writer)) return same_cell(writers[0], access);
-    const bool masks = is_one_of(writer, {"and"}) && writer.operands[2].name.empty();
-    return (masks || is_one_of(writer, {"mov", "cvt"})) &&
-           writer.operands[1].name != operand.name && is_value_of_cell(writer.operands[1], access);
-  }
-
-  /// Which of a comparison's two operands is the agreed value that it holds the cell against.
-  size_t bound_of(Index test, Index access) const {
-    const std::vector<ptx::Operand>& operands = at(test).operands;
-    if (!is_one_of(at(test), {"setp"}) || operands.size() != 3) return 0;
-    for (const size_t bound : {1, 2}) {
-      if (is_value_of_cell(operands[3 - bound], access) && is_agreed(operands[bound].name))
-        return bound;
-    }
-    return 0;
-  }
-
-  /// The comparisons of the cell with an agreed value that go into a branch.
-  DataFlow::Indices tests_of(Index branch, Index access) const {
-    DataFlow::Indices tests = flow_.origins(at(branch).guard.name);
-    std::erase_if(tests, [&](Index each) { return bound_of(each, access) == 0; });
-    return tests;
-  }
-
-  /// For a store of an agreed value: the test of its own cell that leads to it.
-  std::optional<Index> own_test_of(Index store) const {
-    if (!is_store(store) || value_of(store).kind == ptx::Operand::Kind::list ||
-        !is_agreed(value_of(store).name, true)) {
-      return std::nullopt;
-    }
-    for (const Edge edge : flow_.guards_of(store)) {
-      if (const DataFlow::Indices tests = tests_of(edge.branch, store); !tests.empty())
-        return tests[0];
-    }
-    return std::nullopt;
-  }
-
-  bool is_clamp(Index store) const {
-    const auto reads_cell = [&](Index each) {
-      return reads_memory(at(each)) && same_cell(each, store);
-    };
-    return is_store(store) && any_of(flow_.origins(value_of(store).name), reads_cell) &&
-           clamps(value_of(store), store);
-  }
-
-  bool clamps(const ptx::Operand& operand, Index store, int depth = 0) const {
-    if (is_value_of_cell(operand, store) || is_agreed(operand.name)) return true;
-    const DataFlow::Indices& writers = flow_.writers(operand.name);
-    return depth < 8 &&
-           all_of(
-               writers,
-               [&](Index index) {
-                 const ptx::Statement& writer = at(index);
-                 if (reads_memory(writer)) return same_cell(index, store);
-                 if (!is_one_of(writer, {"min", "max", "and", "or", "selp", "mov", "cvt"}))
-                   return false;
-                 const auto part = [&](size_t i) {
-                   return clamps(writer.operands[i], store, depth + 1);
-                 };
-                 if (!part(1) || (writer.operands.size() > 2 && !part(2))) return false;
-                 if (!is_one_of(writer, {"selp"})) return true;
-                 // A choice between two agreed values would flip the cell.
-                 const DataFlow::Indices& tests = flow_.writers(writer.operands[3].name);
-                 return tests.size() == 1 && bound_of(tests[0], store) != 0 &&
-                        !(is_agreed(writer.operands[1].name) && is_agreed(writer.operands[2].name));
-               }) &&
-           !writers.empty() && !flow_.comes_from(operand.name, "%tid");
   }
 
   /// One flag for the whole grid, which a thread sets on a find so that the others may give up.
@@ -309,7 +212,6 @@ class RaceStudy {
     return before && after && *before != *after;
   }
 
-  const DataFlow& flow_;
   Evaluator values_;
   Index read_;
   Index write_;

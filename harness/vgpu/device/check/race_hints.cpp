@@ -96,10 +96,14 @@ class RaceAdvisor {
       return "__syncthreads() does not reach across blocks. Do each step in a kernel launch of its "
              "own, and where a step reads its neighbours' cells, write to a second buffer.";
     }
-    if (race_.distance == Distance::same_warp && is_for_one_warp()) {
-      return "Only one warp runs this code, so __syncthreads() cannot go here, and its lanes need "
-             "not run in step. Read into a variable, call __syncwarp(), write, and call "
-             "__syncwarp() again; or pass the values with __shfl_down_sync.";
+    const uint32_t lanes = race_.distance == Distance::same_warp ? lanes_of_only_warp() : 0;
+    if (lanes != 0) {
+      // __syncwarp() would wait for the lanes that stay outside.
+      return std::string(
+                 "Only one warp runs this code, so __syncthreads() cannot go here, and its lanes "
+                 "need not run in step. Read into a variable, call __syncwarp(), write, and call "
+                 "__syncwarp() again; or pass the values with __shfl_down_sync.") +
+             (lanes == kWarpSize ? "" : " All 32 lanes must make those calls.");
     }
     std::string hint = in_place ? "Each thread reads a cell that another overwrites. Read into a "
                                   "variable, call __syncthreads(), write, and call __syncthreads() "
@@ -205,25 +209,31 @@ class RaceAdvisor {
            });
   }
 
-  /// Whether both accesses are inside one branch that only the current warp can enter.
-  bool is_for_one_warp() const {
-    const auto threads = static_cast<uint32_t>(volume(context_.launch.request.block));
-    if (!is_in_one_function_ || threads <= kWarpSize) return false;
+  /// How many threads enter the widest branch around both accesses that only the current warp can
+  /// enter, or 0 if there is none.
+  uint32_t lanes_of_only_warp() const {
+    if (!is_in_one_function_ || volume(context_.launch.request.block) <= kWarpSize) return 0;
     const std::vector<DataFlow::Edge> outer = flow_.guards_of(race_.earlier.statement);
-    return std::ranges::any_of(flow_.guards_of(race_.later.statement), [&](DataFlow::Edge edge) {
-      if (std::ranges::count(outer, edge.to, &DataFlow::Edge::to) == 0) return false;
-      const ptx::Operand condition{.name = flow_.at(edge.branch).guard.name};
-      uint32_t entering = 0;
-      for (uint32_t thread = 0; thread < threads; ++thread) {
-        const std::optional<int64_t> holds = Evaluator(flow_, context_, thread).value_of(condition);
-        if (!holds) return false;
-        if (((*holds & 1) != 0) != flow_.needs_true(edge)) continue;
-        if (thread / kWarpSize != context_.warp->index) return false;
-        ++entering;
-      }
-      // __syncwarp() would wait for the lanes that stay outside.
-      return entering == kWarpSize;
-    });
+    uint32_t most = 0;
+    for (const DataFlow::Edge edge : flow_.guards_of(race_.later.statement)) {
+      if (std::ranges::count(outer, edge.to, &DataFlow::Edge::to) != 0)
+        most = std::max(most, lanes_entering(edge));
+    }
+    return most;
+  }
+
+  /// 0 if that is unknown, or if another warp enters too.
+  uint32_t lanes_entering(DataFlow::Edge edge) const {
+    const ptx::Operand condition{.name = flow_.at(edge.branch).guard.name};
+    uint32_t entering = 0;
+    for (uint32_t thread = 0; thread < volume(context_.launch.request.block); ++thread) {
+      const std::optional<int64_t> holds = Evaluator(flow_, context_, thread).value_of(condition);
+      if (!holds) return 0;
+      if (((*holds & 1) != 0) != flow_.needs_true(edge)) continue;
+      if (thread / kWarpSize != context_.warp->index) return 0;
+      ++entering;
+    }
+    return entering;
   }
 
   const Context& context_;

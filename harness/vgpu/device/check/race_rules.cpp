@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "vgpu/device/check/harmless_races.h"
 #include "vgpu/device/check/library_code.h"
 #include "vgpu/device/check/race_hints.h"
+#include "vgpu/device/check/repeated_updates.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -15,6 +18,7 @@ enum class Ruling {
   race,
   same_value,
   same_result,
+  relaxation,
   stale_look,
   flag_reset,
   lockstep,
@@ -53,6 +57,51 @@ bool gives_same_result(Reporter& reporter, const Context& context, const RacingS
          });
 }
 
+/// The reader comes after another thread's whole update of the cell, and will do the same.
+bool repeats_update(Reporter& reporter, const RacingSites& race) {
+  const Site& write = race.earlier;
+  const Site& read = race.later;
+  return write.action == Action::store && read.action == Action::load &&
+         read.source == write.source && reporter.recall(read, write, [&] {
+           return only_repeats_update(reporter.flow_of(read), read.statement, write.statement);
+         });
+}
+
+bool are_relaxations(Reporter& reporter, const RacingSites& race) {
+  const auto fits = [&](const Site& site) {
+    return site.action == Action::load || reporter.recall(site, site, [&] {
+      return is_relaxation(reporter.flow_of(site), site.statement);
+    });
+  };
+  return race.earlier.source == race.later.source && fits(race.earlier) && fits(race.later);
+}
+
+/// Several threads may write one value, but that does not help a reader who is none of them.
+bool reader_needs_write(Reporter& reporter, const RacingSites& race) {
+  const Site& write = race.earlier;
+  const Site& read = race.later;
+  return read.action == Action::load && race.distance != Distance::same_warp &&
+         read.source == write.source && reporter.recall(read, write, [&] {
+           const DataFlow& flow = reporter.flow_of(read);
+           return !rewrites_own_cell(flow, write.statement) &&
+                  may_skip_write(flow, read.statement, write.statement);
+         });
+}
+
+/// A write that a thread has waited for comes before whatever it then does to that very cell, even
+/// with no fence (causality order, in section 8.9.5 of the PTX manual).
+bool follows_wait_on_cell(Reporter& reporter, const Context& context, const RacingSites& race) {
+  const Site& later = race.later;
+  if (!is_strong(race.earlier) || race.earlier.action == Action::load || is_strong(later))
+    return false;
+  return reporter.recall(later, later, [&] {
+    return std::ranges::any_of(context.launch.code.sites, [&](const Site& poll) {
+      return poll.source == later.source && is_strong(poll) && poll.is_tested &&
+             follows_wait(reporter.flow_of(later), poll.statement, later.statement);
+    });
+  });
+}
+
 Ruling rule_beside_atomic(Reporter& reporter, const Context& context, const RacingSites& race) {
   const Site& atomic = race.earlier.action == Action::atomic ? race.earlier : race.later;
   const Site& other = &atomic == &race.earlier ? race.later : race.earlier;
@@ -78,13 +127,16 @@ Ruling rule_on(Reporter& reporter, const Context& context, const RacingSites& ra
     const bool is_scoped = earlier.is_block_scoped || later.is_block_scoped;
     return is_scoped && distance == Distance::other_block ? Ruling::race : Ruling::allowed;
   }
+  if (follows_wait_on_cell(reporter, context, race)) return Ruling::allowed;
   if (earlier.action == Action::atomic || later.action == Action::atomic)
     return rule_beside_atomic(reporter, context, race);
   const bool both_volatile = earlier.is_volatile && later.is_volatile;
   // One thread sets a volatile flag, and another tests it or sets it too.
   if (both_volatile && (earlier.is_tested || later.is_tested || same_value)) return Ruling::allowed;
   if (gives_same_result(reporter, context, race)) return Ruling::same_result;
-  if (same_value) return Ruling::same_value;
+  if (same_value && !reader_needs_write(reporter, race)) return Ruling::same_value;
+  if (repeats_update(reporter, race)) return Ruling::same_result;
+  if (are_relaxations(reporter, race)) return Ruling::relaxation;
   // The old last-warp reduction. Lanes that write one cell at once are not that.
   const bool counts_on_lockstep = (earlier.is_volatile || later.is_volatile) && &earlier != &later;
   return distance == Distance::same_warp && counts_on_lockstep ? Ruling::lockstep : Ruling::race;
@@ -112,6 +164,10 @@ Verdict verdict_for(Ruling ruling) {
     case Ruling::same_result:
       return {"either order seems to give the same result",
               "A stale value here only repeats work. Use atomics for both accesses to be sure."};
+    case Ruling::relaxation:
+      return {"an update may be lost until the next round",
+              "That is safe only if the kernel runs again until nothing changes. With atomicMin or "
+              "atomicMax, no update is lost."};
     case Ruling::stale_look:
       return {"the value read may be out of date at once",
               "That is safe only if what the atomic returns has the last word."};

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vgpu/device/check/race_rules.h"
+#include "vgpu/device/check/repeated_updates.h"
 #include "vgpu/device/core/read_group.h"
 #include "vgpu/device/core/vector_code.h"
 
@@ -39,6 +40,22 @@ bool writes_same_value(const Context& context, const Access& access, int lane, S
       is_pending ? bytes_stored_by(context, *access.instruction, other) : own;
   const std::byte* theirs = is_pending ? pending.data() + within : access.region.bytes + offset;
   return std::memcmp(own.data() + within, theirs, size) == 0;
+}
+
+/// The lanes of a store such as `cell = min(cell, x)` that leave their cells as they are.
+Mask idle_rewrites(Reporter& reporter, const Context& context, const Access& access) {
+  const Site& site = context.site(access.instruction->site);
+  if (site.source == nullptr || !reporter.recall(site, site, [&] {
+        return rewrites_own_cell(reporter.flow_of(site), site.statement);
+      }))
+    return 0;
+  Mask idle = 0;
+  for (const int lane : EachLane{access.lanes}) {
+    const StoredBytes own = bytes_stored_by(context, *access.instruction, lane);
+    if (std::memcmp(own.data(), access.region.bytes + access.offsets[lane], access.size) == 0)
+      idle |= lane_bit(lane);
+  }
+  return idle;
 }
 
 /// Calls `visit(lane, cell)` for each cell that each lane touches.
@@ -269,17 +286,26 @@ void RaceChecker::compare_with(Plane& plane, const Context& context, const Acces
       });
 }
 
-/// Returns the lanes that only write what another thread wrote.
+/// Returns the lanes that only write what another thread wrote, or what was there.
 Mask RaceChecker::record_writes(const Context& context, const Access& access, const Target& target,
                                 Stamp first_thread) {
   static const auto stamp_run = best_version<&stamp_fresh_run>();
-  if (stamp_run(access, target.shadow, target.pool, target.stale_before, first_thread)) return 0;
+  const Mask idle = idle_rewrites(reporter_, context, access);
+  if (idle == 0 && stamp_run(access, target.shadow, target.pool, target.stale_before, first_thread))
+    return 0;
   const int shift = target.shadow.cell_shift;
   const uint64_t stale_before = target.stale_before;
+  // An idle rewrite must not hide an earlier write that another thread can still race with.
+  const uint64_t settled_before =
+      volume(context.launch.request.grid) == 1 ? order_.last_barrier() : stale_before;
   Mask duplicates = 0;
   for_each_cell(access.offsets, access.lanes, access.size, shift, [&](int lane, uint32_t cell) {
     Stamp& last = target.shadow.writes.at(cell, target.pool);
     const Stamp earlier = std::exchange(last, {first_thread.bits + lane});
+    if (has_lane(idle, lane) && (earlier.is_duplicate() || earlier.time() < settled_before)) {
+      last = last.as_duplicate();
+      duplicates |= lane_bit(lane);
+    }
     if (earlier.time() < stale_before || order_.is_ordered(earlier, context.warp->thread(lane)))
       return;
     const bool same = writes_same_value(context, access, lane, earlier, cell << shift, 1U << shift);

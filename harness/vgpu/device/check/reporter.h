@@ -37,20 +37,23 @@ class Reporter {
     return flows_.try_emplace(&function, function).first->second;
   }
 
-  /// Asks a costly question about a pair of sites only once.
+  /// Asks a costly question about a pair of sites only once. The type of `ask` names the question.
   template <class Ask>
   bool recall(const Site& first, const Site& second, Ask ask) {
     const auto [answer, is_new] =
-        answers_.try_emplace({first.source, first.statement, second.statement});
+        answers_.try_emplace({&kQuestion<Ask>, first.source, first.statement, second.statement});
     if (is_new) answer->second = ask();
     return answer->second;
   }
 
  private:
+  template <class Ask>
+  static constexpr char kQuestion = 0;
+
   FindingLog& log_;
   std::unordered_map<uint64_t, size_t> indices_;
   std::map<const ptx::Function*, DataFlow> flows_;
-  std::map<std::tuple<const ptx::Function*, uint32_t, uint32_t>, bool> answers_;
+  std::map<std::tuple<const char*, const ptx::Function*, uint32_t, uint32_t>, bool> answers_;
 };
 
 /// A finding at `site`, met by a thread of the current block.

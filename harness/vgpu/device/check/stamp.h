@@ -15,7 +15,7 @@ struct Stamp {
   SiteId site() const { return (bits >> 11) % kMaxSites; }
   uint32_t thread() const { return bits % 1024; }
 
-  /// A write of the value that another thread had just written.
+  /// A write of the value that another thread had just written, or a rewrite that changed nothing.
   bool is_duplicate() const { return (bits & 1024) != 0; }
   Stamp as_duplicate() const { return {bits | 1024}; }
 };
