@@ -11,6 +11,7 @@
 #include "source/libraries.h"
 #include "source/mend.h"
 #include "source/starter_functions.h"
+#include "source/unset_uploads.h"
 
 namespace warpgrade::compile {
 namespace {
@@ -366,6 +367,7 @@ source::Edits Sources::edits_for(const File& file, Target target,
   if (target == Target::opencl) source::accept_any_opencl_device(file.tokens, edits);
   if (workarounds.using_std) source::open_std_after_wb(file.tokens, edits);
   if (workarounds.mend_jumps) source::mend_jumps(file.tokens, edits);
+  if (target == Target::cpu) source::mark_unset_uploads(file.tokens, edits);
   // A student who tried their function with a main of their own may have left it in.
   const auto is_driver = [](const File& other) {
     return other.supplied && source::find_main(other.tokens);

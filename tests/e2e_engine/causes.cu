@@ -128,6 +128,18 @@ CASE(last_warp_of_a_reduction, 1) {
   }
 }
 
+CASE(half_a_warp_reduces, 1) {
+  __shared__ int s[kThreads];
+  s[T] = in[T];
+  __syncthreads();
+  if (T >= (faulty ? 16 : 32)) return;
+  for (int gap = 16; gap > 0; gap /= 2) {
+    // error shared-race: of the same warp => All 32 lanes must make those calls
+    const int sum = s[T] + s[T + gap]; if (!faulty) __syncwarp(); s[T] = sum;
+    if (!faulty) __syncwarp();
+  }
+}
+
 CASE(shift_in_shared_memory, 1) {
   __shared__ int s[kThreads + 1];
   s[T] = T;
@@ -309,6 +321,17 @@ CASE(unset_member, 1) {
   cell.x = cell.z = cell.w = T;
   reinterpret_cast<int4*>(in)[T] = cell;
   out[T] = in[4 * T + 1];
+}
+
+CASE(unset_byte_of_a_pixel, 1) {
+  // error uninitialized-read: a member or element of it
+  uchar4 pixel;
+  pixel.x = pixel.y = pixel.z = T;
+  if (!faulty) pixel.w = 1;
+  uchar4 copied;  // whole, with a member that is never set or used
+  copied.x = 1;
+  reinterpret_cast<uchar4*>(in)[T] = copied;
+  out[T] = pixel.x + pixel.w + reinterpret_cast<uchar4*>(in)[T].x;
 }
 
 // error uninitialized-read: sets only the first 8 bytes => the number of elements times sizeof one

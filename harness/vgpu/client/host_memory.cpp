@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/unwritten.h"
 #include "vgpu/client/executable.h"
 #include "vgpu/client/sanitizer.h"
 
@@ -13,8 +14,6 @@ namespace {
 /// As ASAN_OPTIONS has them.
 constexpr uint32_t kSanitizerFill = 0xa7a7'a7a7;
 constexpr size_t kMostBytesFilled = 16 << 20;
-/// As a float or a double it is nearly zero, as fresh memory usually is.
-constexpr uint32_t kUnwritten = 0xa7c3'5de1;
 
 std::optional<HostObject> locate(uint64_t address) {
   std::array<char, 128> name{};
@@ -77,15 +76,15 @@ void mark_as_unwritten(void* block, size_t size) {
   auto* words = static_cast<uint32_t*>(block);
   // What calloc returns is not filled.
   if (size < sizeof *words || words[0] != kSanitizerFill) return;
-  std::fill_n(words, std::min(size, kMostBytesFilled) / sizeof *words, kUnwritten);
+  std::fill_n(words, std::min(size, kMostBytesFilled) / sizeof *words, kUnwrittenWord);
 }
 
 void add_unwritten_runs(Range range, std::vector<Range>& runs) {
   constexpr size_t kMostRuns = 4096;
-  constexpr uint64_t kWord = sizeof kUnwritten;
+  constexpr uint64_t kWord = sizeof kUnwrittenWord;
   const uint64_t end = std::min(range.end, range.begin + kMostBytesFilled);
   for (uint64_t at = Range{0, range.begin}.widened_to(kWord).end; at + kWord <= end; at += kWord) {
-    if (*reinterpret_cast<const uint32_t*>(at) != kUnwritten) continue;
+    if (*reinterpret_cast<const uint32_t*>(at) != kUnwrittenWord) continue;
     if (!runs.empty() && runs.back().end == at) {
       runs.back().end += kWord;
     } else if (runs.size() < kMostRuns) {

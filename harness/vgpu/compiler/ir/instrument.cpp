@@ -80,6 +80,34 @@ std::string_view variable_for_result(Lines lines) {
   return loads[variable] == 1 ? variable : "";
 }
 
+/// Whether the code only loads and stores single members or elements of a variable.
+bool is_used_by_parts(std::string_view variable, Lines following) {
+  // The type that each pointer into it may be accessed as; empty for any.
+  std::unordered_map<std::string_view, std::string_view> pointers{{variable, "nothing"}};
+  for (const std::string_view text : following) {
+    const Line line(text);
+    if (line.opcode == "call" && contains(line.operands, "@llvm.lifetime.")) continue;
+    const std::vector<std::string_view> operands = split_operands(line.operands);
+    const auto is_passed = [&](const auto& pointer) {
+      return contains(text, fmt::format(" {},", pointer.first)) ||
+             contains(text, fmt::format(" {})", pointer.first));
+    };
+    if (contains(text, "call ") && std::ranges::any_of(pointers, is_passed)) return false;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const auto pointer = pointers.find(last_word(operands[i]));
+      if (pointer == pointers.end()) continue;
+      if (i != 1) return false;
+      if (line.opcode == "getelementptr") {
+        pointers[line.result] = before(after(operands[0], " x "), "]");
+      } else if ((line.opcode != "load" && line.opcode != "store") ||
+                 !operands[0].starts_with(pointer->second)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 /// One side of a memcpy: "ptr align 8 %5".
 struct CopyEnd {
   explicit CopyEnd(std::string_view operand)
@@ -139,7 +167,7 @@ class FunctionRewriter {
     } else if (line.opcode == "getelementptr") {
       follow_offset(line);
     } else if (is_call && is_students() && line.operands.starts_with("void @llvm.lifetime.start")) {
-      mark_unset(last_word(split_operands(after(line.operands, "(")).back()));
+      mark_unset(last_word(split_operands(after(line.operands, "(")).back()), following);
     }
   }
 
@@ -281,10 +309,16 @@ class FunctionRewriter {
     return true;
   }
 
-  void mark_unset(std::string_view variable) {
+  void mark_unset(std::string_view variable, Lines following) {
     const std::string_view type = variable_types_[variable];
+    std::vector<Types::Part> parts = types_.parts_of(type, true);
+    if (std::vector<Types::Part> wide = types_.parts_of(type, false);
+        wide.size() > parts.size() ||
+        (wide.size() < parts.size() && !is_used_by_parts(variable, following))) {
+      parts = std::move(wide);
+    }
     std::unordered_map<const Scalar*, std::string> values;
-    for (const auto& [scalar, indices] : types_.parts_of(type)) {
+    for (const auto& [scalar, indices] : parts) {
       const auto [value, is_new] = values.try_emplace(scalar);
       if (is_new) value->second = add_unset(*scalar);
       add(fmt::format(

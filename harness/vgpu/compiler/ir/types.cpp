@@ -41,20 +41,20 @@ Types::Types(std::span<const std::string_view> lines) {
   }
 }
 
-std::vector<Types::Part> Types::parts_of(std::string_view type) const {
+std::vector<Types::Part> Types::parts_of(std::string_view type, bool by_parts) const {
   std::vector<Part> parts;
-  add_parts(type, ", i32 0", 8, parts);
+  add_parts(type, ", i32 0", 8, by_parts, parts);
   if (parts.size() > kMostParts) parts.clear();
   return parts;
 }
 
 // The optimiser joins narrow neighbours into one register, which is then unset as a whole or not at
-// all. So bytes in arrays, and bytes and shorts in structs, are left out.
+// all. So where it can, bytes in arrays, and bytes and shorts in structs, are left out.
 void Types::add_parts(std::string_view type, const std::string& indices, int narrowest_bits,
-                      std::vector<Part>& parts) const {
+                      bool by_parts, std::vector<Part>& parts) const {
   const auto add = [&](std::string_view member, size_t index, int bits) {
-    add_parts(member, fmt::format("{}, i32 {}", indices, index), std::max(bits, narrowest_bits),
-              parts);
+    add_parts(member, fmt::format("{}, i32 {}", indices, index),
+              by_parts ? narrowest_bits : std::max(bits, narrowest_bits), by_parts, parts);
   };
   if (const Scalar* scalar = find_scalar(type)) {
     if ((type == "i8" ? 8 : scalar->bits) >= narrowest_bits) parts.push_back({scalar, indices});

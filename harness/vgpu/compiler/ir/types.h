@@ -33,11 +33,12 @@ class Types {
 
   /// The scalars of a variable that can each be followed as set or unset. None if there are many:
   /// such a variable stays in local memory, where unset bytes are followed anyway.
-  std::vector<Part> parts_of(std::string_view type) const;
+  /// Narrow ones count only `by_parts`: where the variable is never used as a whole.
+  std::vector<Part> parts_of(std::string_view type, bool by_parts) const;
 
  private:
   void add_parts(std::string_view type, const std::string& indices, int narrowest_bits,
-                 std::vector<Part>& parts) const;
+                 bool by_parts, std::vector<Part>& parts) const;
 
   std::unordered_map<std::string_view, std::vector<std::string_view>> members_;
 };
