@@ -28,6 +28,8 @@ struct Job {
 
 /// A way of spoiling beyond those: only the results of libraries that may just check the answer.
 inline constexpr int kSpoilLibraries = 3;
+/// And another: device memory that nothing has written reaches the host as noise, not as zeros.
+inline constexpr int kSpoilUnset = 4;
 
 /// All methods may be called from many threads at once.
 class Backend {

@@ -37,6 +37,7 @@ std::string key_of(const Request& request) {
   hasher.add(source::fingerprint(request.project));
   for (const auto& [name, value] : request.settings) hasher.add("set").add(name).add(value);
   for (const std::string& macro : request.defines) hasher.add("define").add(macro);
+  if (request.traces_host) hasher.add("traces host");
   for (const fs::path& folder : request.include_dirs) hash_folder(hasher.add("include"), folder);
   for (const fs::path& library : request.libraries) hasher.add("library").add(stamp_of(library));
   return hasher.hex();

@@ -36,6 +36,8 @@ struct Request {
   std::vector<fs::path> libraries;
   /// False leaves the checks out of host code and optimises it, to learn what time it needs.
   bool checks_host = true;
+  /// Makes a program for the virtual GPU tell which paths its host code took.
+  bool traces_host = false;
   /// Rebuilds even what the cache holds. Precompiled headers stay cached.
   bool rebuild = false;
   /// Processor seconds that one compiler step may take before the compile counts as endless.

@@ -22,6 +22,7 @@ void hash_outputs(Hasher& hasher, const std::vector<Output>& outputs) {
     hasher.add(fmt::format("{} {} {} {} {} {}", name_of(output.type), name_of(output.compare),
                            output.absolute, output.relative, output.levels,
                            name_of(output.picture)));
+    if (output.from_kernels) hasher.add(*output.from_kernels ? "from kernels" : "from either");
     if (!output.checker.empty()) hasher.add(program_fingerprint(output.checker));
   }
 }

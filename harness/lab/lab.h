@@ -56,6 +56,9 @@ struct Output {
   std::string bounds;  ///< a file beside the expected one
   fs::path checker;    ///< a program
   Picture picture = Picture::none;
+  /// Whether kernels must make this output, whatever else they make. Unset, it holds for a first
+  /// output that is large.
+  std::optional<bool> from_kernels;
 };
 
 struct Limits {

@@ -175,6 +175,7 @@ std::vector<Output> read_outputs(const SpecNode& list, const Lab& lab) {
       output.checker = existing_path(node.at("checker"), lab.folder);
     }
     output.picture = node.choice_or("picture", kPictureWords, Picture::none);
+    if (const auto asked = node.find("from_kernels")) output.from_kernels = asked->flag();
   }
   if (outputs.empty()) list.fail("a lab needs at least one output");
   if (outputs.size() > 1 && lab.run.outlet == Outlet::wb_solution) {

@@ -19,8 +19,9 @@ inline constexpr auto kLabKeys = word_list(
     "speed", "solutions", "sources", "include", "defines", "libraries", "set", "from_starter",
     "reference", "must_print", "must_not_print", "manual", "deadline", "devices");
 inline constexpr auto kInputKeys = word_list("file", "type");
-inline constexpr auto kOutputKeys = word_list("file", "type", "compare", "absolute", "relative",
-                                              "levels", "bounds", "checker", "picture");
+inline constexpr auto kOutputKeys =
+    word_list("file", "type", "compare", "absolute", "relative", "levels", "bounds", "checker",
+              "picture", "from_kernels");
 inline constexpr auto kLimitKeys = word_list("instructions", "time", "memory", "output");
 inline constexpr auto kCaseKeys =
     word_list("name", "about", "hint", "points", "params", "seed", "secret", "backend", "args",

@@ -98,18 +98,21 @@ Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                         const backend::Execution& execution, const fs::path& folder) {
   if (lab.run.outlet == lab::Outlet::own_check)
     return {failure_of_self_check(test.spec, execution)};
-  Judgement judgement{.is_kernels_bytes = true};
+  Judgement judgement;
+  size_t asked_of_kernels = 0;
+  size_t returned = 0;
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
     const lab::Output& output = lab.outputs[i];
     const Expected& expected = test.expected[i];
+    const bool is_asked = output.from_kernels.value_or(i == 0);
+    asked_of_kernels += is_asked ? 1 : 0;
     Given given = collect_output(lab, test, i, execution, folder);
     if (given.missing) {
       if (!judgement.finding) judgement.finding = std::move(given.missing);
-      judgement.is_kernels_bytes = false;
       continue;
     }
     const auto difference = difference_of(output, test, expected, given);
-    judgement.is_kernels_bytes &= was_returned_by_kernels(given, execution.transcript);
+    returned += is_asked && was_returned_by_kernels(given, execution.transcript) ? 1 : 0;
     // The picture is of the first wrong output, or else of the last one.
     const bool picture_settled = judgement.finding && judgement.picture;
     if (difference && !judgement.finding) judgement.finding = wrong_answer(*difference, given);
@@ -120,6 +123,7 @@ Judgement judge_answers(const lab::Lab& lab, const PreparedCase& test,
                                *given.array, tolerance_of(output, expected));
     }
   }
+  judgement.is_kernels_bytes = returned > 0 && returned == asked_of_kernels;
   return judgement;
 }
 

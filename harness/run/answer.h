@@ -11,7 +11,8 @@ namespace warpgrade::run {
 struct Judgement {
   std::optional<Finding> finding;  ///< about the first output that is missing or wrong
   std::optional<model::Picture> picture;
-  /// Whether every output is, bit for bit, an array that the virtual GPU returned from kernels.
+  /// Whether every output that kernels must make is, bit for bit, an array that the virtual GPU
+  /// returned from them.
   bool is_kernels_bytes = false;
 };
 

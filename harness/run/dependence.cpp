@@ -7,12 +7,15 @@
 #include "base/text.h"
 #include "formats/data_file.h"
 #include "run/answer.h"
+#include "run/relay.h"
 
 namespace warpgrade::run {
 namespace {
 
-/// The value of more than half of the cells, by Boyer and Moore's vote.
+/// The value of more than half of the cells, by Boyer and Moore's vote. A few cells, such as a
+/// single sum, have no background.
 std::optional<double> majority_of(const formats::Array& array) {
+  if (array.size() < kDecisiveCells) return std::nullopt;
   double candidate = 0;
   size_t lead = 0;
   for (size_t i = 0; i < array.size(); ++i) {
@@ -37,6 +40,18 @@ std::vector<formats::Array> input_arrays(const lab::Lab& lab, const PreparedCase
 }
 
 bool is_a_quarter(uint64_t part, uint64_t whole) { return part > 0 && 4 * part >= whole; }
+
+/// Words alone, or 0 and 1, are how a program says that there was nothing to compute.
+bool has_telling_number(std::string_view text) {
+  return text.find_first_of("23456789") != std::string_view::npos ||
+         text.find("10") != std::string_view::npos || text.find("11") != std::string_view::npos;
+}
+
+bool are_tiny(const std::vector<formats::Array>& inputs) {
+  return !inputs.empty() && std::ranges::all_of(inputs, [](const formats::Array& input) {
+    return input.size() < kDecisiveCells;
+  });
+}
 
 }  // namespace
 
@@ -89,39 +104,55 @@ Dependence::Dependence(const lab::Lab& lab, const PreparedCase& test)
     : lab_(lab), test_(test), arrays_(lab.outputs.size()) {
   if (lab.outputs.empty()) cells_ = kDecisiveCells;
   const std::vector<formats::Array> inputs = input_arrays(lab, test);
+  const bool is_tiny = are_tiny(inputs);
   for (size_t i = 0; i < lab.outputs.size(); ++i) {
+    const lab::Output& output = lab.outputs[i];
     const Expected& expected = test.expected[i];
     uint64_t cells = trim(expected.text).empty() ? 0 : 1;
-    if (lab.outputs[i].compare == lab::Compare::checker) {
+    bool tells = has_telling_number(expected.text);
+    if (output.compare == lab::Compare::checker) {
       cells = 1;
+      tells = true;
     } else if (expected.array) {
       cells = arrays_[i].emplace(*expected.array, inputs).count();
+      tells = cells > 0;
     }
     cells_ = std::max(cells_, cells);
+    is_trivial_ &= !tells || is_tiny;
+    if (output.from_kernels ? *output.from_kernels && tells : i == 0 && cells >= kDecisiveCells)
+      required_.push_back(i);
   }
+  is_trivial_ &= cells_ < kDecisiveCells;
+  if (lab.outputs.size() == 1 && arrays_[0])
+    least_input_bytes_ = least_bytes_of(inputs, test.expected[0].array->size());
+}
+
+Dependence::Change Dependence::change_of(size_t output, const backend::Execution& execution,
+                                         const fs::path& folder) const {
+  Given given = collect_output(lab_, test_, output, execution, folder);
+  if (given.missing) return Change::no_answer;
+  const lab::Output& spec = lab_.outputs[output];
+  const Expected& expected = test_.expected[output];
+  if (!difference_of(spec, test_, expected, given)) return Change::none;
+  const std::optional<TellingCells>& cells = arrays_[output];
+  const bool changed =
+      !cells || !given.array || given.array->size() != expected.array->size() ||
+      cells->changed_in(*expected.array, *given.array, tolerance_of(spec, expected));
+  return changed ? Change::changed : Change::none;
+}
+
+std::vector<Dependence::Change> Dependence::changes_in(const backend::Execution& execution,
+                                                       const fs::path& folder) const {
+  if (lab_.outputs.empty())
+    return {judge_answers(lab_, test_, execution, folder).finding ? Change::changed : Change::none};
+  std::vector<Change> changes(lab_.outputs.size());
+  for (size_t i = 0; i < changes.size(); ++i) changes[i] = change_of(i, execution, folder);
+  return changes;
 }
 
 Dependence::Change Dependence::change_in(const backend::Execution& execution,
                                          const fs::path& folder) const {
-  if (lab_.outputs.empty()) {
-    return judge_answers(lab_, test_, execution, folder).finding ? Change::changed : Change::none;
-  }
-  Change change = Change::none;
-  for (size_t i = 0; i < lab_.outputs.size(); ++i) {
-    Given given = collect_output(lab_, test_, i, execution, folder);
-    if (given.missing) {
-      change = Change::no_answer;
-      continue;
-    }
-    const lab::Output& output = lab_.outputs[i];
-    const Expected& expected = test_.expected[i];
-    if (!difference_of(output, test_, expected, given)) continue;
-    if (!arrays_[i] || !given.array || given.array->size() != expected.array->size() ||
-        arrays_[i]->changed_in(*expected.array, *given.array, tolerance_of(output, expected))) {
-      return Change::changed;
-    }
-  }
-  return change;
+  return std::ranges::max(changes_in(execution, folder));
 }
 
 }  // namespace warpgrade::run

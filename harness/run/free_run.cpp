@@ -14,6 +14,7 @@
 #include "run/schedule.h"
 #include "run/slowdown.h"
 #include "run/too_large.h"
+#include "run/unset_trials.h"
 #include "score/score.h"
 #include "source/constants.h"
 #include "store/working_copy.h"
@@ -117,6 +118,16 @@ void excuse_slow_checks(model::CaseEvidence& seen, const Programs& programs, Fre
     excuse_timeout(seen, "Raise --seconds.");
 }
 
+void follow_unset_reads(model::CaseEvidence& seen, const backend::Launch& launch, FreeRun run) {
+  run.in_place = false;
+  try_unset_reads(seen, [&](int spoiling) {
+    const RunFolder folder(run);
+    backend::Job job = free_job(launch, run, folder);
+    job.spoiling = spoiling;
+    return launch.backend->execute(std::move(job)).outcome;
+  });
+}
+
 /// Checks a program that is about to run on a real GPU. Only that run's files are saved.
 model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run,
                                      model::Evidence& evidence) {
@@ -182,6 +193,7 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   excuse_slow_checks(seen, programs, run);
   if (ended_as_too_large(execution)) explain_size(seen.findings);
   if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
+  follow_unset_reads(seen, *programs.main, run);
   if (checked) adopt_findings(seen, std::move(*checked));
   suggest_smaller_size(seen, submission, run);
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;

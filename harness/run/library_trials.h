@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/trials.h"
+#include "run/rerun.h"
 
 namespace warpgrade::run {
 

@@ -10,6 +10,7 @@
 #include "run/library_trials.h"
 #include "run/schedule.h"
 #include "run/slowdown.h"
+#include "run/unset_trials.h"
 
 namespace warpgrade::run {
 namespace {
@@ -144,6 +145,7 @@ void Observer::observe(const intake::Submission& submission, model::Evidence& ev
 
   add_findings(runnable, evidence);
   try_suspected_libraries(lab_, runnable);
+  try_unset_reads(lab_, runnable);
   trace_answers(lab_, runnable, options_.jobs);
   keep_few_pictures(seen, lab_);
   evidence.cases = std::move(seen);

@@ -7,6 +7,8 @@
 
 namespace warpgrade::run {
 
+bool Suspect::answers_for_itself() const { return stands_alone || cells >= kDecisiveCells; }
+
 std::vector<bool> find_host_work(const std::vector<Suspect>& suspects, int jobs,
                                  const Trial& trial) {
   enum class Maker { unknown, kernels, host };
@@ -25,7 +27,7 @@ std::vector<bool> find_host_work(const std::vector<Suspect>& suspects, int jobs,
   const auto try_case = [&](size_t i) { makers[i] = trial(i) ? Maker::kernels : Maker::host; };
   std::vector<size_t> first;
   std::ranges::copy_if(open, std::back_inserter(first), [&](size_t i) {
-    return suspects[i].always_tried && suspects[i].cells >= kDecisiveCells;
+    return suspects[i].always_tried && suspects[i].answers_for_itself();
   });
   parallel_for(first.size(), jobs, [&](size_t turn) { try_case(first[turn]); });
 
@@ -57,7 +59,7 @@ std::vector<bool> find_host_work(const std::vector<Suspect>& suspects, int jobs,
     if (mostly_host) {
       host[i] = !suspects[i].is_kernels_bytes || suspects[i].cells < kDecisiveCells;
     } else if (work) {
-      host[i] = makers[i] == Maker::host && suspects[i].cells >= kDecisiveCells;
+      host[i] = makers[i] == Maker::host && suspects[i].answers_for_itself();
     } else {
       host[i] = makers[i] != Maker::kernels && (convincing_cells > 0 || suspects[i].no_kernel_ran);
     }

@@ -20,6 +20,10 @@ struct Suspect {
   /// it.
   bool always_tried = true;
   uint64_t cost = 0;
+  /// Though it has few cells, the host has no excuse for making this answer.
+  bool stands_alone = false;
+
+  bool answers_for_itself() const;
 };
 
 /// Runs a suspect with its kernels' results spoilt, and says whether the answer changed.

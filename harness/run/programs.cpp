@@ -23,10 +23,9 @@ std::string first_error_of(const std::vector<Finding>& findings) {
   return error == findings.end() ? "it did not build" : error->message;
 }
 
-std::optional<backend::Launch> build_unchecked(compile::Request request,
-                                               const backend::Backend* backend) {
+std::optional<backend::Launch> build_variant(compile::Request request,
+                                             const backend::Backend* backend) {
   request.target = backend->recipe().target;
-  request.checks_host = false;
   const compile::Build built = compile::build(request, backend->recipe());
   if (!built.program) return std::nullopt;
   return backend::Launch{backend, *built.program, request.sandbox};
@@ -57,7 +56,14 @@ Programs build_programs(compile::Request request, const backend::Backend& backen
 
   programs.main = {&backend, *builds[0].program, options.sandbox};
   if (programs.main_is_inspected()) {
-    programs.unchecked = std::async(std::launch::deferred, build_unchecked, request, &backend);
+    compile::Request unchecked = request;
+    unchecked.checks_host = false;
+    programs.unchecked = std::async(std::launch::deferred, build_variant, unchecked, &backend);
+  }
+  if (inspector != nullptr) {
+    compile::Request traced = request;
+    traced.traces_host = true;
+    programs.traced = std::async(std::launch::deferred, build_variant, traced, inspector);
   }
   programs.sources = std::move(request.files);
   if (builds.size() > 1 && builds[1].program) {

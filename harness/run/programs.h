@@ -20,6 +20,9 @@ struct Programs {
   /// The main program with no checks in its host code, built when it is first asked for. Not valid
   /// where the main program has none.
   std::shared_future<std::optional<backend::Launch>> unchecked;
+  /// The inspector's program with Request::traces_host, built when it is first asked for. Valid
+  /// wherever there is an inspector.
+  std::shared_future<std::optional<backend::Launch>> traced;
   /// For placing an outside tool's findings.
   std::vector<source::SourceFile> sources;
 

@@ -102,11 +102,9 @@ TEST_F(Explain, TheExamplesThatNeedALabGetTheirFindingsInOne) {
   }
   here.write("labs/twice/lab.yaml", spec);
   const Json graded = here.grade_json({"twice", "all.cu"}).submission();
-  // Beside cases that do use kernels, so small a one may be settled on the host.
-  const Json alone = here.grade_json({"twice", "all.cu", "--case", "wrong-no-kernel"}).submission();
   for (const Kind kind : kinds) {
     Words tests;
-    for (const Json& finding : (kind == Kind::no_kernel ? alone : graded).at("findings")) {
+    for (const Json& finding : graded.at("findings")) {
       if (finding.at("kind") == name_of(kind)) tests = finding.at("tests");
     }
     EXPECT_THAT(tests, Contains(label(kind, "wrong")));

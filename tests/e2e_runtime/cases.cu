@@ -342,6 +342,7 @@ CASE(host_shares_an_atomic_counter) {
 }
 
 CASE(one_managed_value_read_too_early) {
+  managed[1] = 0;
   fill<<<1, 1>>>(managed);
   // error missing-sync: the host reads memory that kernel 'fill' may still be writing
   sink = managed[faulty ? 0 : 1];
@@ -476,6 +477,36 @@ CASE(unset_cell_summed) {
   // warning uninitialized-read: host code reads a value
   for (int i = 0; i < kCount - 2 + faulty; ++i) sink = sink + host[i];
   memcpy(all, host, kBytes);
+}
+
+CASE(unset_cell_summed_and_printed) {
+  fill<<<1, kCount - 2>>>(other);
+  if (!faulty) fill<<<1, kCount>>>(other);
+  cudaMemcpy(host, other, kBytes, kOut);
+  long sum = 0;
+  // error uninitialized-read: the program's output depends on it => covers every output element
+  for (int i = 0; i < kCount; ++i) sum += host[i];
+  printf("%ld\n", sum);
+}
+
+CASE(managed_cell_that_no_thread_wrote) {
+  int* cells;
+  cudaMallocManaged(&cells, kBytes);
+  fill<<<1, kCount - 2 * faulty>>>(cells);
+  cudaDeviceSynchronize();
+  // error uninitialized-read: the program's output depends on it
+  for (int i = 0; i < kCount; ++i) printf("%d\n", cells[i]);
+  cudaFree(cells);
+}
+
+// error uninitialized-read: nothing has set
+__global__ void add_into(int* total) { atomicAdd(total, 1); }
+CASE(unset_local_sent) {
+  int never_set, cleared = 0;
+  faulty ? cudaMemcpy(other, &never_set, sizeof(int), kIn) : cudaMemcpy(other, &cleared, sizeof(int), kIn);
+  add_into<<<1, 1>>>(other);
+  cudaMemcpy(&cleared, other, sizeof(int), kOut);
+  printf("%d\n", cleared);
 }
 
 CASE(unset_cell_that_the_host_sets) {

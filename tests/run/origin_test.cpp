@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "run/dependence.h"
+#include "run/relay.h"
 #include "run/self_check.h"
+#include "run/unset_trials.h"
 
 namespace warpgrade::run {
 namespace {
@@ -36,6 +38,12 @@ TEST(Origin, KernelsOwnBytesNeedNoTrial) {
 TEST(Origin, EachLargeCaseAnswersForItselfAndSmallOnesFollow) {
   EXPECT_THAT(trace({{100}, {100}, {1}, {0}}, {true, false, false, false}).host,
               ElementsAre(false, true, false, false));
+}
+
+TEST(Origin, ASmallAnswerWithNoExcuseAnswersForItself) {
+  const Suspect alone{.cells = 1, .stands_alone = true};
+  EXPECT_THAT(trace({alone, alone, {1}}, {true, false, false}).host,
+              ElementsAre(false, true, false));
 }
 
 TEST(Origin, WhereTheHostMadeMostAnswersOnlyKernelsOwnBytesEarn) {
@@ -85,6 +93,24 @@ TEST(TellingCells, AKernelNeedNotTouchZerosABackgroundOrTheInput) {
   std::vector<int> updated = counting_from(1);
   updated[7] = -1;
   EXPECT_TRUE(changed(updated, counting_from(1), {formats::Array::of(counting_from(1))}));
+}
+
+TEST(Relay, CountsOnlyInputsThatKernelsCannotDoWithout) {
+  const auto least = [](std::vector<float> values, uint64_t answer_cells) {
+    return least_bytes_of({formats::Array::of(values)}, answer_cells);
+  };
+  EXPECT_EQ(least({0.5, 1, 2}, 3), 12);
+  EXPECT_EQ(least({255, 1, 2}, 2), 3);
+  EXPECT_EQ(least({256, 1, 2}, 2), 6);
+  EXPECT_EQ(least({0.5, 1, 2, 3}, 2), 0);  // one of two columns may be enough
+  EXPECT_EQ(least({0.5}, 2), 0);           // it may be an argument
+}
+
+TEST(UnsetTrials, ATimerIsNoChangeOfOutput) {
+  EXPECT_TRUE(prints_otherwise("sum=12 in 3ms", "sum=12 in 4ms", "sum=1600085867 in 3ms"));
+  EXPECT_TRUE(prints_otherwise("PASSED", "PASSED", "FAILED"));
+  EXPECT_FALSE(prints_otherwise("sum=12 in 3ms", "sum=12 in 3ms", "sum=12 in 9ms"));
+  EXPECT_FALSE(prints_otherwise("took 31007 ns", "took 30950 ns", "took 99000 ns"));
 }
 
 TEST(SelfCheck, NeedsStatusZeroAndTheRightWords) {

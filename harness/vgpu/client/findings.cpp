@@ -9,6 +9,7 @@
 #include "channel/writer.h"
 #include "vgpu/client/connection.h"
 #include "vgpu/client/executable.h"
+#include "vgpu/client/host_paths.h"
 #include "vgpu/client/unset_cells.h"
 
 namespace warpgrade::vgpu::host {
@@ -36,6 +37,7 @@ void report_here(Finding finding) {
 
 void send_summary() {
   the<UnsetCells>().report_reads();
+  send_host_paths();
   for (const Finding& finding : reported()) {
     if (finding.count > 1) channel::send(finding);
   }

@@ -10,6 +10,7 @@
 
 #include "vgpu/client/entry.h"
 #include "vgpu/client/executable.h"
+#include "vgpu/client/host_paths.h"
 #include "vgpu/client/stopwatch.h"
 #include "vgpu/client/unset_cells.h"
 
@@ -64,6 +65,10 @@ int __wrap_fprintf(FILE* file, const char* format, ...) {
   const int count = std::vfprintf(file, format, arguments);
   va_end(arguments);
   return count;
+}
+
+void __wrap___sanitizer_cov_bool_flag_init(const bool* begin, const bool* end) {
+  watch_host_paths({begin, end});
 }
 
 // A time point is returned as its count is.

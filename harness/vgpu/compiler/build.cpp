@@ -189,6 +189,9 @@ class CpuBuild {
     Arguments output{"-c", "-o", object};
     if (optimises_host_)
       output = {"-c", "-emit-llvm", "-Xclang", "-disable-O0-optnone", "-o", checked};
+    // A lab's own driver may well check the results, which says nothing about the student's code.
+    if (staged_.request().traces_host && !staged_.sources().files()[unit.file].supplied)
+      output += {"-fsanitize-coverage=edge,no-prune,inline-bool-flag"};
     if (unit.language == Language::cuda) {
       const fs::path embedded = staged_.scratch_file(unit, "name");
       write_file(embedded, ptx_name(unit) + '\0');

@@ -103,6 +103,8 @@ void serve_program(const char* folder) {
   channel::NamedRecord returned{channel::kReturned};
   for (const std::string& digest : report.returned_digests) returned.fields[digest];
   channel::send(returned);
+  channel::send(channel::NamedRecord{channel::kSupplied,
+                                     {{channel::kBytes, std::to_string(report.bytes_supplied)}}});
   if (const auto& answer = report.traced_answer) {
     channel::send({.type = formats::ElementType::uint8, .shape = {answer->size()}}, *answer);
   }

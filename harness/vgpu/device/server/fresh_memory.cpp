@@ -65,6 +65,19 @@ bool FreshMemory::host_has_written(const Buffer& buffer) const {
   return false;
 }
 
+const Buffer* FreshMemory::partly_computed_at(uint64_t address) const {
+  const auto found = std::ranges::find_if(
+      buffers_, [&](const Buffer* buffer) { return range_of(*buffer).holds(address); });
+  if (found == buffers_.end()) return nullptr;
+  const Buffer& buffer = **found;
+  if (std::all_of(buffer.state, buffer.state + buffer.size, is_unset)) return nullptr;
+  const bool is_marked = bears_mark(buffer);
+  if (is_marked && !swap_first_word(buffer, kMark, 0)) return nullptr;
+  const bool is_untouched = !host_has_written(buffer);
+  if (is_marked) swap_first_word(buffer, 0, kMark);
+  return is_untouched ? &buffer : nullptr;
+}
+
 void FreshMemory::before_launch() {
   end_where([&](const Buffer& buffer) {
     return (bears_mark(buffer) && !swap_first_word(buffer, kMark, 0)) || host_has_written(buffer);

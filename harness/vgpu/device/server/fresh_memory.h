@@ -21,6 +21,8 @@ class FreshMemory {
 
   std::vector<Range> watched() const;
   bool take_change() { return std::exchange(changed_, false); }
+  /// The buffer at this address, if kernels have written a part of it and the host none.
+  const Buffer* partly_computed_at(uint64_t address) const;
   /// Call this before the host or a CUDA call uses the range.
   void touch(Range range);
 

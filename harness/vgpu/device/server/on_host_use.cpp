@@ -30,8 +30,23 @@ void report_early_access(Session& session, const protocol::HostAccess& access,
                    .buffer = buffer != nullptr ? std::optional(buffer->describe()) : std::nullopt});
 }
 
-protocol::Done host_access(Session& session, const protocol::HostAccess& access) {
+/// Where the host's first use of managed memory is to read results, the cells that kernels left out
+/// are as unset as those of a copy.
+void end_fresh_memory(Session& session, const protocol::HostAccess& access) {
+  UnsetGatherer gatherer(session.device, session.place());
+  const Buffer* buffer =
+      access.writes ? nullptr : session.fresh.partly_computed_at(access.range.begin);
+  if (buffer != nullptr) gatherer.add_never_written({buffer, range_of(*buffer)}, buffer->address);
   session.fresh.touch(access.range);
+  for (const protocol::UnsetBytes& bytes : gatherer.gathered()) {
+    for (const Range& run : bytes.runs)
+      session.spoiler.spoil_unset(bytes_at(*buffer, run.begin), run.size());
+  }
+  session.unset_on_host.add(gatherer.gathered());
+}
+
+protocol::Done host_access(Session& session, const protocol::HostAccess& access) {
+  end_fresh_memory(session, access);
   session.unset_on_host.host_touches(access, session.place(), session.log);
   if (const PendingTouch* work = session.timeline.clash_with_host(access.range, access.writes)) {
     report_early_access(session, access, *work);

@@ -142,9 +142,18 @@ class Copier {
   uint64_t rows() const { return request_.box.height * request_.box.depth; }
 
   /// What a kernel writes to memory that the host can reach is spoiled there and then.
-  bool spoils() const { return session_.spoiler.is_on() && !from_.host_can_reach(); }
+  bool spoils() const {
+    return (session_.spoiler.is_on() || session_.spoiler.fills_unset()) && !from_.host_can_reach();
+  }
 
   void spoil(std::byte* copy, Range source) const {
+    if (session_.spoiler.fills_unset()) {
+      for (const Range& run :
+           runs_in_state(*from_.buffer, source, kByteSet | kByteKernelWritten, 0, SIZE_MAX)) {
+        session_.spoiler.spoil_unset(copy + (run.begin - source.begin), run.size());
+      }
+      return;
+    }
     for (const Range& run : session_.provenance.computed_in({from_.buffer, source})) {
       session_.spoiler.spoil(copy + (run.begin - source.begin), run);
     }

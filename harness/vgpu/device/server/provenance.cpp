@@ -96,6 +96,10 @@ Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Pl
     for (const Part& part : written) inputs.merge(sources_of(part.range));
   }
   Launched launched{add_step(inputs, is_listed ? index_of({result.figures, place}) : kNoLaunch)};
+  for (const Part& part : read) {
+    if (is_on_host(*part.buffer) || !any_computed(part.range))
+      steps_.back().bytes_supplied += part.buffer->size;
+  }
   for (const Part& part : written) {
     std::ranges::copy(without_echoes(part, read), std::back_inserter(launched.computed));
   }
@@ -201,6 +205,14 @@ std::vector<bool> Provenance::feeding(const Steps& answer) const {
     for (const Step input : steps_[step].inputs) feeds[input] = true;
   }
   return feeds;
+}
+
+uint64_t Provenance::bytes_supplied(const Steps& answer) const {
+  const std::vector<bool> feeds = feeding(answer);
+  uint64_t bytes = 0;
+  for (size_t step = 0; step < steps_.size(); ++step)
+    bytes += feeds[step] ? steps_[step].bytes_supplied : 0;
+  return bytes;
 }
 
 std::vector<LaunchProfile> Provenance::launches(const Steps& answer) const {

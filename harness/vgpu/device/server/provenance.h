@@ -52,6 +52,8 @@ class Provenance {
 
   /// For each step, whether the answer depends on it.
   std::vector<bool> feeding(const Steps& answer) const;
+  /// The sizes of the buffers that those launches read, other than what kernels had computed.
+  uint64_t bytes_supplied(const Steps& answer) const;
   /// Launches with the same figures are listed once.
   std::vector<LaunchProfile> launches(const Steps& answer) const;
 
@@ -66,6 +68,7 @@ class Provenance {
   struct Node {
     std::vector<Step> inputs;
     uint32_t launch = kNoLaunch;  ///< in launches_
+    uint64_t bytes_supplied = 0;
   };
 
   std::vector<std::pair<uint64_t, Span>> spans_in(Range range) const;

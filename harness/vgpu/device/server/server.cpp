@@ -43,7 +43,8 @@ class Server {
     session_.libraries.report_suspects(
         session_.provenance.feeding(session_.returned.answer_sources()));
     return {std::move(profile), session_.log.findings(), std::move(session_.traced_answer),
-            session_.returned.latest_digests()};
+            session_.returned.latest_digests(),
+            session_.provenance.bytes_supplied(session_.returned.answer_sources())};
   }
 
  private:

@@ -14,6 +14,7 @@ struct Report {
   /// What Transfers::answer_bytes_from_kernels is about. The program may have handed in another.
   std::optional<std::string> traced_answer;
   std::vector<std::string> returned_digests;
+  uint64_t bytes_supplied = 0;  ///< see Provenance
 };
 
 /// Hears of each finding when it is first made, and of how many requests had been read by then.

@@ -8,9 +8,9 @@
 
 namespace warpgrade::vgpu::server {
 
-/// What becomes of the bytes that kernels computed, on their way to the host. The last is
-/// LibraryWatch's to do.
-enum class Spoiling { none, erase, scramble, libraries };
+/// What becomes of the bytes that kernels computed, on their way to the host. `libraries` is
+/// LibraryWatch's to do, and `unset` spoils only the bytes that nothing has written.
+enum class Spoiling { none, erase, scramble, libraries, unset };
 
 /// All from `grade`: the program has no say in any of them.
 struct Settings {

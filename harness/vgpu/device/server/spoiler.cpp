@@ -25,6 +25,11 @@ void Spoiler::spoil(std::byte* bytes, Range addresses) {
   }
 }
 
+void Spoiler::spoil_unset(std::byte* bytes, uint64_t size) const {
+  constexpr int kLargeInEveryType = 0x5f;
+  if (fills_unset()) std::memset(bytes, kLargeInEveryType, size);
+}
+
 void Spoiler::spoil(std::string& text) {
   if (spoiling_ == Spoiling::erase) text.clear();
   if (spoiling_ != Spoiling::scramble) return;

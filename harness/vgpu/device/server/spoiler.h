@@ -17,8 +17,11 @@ class Spoiler {
   explicit Spoiler(Spoiling spoiling) : spoiling_(spoiling) {}
 
   bool is_on() const { return spoiling_ == Spoiling::erase || spoiling_ == Spoiling::scramble; }
+  bool fills_unset() const { return spoiling_ == Spoiling::unset; }
   /// `bytes` are those of `addresses`.
   void spoil(std::byte* bytes, Range addresses);
+  /// For bytes that nothing has written.
+  void spoil_unset(std::byte* bytes, uint64_t size) const;
   /// What kernels printed.
   void spoil(std::string& text);
 
