@@ -41,6 +41,20 @@ CASE(ignored_error) {
   cudaSetDevice(faulty);
 }
 
+CASE(negative_size) {
+  void* buffer = nullptr;
+  // error api-error: cudaMalloc failed with cudaErrorMemoryAllocation: there is no room for
+  cudaMalloc(&buffer, faulty ? -4 : 4);
+  cudaFree(buffer);
+}
+
+CASE(buffer_for_a_larger_card) {
+  void* buffer = nullptr;
+  // error unsupported: the virtual GPU has no room for 8000000000 bytes more
+  cudaMalloc(&buffer, faulty ? 8000000000 : 4);
+  cudaFree(buffer);
+}
+
 CASE(error_in_a_host_thread) {
   // error api-error: there is no device 1
   std::thread([&] { cudaSetDevice(faulty); }).join();

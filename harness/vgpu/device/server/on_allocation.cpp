@@ -1,5 +1,6 @@
 // Requests that allocate, free or ask about buffers.
 
+#include "base/error.h"
 #include "vgpu/device/server/handlers.h"
 #include "vgpu/protocol/memory.h"
 
@@ -11,6 +12,16 @@ using protocol::HostMemory;
 using protocol::Number;
 using protocol::Release;
 
+/// A large buffer that a real card has room for is no mistake. Small ones that fill the memory are
+/// a leak, and a size beyond any card's was miscalculated.
+[[noreturn]] void stop_for_want_of_room(uint64_t bytes) {
+  constexpr uint64_t kLeastDeliberate = uint64_t{256} << 20;
+  constexpr uint64_t kLargeCard = uint64_t{80} << 30;
+  if (bytes < kLeastDeliberate || bytes > kLargeCard) refuse_size(bytes);
+  throw Unsupported("the virtual GPU has no room for " + bytes_text(bytes) +
+                    " more, though a larger GPU has");
+}
+
 Number allocate(Session& session, const protocol::Allocate& request) {
   const uint32_t device = request.device.value_or(stream_of(session, request.stream).device);
   expect(device < session.gpus.size(), "it names no device");
@@ -19,7 +30,7 @@ Number allocate(Session& session, const protocol::Allocate& request) {
       request.bytes > session.allocations.free_bytes(device)
           ? nullptr
           : session.device.memory().allocate(BufferKind::device, request.bytes, session.place());
-  if (buffer == nullptr) refuse_size(request.bytes);
+  if (buffer == nullptr) stop_for_want_of_room(request.bytes);
   buffer->pitch = request.pitch;
   session.allocations.note_device(*buffer, device);
   return {buffer->address};
