@@ -28,5 +28,14 @@ TEST(GradeRun, FollowsCMakeWithNoToolkitAndWritesNothingThere) {
   EXPECT_THAT(unknown.err, HasSubstr("it has B"));
 }
 
+TEST(GradeRun, KeepsTheCudaFilesOfAFolderOfALargerProject) {
+  Workspace here;
+  here.write("p/CMakeLists.txt", "CUDA_ADD_EXECUTABLE(p main.c mine.cu)\n");
+  here.write("p/main.c", "void mine(void);\nint main(void) { mine(); }");
+  here.write("p/mine.cu", "extern \"C\" void mine() { puts(\"linked\"); }");
+  const Outcome outcome = here.grade({"run", "p"});
+  EXPECT_THAT(outcome.out, HasSubstr("linked")) << outcome;
+}
+
 }  // namespace
 }  // namespace warpgrade::test
