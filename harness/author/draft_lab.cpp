@@ -29,6 +29,10 @@ bool has_blank_to_fill(std::string_view text) {
   return has_any(text, {"todo", "to do:", "fixme", "//@@", "your code", "insert code", "fill in"});
 }
 
+bool says_it_is_wrong(std::string_view message) {
+  return has_any(message, {"mismatch", "incorrect", "wrong", "not correct"});
+}
+
 std::string as_yaml_list(const Names& names) {
   YAML::Emitter out;
   out << YAML::Flow << names;
@@ -107,7 +111,8 @@ class Drafter {
       if (to_lower(name) == "readme.md") draft_.files["statement.md"] = bytes;
       const bool is_fixed =
           is_in_program(name) && source::is_source_name(name) && !is_handed_in(name) &&
-          (name == program_.program || has_any(name, {"ref", "test", "check", "compare"}));
+          (name == program_.program || has_any(name, {"ref", "test", "check", "compare"}) ||
+           std::ranges::any_of(intake::outline_of(bytes).strings, says_it_is_wrong));
       if (is_fixed)
         draft_.guesses.push_back(
             fmt::format("{} is supplied, so students cannot change it.", name));
@@ -158,6 +163,7 @@ class Drafter {
   /// The literal's start, up to anything that a pattern or printf reads specially.
   static std::string plain_start(std::string_view literal) {
     while (literal.starts_with("\\n") || literal.starts_with("\\t")) literal.remove_prefix(2);
+    literal.remove_prefix(std::min(literal.find_first_not_of("*[ "), literal.size()));
     return std::string(trim(literal.substr(0, literal.find_first_of("%\\.[]()*+?{}|^$"))));
   }
 
@@ -169,8 +175,7 @@ class Drafter {
       if (file.name != program_.program && is_handed_in(file.name)) continue;
       for (const std::string& literal : intake::outline_of(file.bytes).strings) {
         const std::string start = plain_start(literal);
-        const bool is_bad =
-            has_any(start, {"fail", "mismatch", "incorrect", "wrong", "not correct"});
+        const bool is_bad = says_it_is_wrong(start) || has_any(start, {"fail"});
         Names& list = is_bad ? bad : good;
         if ((is_bad || has_any(start, {"success", "passed", "correct!", "pass!"}) ||
              start == "PASS") &&

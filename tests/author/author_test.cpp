@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "author/draft_lab.h"
 #include "author/handout.h"
 #include "author/verify.h"
 #include "base/error.h"
@@ -25,6 +26,21 @@ TEST(CheckSolution, HoldsEachSolutionToWhatTheSpecSays) {
   EXPECT_EQ(check_solution({}, graded).outcome, Outcome::failed);
   graded.status = model::Status::ungraded;
   EXPECT_EQ(check_solution(racy, graded).outcome, Outcome::ungraded);
+}
+
+TEST(DraftLab, SuppliesTheFileThatChecksTheAnswer) {
+  const TempDir starter;
+  const intake::Submission program{
+      .files = {{"bench.cpp", R"(void run() { puts("Mismatch"); puts("*** Check passed ***"); })"},
+                {"draw.cu", "// TODO"},
+                {"main.cpp", "int main() {}"},
+                {"noise.cpp", ""}},
+      .program = "main.cpp"};
+  for (const auto& [name, bytes] : program.files) write_file(starter.path() / name, bytes);
+  const Draft draft = draft_lab("draw", starter.path(), program);
+  EXPECT_TRUE(draft.files.contains("supplied/bench.cpp"));
+  EXPECT_THAT(draft.files.at("lab.yaml"), HasSubstr("sources: [draw.cu, noise.cpp]"));
+  EXPECT_THAT(draft.files.at("lab.yaml"), HasSubstr("must_print: [Check passed]"));
 }
 
 class SmallLab : public ::testing::Test {
