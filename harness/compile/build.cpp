@@ -8,6 +8,7 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "compile/diagnostics.h"
+#include "compile/lab_files.h"
 #include "compile/staged_build.h"
 #include "compile/workarounds.h"
 #include "sandbox/interrupted.h"
@@ -89,7 +90,7 @@ class Builder {
       : request_(request), cache_(cache), sources_(request) {}
 
   /// Fills in all of `built` but its program, and returns the product if there is one.
-  CacheEntry run(const Recipe& recipe, Build& built) const {
+  CacheEntry run(const Recipe& recipe, Build& built) {
     if (sources_.units({}).empty()) {
       built.findings = {{.kind = Kind::compile_error,
                          .message = "there is no C, C++ or CUDA source file to compile"}};
@@ -102,16 +103,33 @@ class Builder {
       if (!built.findings.empty()) write_file(result.product->path() / kWarningsName, result.log);
       return result.product;
     }
-    built.findings = assign_blame(result.errors, sources_, recipe.target);
-    if (built.findings.front().kind == Kind::compile_error && recipe.second_opinion != nullptr) {
-      if (const auto other = dissent(*recipe.second_opinion, result)) {
-        built.findings = {as_clangs_alone(built.findings.front(), *other)};
-      }
-    }
+    explain_failure(recipe, result, built);
     return nullptr;
   }
 
+  /// After a failure: what else is worth building.
+  const std::vector<Restored>& alternatives() const { return alternatives_; }
+
  private:
+  void explain_failure(const Recipe& recipe, const Attempt& failed, Build& built) {
+    std::vector<Diagnostic> own = failed.errors;
+    std::erase_if(
+        own, [&](const Diagnostic& error) { return is_labs_error(error, request_, sources_); });
+    built.findings = assign_blame(own.empty() ? failed.errors : own, sources_, recipe.target);
+    const Finding first = built.findings.front();
+    if (first.kind != Kind::compile_error) return;
+    if (own.empty() || own.front().stage == Diagnostic::Stage::linking) {
+      alternatives_ = with_given_files_restored(request_, sources_);
+    }
+    if (own.empty()) {
+      built.findings = {as_labs_fault(first, request_)};
+    } else if (recipe.second_opinion != nullptr) {
+      if (const auto other = dissent(*recipe.second_opinion, failed)) {
+        built.findings = {as_clangs_alone(first, *other)};
+      }
+    }
+  }
+
   std::optional<std::string> dissent(const Recipe& nvcc, const Attempt& failed) const {
     try {
       if (find_nvcc()) {
@@ -177,6 +195,7 @@ class Builder {
   const Request& request_;
   const BuildCache& cache_;
   Sources sources_;
+  std::vector<Restored> alternatives_;
 };
 
 Program program_in(const CacheEntry& folder, const Request& request, const Recipe& recipe) {
@@ -187,9 +206,8 @@ Program program_in(const CacheEntry& folder, const Request& request, const Recip
   return program;
 }
 
-}  // namespace
-
-Build build(const Request& request, const Recipe& recipe) {
+Build build_as_asked(const Request& request, const Recipe& recipe,
+                     std::vector<Restored>& alternatives) {
   const BuildCache cache = BuildCache::named("builds");
   const std::string key = key_of(request);
   // Everyone in a class needs the lab's generator at the same moment.
@@ -203,12 +221,30 @@ Build build(const Request& request, const Recipe& recipe) {
   }
   Build built;
   try {
-    if (const CacheEntry product = Builder(request, cache).run(recipe, built)) {
+    Builder builder(request, cache);
+    if (const CacheEntry product = builder.run(recipe, built)) {
       cache.publish(*product, key);
       built.program = program_in(product, request, recipe);
     }
+    alternatives = builder.alternatives();
   } catch (const Unsupported& lack) {
     built.findings = {{.kind = Kind::unsupported, .message = lack.what()}};
+  }
+  return built;
+}
+
+}  // namespace
+
+Build build(const Request& request, const Recipe& recipe) {
+  std::vector<Restored> alternatives;
+  Build built = build_as_asked(request, recipe, alternatives);
+  Recipe alone = recipe;
+  alone.second_opinion = nullptr;
+  for (const Restored& alternative : alternatives) {
+    std::vector<Restored> further;
+    Build other = build_as_asked(alternative.request, alone, further);
+    other.note = alternative.note;
+    if (other.program) return other;
   }
   return built;
 }

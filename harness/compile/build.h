@@ -66,6 +66,7 @@ struct Build {
   std::vector<Finding> findings;
   std::string log;  ///< what the compilers printed, shortened if long
   bool from_cache = false;
+  std::string note;  ///< names the student's files that gave way to the starter's
 };
 
 class StagedBuild;

@@ -73,6 +73,7 @@ struct Workarounds {
   bool using_std = false;
   bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
   bool space_macros = false;      ///< macros for `__device__` carry over between declarations too
+  bool only_used_code = false;    ///< like nvcc, pass over calls of the other side that never run
   bool late_templates = false;    ///< like nvcc, look names up when a template is used
   bool without_launches = false;  ///< for a compiler that knows no CUDA
   /// Tokens that clang has refused, and that a mend fits.
@@ -89,6 +90,9 @@ class Sources {
 
   const std::deque<File>& files() const { return files_; }
   std::vector<Unit> units(const Workarounds& workarounds) const;
+
+  /// The file, and all that it includes.
+  std::vector<const File*> reached_from(size_t file) const;
 
   /// The macros of every unit, as NAME or NAME=VALUE.
   const std::vector<std::string>& macros() const { return defines_; }
@@ -123,7 +127,6 @@ class Sources {
 
  private:
   source::Edits edits_for(const File& file, Target target, const Workarounds& workarounds) const;
-  std::vector<const File*> reached_from(size_t file) const;
   Language language_of(size_t file, const Workarounds& workarounds) const;
   bool read_leading_headers(size_t file, std::set<size_t>& seen, Unit& unit) const;
   std::string include_operand(const File& file, const Include& include, Target target) const;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "intake/documents.h"
+#include "intake/given_files.h"
 #include "intake/listed_sources.h"
 #include "intake/platform_names.h"
 #include "intake/source_set.h"
@@ -409,10 +410,8 @@ class Chooser {
   std::vector<size_t> units_;  ///< source files that no other includes
 };
 
-}  // namespace
-
-Submission choose_program(const Gathered& gathered, const Wanted& wanted,
-                          const std::vector<std::string>& named) {
+Submission choose_own_files(const Gathered& gathered, const Wanted& wanted,
+                            const std::vector<std::string>& named) {
   if (!wanted.assignment.sources.empty()) {
     Submission listed = take_listed_sources(own_files(gathered, wanted), wanted);
     if (!listed.files.empty() || listed.problem != Problem::none) return listed;
@@ -420,6 +419,15 @@ Submission choose_program(const Gathered& gathered, const Wanted& wanted,
   Submission submission = Chooser(gathered, wanted).choose(named);
   if (submission.problem != Problem::no_source) return submission;
   return choose_from_documents(gathered, wanted).value_or(submission);
+}
+
+}  // namespace
+
+Submission choose_program(const Gathered& gathered, const Wanted& wanted,
+                          const std::vector<std::string>& named) {
+  Submission submission = choose_own_files(gathered, wanted, named);
+  add_given_files(submission, wanted);
+  return submission;
 }
 
 std::string remove_shared_folder(Submission& submission) {
@@ -431,7 +439,9 @@ std::string remove_shared_folder(Submission& submission) {
     }
   }
   if (shared.empty()) return shared;
-  for (source::SourceFile& file : submission.files) file.name.erase(0, shared.size() + 1);
+  for (auto* files : {&submission.files, &submission.project.given_files}) {
+    for (source::SourceFile& file : *files) file.name.erase(0, shared.size() + 1);
+  }
   submission.program.erase(0, shared.size() + 1);
   submission.project.root.erase(0, shared.size() + 1);
   return shared;

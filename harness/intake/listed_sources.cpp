@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "intake/given_files.h"
 #include "intake/names.h"
 #include "intake/source_set.h"
 
@@ -167,13 +168,7 @@ class ListedSources {
   void add_from_starter() {
     own_count_ = files_.size();
     for (const source::SourceFile& file : lab_.starter) {
-      const bool is_asked_for =
-          lab_.hand_in.empty()
-              ? role_of(file.name) == Role::source
-              : std::ranges::any_of(lab_.hand_in, [&](const std::string& name) {
-                  return source::matches_glob(name, file.name) || source::replaces(name, file.name);
-                });
-      if (!is_asked_for && matching(file.name, root()).empty() &&
+      if (!is_asked_for(lab_, file.name) && matching(file.name, root()).empty() &&
           !is_supplied(wanted_, file.name)) {
         files_.push_back({join_path(root(), file.name), file.bytes});
       }

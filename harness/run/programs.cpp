@@ -51,7 +51,8 @@ Programs build_programs(compile::Request request, const backend::Backend& backen
   spdlog::debug("the build {}{}", builds[0].from_cache ? "was in the cache" : "is done",
                 builds[0].log.empty() ? "" : ":\n" + printable(builds[0].log));
 
-  Programs programs{.findings = builds[0].findings, .sandbox = options.sandbox};
+  Programs programs{
+      .findings = builds[0].findings, .note = builds[0].note, .sandbox = options.sandbox};
   if (!builds[0].program) return programs;
 
   programs.main = {&backend, *builds[0].program, options.sandbox};
@@ -69,8 +70,9 @@ Programs build_programs(compile::Request request, const backend::Backend& backen
   if (builds.size() > 1 && builds[1].program) {
     programs.twin = {inspector, *builds[1].program, options.sandbox};
   } else if (builds.size() > 1) {
-    programs.note =
-        "The virtual GPU cannot run this program: " + first_error_of(builds[1].findings);
+    programs.note +=
+        fmt::format("{}The virtual GPU cannot run this program: {}",
+                    programs.note.empty() ? "" : " ", first_error_of(builds[1].findings));
   }
   return programs;
 }

@@ -24,6 +24,9 @@ std::string fingerprint(const Project& project) {
     add_list(defines);
   }
   for (const SourceFile& file : project.starter) hasher.add(file.name).add(file.bytes);
+  for (const SourceFile& file : project.given_files) {
+    hasher.add("given").add(file.name).add(file.bytes);
+  }
   return hasher.hex();
 }
 

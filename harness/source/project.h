@@ -29,6 +29,9 @@ struct Project {
   std::vector<std::string> starter_functions;
   std::vector<SourceFile> starter;
 
+  /// The starter's copies of those of the program's files that students were not asked to hand in.
+  std::vector<SourceFile> given_files;
+
   /// Included files that exist, but lie outside what was given to grade.
   std::vector<std::string> unread_includes;
 };

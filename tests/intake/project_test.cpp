@@ -81,6 +81,25 @@ TEST_F(Projects, ListedSourcesAreFoundWhereverTheProjectLies) {
   EXPECT_EQ(read({{"report.pdf", ""}}).problem, Problem::no_source);
 }
 
+TEST_F(Projects, TheStarterHasWhatWasNotAskedFor) {
+  lab_ = {.hand_in = {"a.cu", "mine.h"},
+          .starter = {{"a.cu", "todo"},
+                      {"mine.h", "todo"},
+                      {"inc/timer.h", "#include \"clock.h\""},
+                      {"inc/clock.h", "new"},
+                      {"idle.h", ""}}};
+  const Submission got =
+      read_zip({{"me/a.cu", "#include \"timer.h\"\n#include \"mine.h\"\n" + program()}});
+  EXPECT_THAT(names_in(got), ElementsAre("a.cu", "inc/clock.h", "inc/timer.h"));
+
+  const Submission stale =
+      read_zip({{"me/a.cu", "#include \"inc/clock.h\"\n" + program()}, {"me/inc/clock.h", "old"}});
+  EXPECT_EQ(stale.files.back().bytes, "old");
+  ASSERT_EQ(stale.project.given_files.size(), 1);
+  EXPECT_EQ(stale.project.given_files[0].name, "inc/clock.h");
+  EXPECT_EQ(stale.project.given_files[0].bytes, "new");
+}
+
 TEST_F(Projects, AListedFileUnderAnotherNameIsNeverAZero) {
   lab_.sources = {"scan.cu"};
   for (const char* name : {"scan-1.cu", "my_scan.cu", "Scan.cu.txt"}) {

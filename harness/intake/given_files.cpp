@@ -1,0 +1,64 @@
+#include "intake/given_files.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "intake/names.h"
+#include "intake/outline.h"
+
+namespace warpgrade::intake {
+namespace {
+
+void add_missing_headers(Submission& submission, const std::vector<source::SourceFile>& given,
+                         const std::vector<source::SourceFile>& supplied) {
+  std::set<std::string> present;
+  for (const source::SourceFile& file : submission.files) {
+    present.insert(to_lower(file_name(file.name)));
+  }
+  const auto add_includes_of = [&](const std::string& bytes) {
+    const Outline outline = outline_of(bytes);
+    for (const std::string& written : outline.includes) {
+      const std::string name = to_lower(file_name(written));
+      const auto header = std::ranges::find_if(given, [&](const source::SourceFile& file) {
+        return to_lower(file_name(file.name)) == name;
+      });
+      if (header == given.end() || !present.insert(name).second) continue;
+      submission.files.push_back(
+          {source::below_root(submission.project, header->name), header->bytes});
+    }
+  };
+  for (const source::SourceFile& file : supplied) add_includes_of(file.bytes);
+  // The list grows as it is read.
+  for (size_t i = 0; i < submission.files.size(); ++i) add_includes_of(submission.files[i].bytes);
+  std::ranges::sort(submission.files, {}, &source::SourceFile::name);
+}
+
+}  // namespace
+
+bool is_asked_for(const source::Assignment& lab, std::string_view starter_file) {
+  if (lab.hand_in.empty()) return role_of(starter_file) == Role::source;
+  return std::ranges::any_of(lab.hand_in, [&](const std::string& name) {
+    return source::matches_glob(name, starter_file) || source::replaces(name, starter_file);
+  });
+}
+
+void add_given_files(Submission& submission, const Wanted& wanted) {
+  std::vector<source::SourceFile> given;
+  std::ranges::copy_if(wanted.assignment.starter, std::back_inserter(given), [&](const auto& file) {
+    return !is_asked_for(wanted.assignment, file.name) && !is_supplied(wanted, file.name) &&
+           !source::is_wb_library_file(file);
+  });
+  if (given.empty() || submission.files.empty()) return;
+  add_missing_headers(submission, given, wanted.assignment.supplied);
+  submission.project.given_files.clear();
+  for (const source::SourceFile& own : submission.files) {
+    const auto original = std::ranges::find_if(given, [&](const source::SourceFile& file) {
+      return source::replaces(file.name, own.name);
+    });
+    if (original == given.end()) continue;
+    submission.project.given_files.push_back({own.name, original->bytes});
+  }
+}
+
+}  // namespace warpgrade::intake
