@@ -180,6 +180,14 @@ class Blame {
   bool only_clang_refuses() const {
     // nvcc skips a shared variable's constructor, but refuses an initialiser too.
     if (names_space("__shared__") && !names_space("__host__")) return !line_.spells({"="});
+    // Host code may take a device function's address or type, though it cannot call it.
+    if (error_.concerns_cuda && line_.at && line_.refused() == error_.name && !is_on_device() &&
+        sources_.defines(error_.name) &&
+        (line_.spells({"decltype"}) ||
+         (names_space("__device__") &&
+          source::is_one_of(line_.file->tokens[*line_.at + 1].text, {",", ")", ";"})))) {
+      return true;
+    }
     const bool is_jump = line_.refused() == "goto" ||
                          (target_ != Target::cpu && line_.spells({"goto"})) ||
                          (target_ != Target::cpu && sources_.mentions("goto") &&

@@ -361,6 +361,7 @@ source::Edits Sources::edits_for(const File& file, Target target,
     if (owner == &file) mend_refused(file, at, edits);
   }
   if (target == Target::cpu) spaces_->mend(file.tokens, workarounds.space_macros, edits);
+  if (workarounds.only_used_code) spaces_->defer_errors(file.tokens, edits);
   source::mend_dialect(file.tokens, edits);
   source::mend_wb_calls(file.tokens, edits);
   if (target == Target::gpu) source::rename_maskless_warp_calls(file.tokens, edits);

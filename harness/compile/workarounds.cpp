@@ -64,6 +64,12 @@ std::vector<Workarounds> next_workarounds(const Workarounds& tried,
     propose(&Workarounds::space_macros, [&](const Diagnostic&, const SourceLine&) {
       return sources.spaces().differ_in_macros();
     });
+    propose(&Workarounds::only_used_code, [&](const Diagnostic& error, const SourceLine& line) {
+      if (!error.concerns_cuda || line.file == nullptr) return false;
+      source::Edits edits(line.file->text);
+      sources.spaces().defer_errors(line.file->tokens, edits);
+      return !edits.empty();
+    });
     propose(&Workarounds::late_templates,
             [](const Diagnostic&, const SourceLine& line) { return is_in_template(line); });
   }

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "source/functions.h"
 
 namespace warpgrade::source {
 namespace {
@@ -126,6 +127,18 @@ void simplify_shared_declarations(const Tokens& tokens, Edits& edits) {
   }
 }
 
+/// nvcc ignores a memory space on a parameter.
+void drop_spaces_of_parameters(const Tokens& tokens, Edits& edits) {
+  for (const Function& function : functions_in(tokens)) {
+    for (size_t i = function.parameters + 1; i < tokens.partner(function.parameters); ++i) {
+      if (is_one_of(tokens[i].text, {"__shared__", "__device__", "__constant__"}) &&
+          is_one_of(tokens[i - 1].text, {"(", ",", "const", "volatile"})) {
+        edits.replace(tokens[i].text, std::string(tokens[i].text.size(), ' '));
+      }
+    }
+  }
+}
+
 /// In assembly with operands, clang wants `%%laneid` where nvcc also takes `%laneid`.
 void escape_register_names(const Token& literal, Edits& edits) {
   const std::string_view text = literal.text;
@@ -182,6 +195,7 @@ void mend_dialect(const Tokens& tokens, Edits& edits) {
   bracket_long_casts(tokens, edits);
   drop_harmful_directives(tokens, edits);
   simplify_shared_declarations(tokens, edits);
+  drop_spaces_of_parameters(tokens, edits);
   escape_registers_in_assembly(tokens, edits);
 }
 

@@ -30,6 +30,9 @@ void mend_jumps(const Tokens& tokens, Edits& edits);
 /// result may need compat/cpu/warpgrade_mends.h.
 void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits);
 
+/// The part of that which concerns pointers and arrays.
+void mend_refused_types(const Tokens& tokens, size_t at, bool on_device, Edits& edits);
+
 /// Suits a program that was written for a patched or home-made wb.h to ours.
 void mend_wb_calls(const Tokens& tokens, Edits& edits);
 

@@ -265,6 +265,12 @@ void call_main_as_written(const Refusal& refusal) {
 /// A kernel may launch another, and call a little of the runtime: see warpgrade/child_launch.h.
 void launch_from_device(const Refusal& refusal) {
   const auto& [tokens, at, on_device, edits] = refusal;
+  // A macro that checks for errors may serve both sides.
+  if (tokens[at].in_directive &&
+      is_one_of(tokens[at].text,
+                {"cudaGetLastError", "cudaPeekAtLastError", "cudaGetErrorString"})) {
+    return edits.insert_before(tokens[at], "__wg_");
+  }
   if (!on_device || tokens[at].kind != TokenKind::word) return;
   if (is_one_of(tokens[at].text,
                 {"cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaGetLastError",
@@ -295,6 +301,7 @@ void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits)
         launch_from_device}) {
     mend({tokens, at, on_device, edits});
   }
+  mend_refused_types(tokens, at, on_device, edits);
 }
 
 }  // namespace warpgrade::source

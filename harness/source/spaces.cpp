@@ -18,9 +18,25 @@ std::string signature_of(const Tokens& tokens, const Function& function) {
                      is_template);
 }
 
+bool has_specifier(const Tokens& tokens, const Function& function,
+                   std::initializer_list<std::string_view> words) {
+  return std::any_of(tokens.begin() + function.first, tokens.begin() + function.parameters,
+                     [&](const Token& token) { return is_one_of(token.text, words); });
+}
+
+bool is_defined_in_class(const Tokens& tokens, const Function& function) {
+  return contains(function.name, "::") && tokens[function.parameters - 2] != ":";
+}
+
+size_t count_mentions(std::string_view name, const std::vector<const Tokens*>& files) {
+  size_t count = 0;
+  for (const Tokens* tokens : files) count += std::ranges::count(*tokens, name, &Token::text);
+  return count;
+}
+
 }  // namespace
 
-ExecutionSpaces::ExecutionSpaces(const std::vector<const Tokens*>& files) {
+ExecutionSpaces::ExecutionSpaces(const std::vector<const Tokens*>& files) : files_(files) {
   for (const Tokens* tokens : files) {
     std::string_view macro;
     for (size_t i = 0; i < tokens->size(); ++i) {
@@ -74,6 +90,25 @@ void ExecutionSpaces::mend(const Tokens& tokens, bool with_macros, Edits& edits)
                           is_space(word)
                               ? fmt::format("__attribute__(({})) ", word.substr(2, word.size() - 4))
                               : fmt::format("{} ", word));
+    }
+  }
+}
+
+void ExecutionSpaces::defer_errors(const Tokens& tokens, Edits& edits) const {
+  for (const Function& function : functions_in(tokens)) {
+    const auto& words = by_signature_.at(signature_of(tokens, function)).words;
+    if (!function.has_body || !words.contains("__device__")) continue;
+    const Token& name = tokens[function.parameters - 1];
+    const bool is_inline =
+        has_specifier(tokens, function, {"inline", "__inline__", "__forceinline__", "static"});
+    if (words.contains("__host__")) {
+      // An object file would lack an inline function that only other files call.
+      const bool is_private =
+          count_mentions(name.text, files_) == count_mentions(name.text, {&tokens});
+      if (!is_inline && is_private) edits.insert_before(tokens[function.specifiers], "inline ");
+    } else if ((is_inline || is_defined_in_class(tokens, function)) &&
+               name.kind == TokenKind::word && count_mentions(name.text, files_) == 1) {
+      edits.insert_before(tokens[function.specifiers], "__attribute__((host)) ");
     }
   }
 }

@@ -21,6 +21,11 @@ class ExecutionSpaces {
   /// hold more, or be undefined there, so `with_macros` is only for code that was refused.
   void mend(const Tokens& tokens, bool with_macros, Edits& edits) const;
 
+  /// nvcc lets a function call the other side's functions, for as long as that call is never
+  /// compiled. So does clang, in an inline function for both sides. This makes such functions of
+  /// those for both sides, and of inline device functions that nothing names.
+  void defer_errors(const Tokens& tokens, Edits& edits) const;
+
   /// Whether the token lies in a function that may run on the device.
   bool is_in_device_code(const Tokens& tokens, size_t index) const;
 
@@ -37,6 +42,7 @@ class ExecutionSpaces {
 
   std::set<std::string_view> words_of(const Tokens& tokens, const Function& function) const;
 
+  std::vector<const Tokens*> files_;
   std::set<std::string_view> macros_;
   std::set<std::string_view> kernels_;
   std::map<std::string, Declared> by_signature_;

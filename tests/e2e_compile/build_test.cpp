@@ -100,6 +100,39 @@ TEST_F(Building, LinksACDriverWithAFunctionThatLacksExternC) {
             "49");
 }
 
+TEST_F(Building, TakesTheStartersHeaderWhereTheDriverCannotUseTheStudents) {
+  hide_nvcc();
+  Request request{.files = {{"mine.c", "#include \"tile.h\"\nint mine(void) { return TILE; }"},
+                            {"tile.h", "#define TILE 32\nint mine(void);"},
+                            {"timer.h", "#define CYCLES 1"}},
+                  .supplied = {{"main.c",
+                                "#include <stdio.h>\n#include \"tile.h\"\n#include \"timer.h\"\n"
+                                "int main(void) { printf(\"%d %d\", mine(), SECONDS); }"}},
+                  .project = {.given_files = {{"tile.h", "#define TILE 16\nint mine(void);"},
+                                              {"timer.h", "#define SECONDS 2"}}}};
+  EXPECT_EQ(output_of(request), "32 2");
+  EXPECT_THAT(backend::build(request).note, HasSubstr("copy of timer.h that"));
+
+  request.files[0].bytes += "\nint slip = ;";
+  const Finding slip = refusal_of(request);
+  EXPECT_EQ(slip.kind, Kind::compile_error);
+  EXPECT_EQ(slip.place.file, "mine.c");
+}
+
+TEST_F(Building, BlamesAnErrorInTheDriverOnlyOnWorkThatItIncludes) {
+  hide_nvcc();
+  Request request{.files = {{"mine.c", "int mine;"}},
+                  .supplied = {{"main.c", "int main(void) { return lost; }"}}};
+  const Finding labs = refusal_of(request);
+  EXPECT_EQ(labs.kind, Kind::unsupported);
+  EXPECT_THAT(labs.message, HasSubstr("the lab's own file"));
+
+  request.supplied[0].bytes.insert(0, "#include \"mine.c\"\n");
+  EXPECT_EQ(refusal_of(request).kind, Kind::compile_error);
+  request.supplied[0].bytes = "#include \"mine.h\"\nint main(void) {}";
+  EXPECT_EQ(refusal_of(request).kind, Kind::compile_error);
+}
+
 TEST_F(Building, ReusesAProgramUntilItsSourceChanges) {
   Request request{.files = {{"a.c", "int main(void) { return 0; }"}}, .rebuild = true};
   EXPECT_FALSE(backend::build(request).from_cache);
@@ -141,7 +174,7 @@ TEST_F(Building, TakesWhatNvccAcceptsAndClangRefuses) {
   hide_nvcc();
   EXPECT_EQ(
       output_of(one_file(read_file(test::source_dir() / "tests/e2e_compile/nvcc_accepts.cu"))),
-      "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\n");
+      "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\nloose: 6 5 no error\n");
 }
 
 TEST_F(Building, KeepsThrustForAProgramThatNamesOnlyItsMacros) {
@@ -166,6 +199,12 @@ TEST_F(Building, SuppliesTheHelpersOfNvidiasSamples) {
 TEST_F(Building, LeavesUngradedWhatOnlyAnotherCompilerAccepts) {
   hide_nvcc();
   EXPECT_EQ(refusal_of(one_file("int main() { int* p = 1.5; }")).kind, Kind::compile_error);
+  EXPECT_EQ(refusal_of(one_file("__device__ void f() {}\nint main() { auto p = f; }")).kind,
+            Kind::unsupported);
+  EXPECT_EQ(refusal_of(one_file("int h();\ninline __device__ int f() { return h(); }\n"
+                                "__global__ void k() { f(); }\nint main() {}"))
+                .kind,
+            Kind::compile_error);
   const Finding lack = refusal_of(one_file("constexpr double root = sqrt(4.0);\nint main() {}"));
   EXPECT_EQ(lack.kind, Kind::unsupported);
   EXPECT_THAT(lack.message, HasSubstr("g++ accepts this"));

@@ -29,6 +29,27 @@ template <class T>
 __device__ int early(T v) { return late(v); }
 __device__ int late(int v) { return v; }
 
+int host_only() { return 5; }
+__host__ __device__ int used_by_host() { return host_only(); }
+__host__ __device__ int used_by_device() { return threadIdx.x; }
+inline __device__ int never_used() { return host_only(); }
+
+#define LAST_ERROR cudaGetErrorString(cudaGetLastError())
+
+const float kHalf = 0.5f;
+const int kTwo = kHalf * 4;
+__device__ int second_of(__shared__ int* values) { return values[1]; }
+__device__ int size_of(cooperative_groups::thread_group group) { return group.size(); }
+
+__global__ void loose(void* out, bool whole_grid) {
+  __shared__ int pair[kTwo];
+  pair[1] = 6 + used_by_device();
+  auto block = cooperative_groups::this_thread_block();
+  block.barrier_wait(block.barrier_arrive());
+  *(int*)(out + 4) = second_of(pair);
+  if (LAST_ERROR[0] != 'n' || whole_grid) size_of(cooperative_groups::this_grid());
+}
+
 __global__ void kernel(int*, int);
 void kernel(int* out, int n) {
   __shared__ Point one, grid[2][2];
@@ -70,4 +91,11 @@ int main(int argc, char* argv) {
   char text[n] = "ab";
   if (n == 0) printf("%s %d", Text(), 'ы');
   printf("host: %d %d %d %d %s %d\n", zeros[2], table[1][0], table[1][1], table[0][1], text, cube(2));
+
+  loose<<<1, 1>>>(out, false);
+  void* bytes = out;
+  bytes += 4;
+  int(*rows)[n] = (int(*)[n])got;
+  cudaMemcpy(&rows[1][0], bytes, 4, cudaMemcpyDeviceToHost);
+  printf("loose: %d %d %s\n", got[3], used_by_host(), LAST_ERROR);
 }

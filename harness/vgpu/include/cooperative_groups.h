@@ -8,8 +8,9 @@ namespace cooperative_groups {
 
 namespace __wg {
 
-/// Has no body, so the engine stops and names it.
+/// These have no body, so the engine stops and names them.
 extern "C" __device__ void tile_of_more_than_32_threads();
+extern "C" __device__ void grid_group_as_a_thread_group();
 
 __WG_DEVICE unsigned rank_in_block() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
@@ -81,6 +82,11 @@ class thread_block : public thread_group {
   __WG_DEVICE dim3 thread_index() { return threadIdx; }
   __WG_DEVICE dim3 dim_threads() { return blockDim; }
   __WG_DEVICE dim3 group_dim() { return blockDim; }
+
+  /// All of the barrier is in the wait, which is one of the orders that a GPU may take.
+  struct arrival_token {};
+  __WG_DEVICE arrival_token barrier_arrive() { return {}; }
+  __WG_DEVICE void barrier_wait(arrival_token&&) { sync(); }
 };
 
 class grid_group {
@@ -111,6 +117,15 @@ class grid_group {
     __syncthreads();
     if (__wg::rank_in_block() == 0) __wg::wait_for_other_blocks(num_blocks());
     __syncthreads();
+  }
+
+  struct arrival_token {};
+  __WG_DEVICE arrival_token barrier_arrive() { return {}; }
+  __WG_DEVICE void barrier_wait(arrival_token&&) { sync(); }
+
+  __WG_DEVICE_MEMBER operator thread_group() const {
+    __wg::grid_group_as_a_thread_group();
+    return thread_group(0);
   }
 };
 

@@ -22,4 +22,22 @@ __WG_MEND const void* __wg_scalar(const T& value, long) {
   return __builtin_addressof(value);
 }
 #define __wg_as_scalar(value) __wg_scalar(value, 0)
+
+/* `p + __wg_as_bytes` is a void pointer as a char pointer, and anything else as it is. */
+struct __wg_bytes_tag {};
+#define __wg_as_bytes __wg_bytes_tag()
+template <class T>
+__WG_MEND T&& operator+(T&& value, __wg_bytes_tag) {
+  return static_cast<T&&>(value);
+}
+#define __WG_BYTES(Void, Bytes) \
+  __WG_MEND Bytes& operator+(Void& pointer, __wg_bytes_tag) { return (Bytes&)pointer; }
+__WG_BYTES(void*, char*)
+__WG_BYTES(const void*, const char*)
+__WG_BYTES(void* const, char* const)
+__WG_BYTES(const void* const, const char* const)
+__WG_MEND char* operator+(void*&& pointer, __wg_bytes_tag) { return (char*)pointer; }
+#undef __WG_BYTES
+#else
+#define __wg_as_bytes 0
 #endif

@@ -43,6 +43,13 @@ __WG_DEVICE const char* __wg_cudaGetErrorString(cudaError_t error) {
   return error == cudaSuccess ? "no error" : "out of memory";
 }
 
+// For a macro that the host uses too.
+__WG_HOST cudaError_t __wg_cudaGetLastError() { return cudaGetLastError(); }
+__WG_HOST cudaError_t __wg_cudaPeekAtLastError() { return cudaPeekAtLastError(); }
+__WG_HOST const char* __wg_cudaGetErrorString(cudaError_t error) {
+  return cudaGetErrorString(error);
+}
+
 template <class T>
 __WG_DEVICE cudaError_t __wg_cudaMalloc(T** pointer, size_t bytes) {
   return (*pointer = (T*)malloc(bytes)) ? cudaSuccess : cudaErrorMemoryAllocation;
