@@ -185,6 +185,12 @@ void make_device_variable_static(const Refusal& refusal) {
   }
 }
 
+/// nvcc takes `__shared__ alignas(16) float a[4]`. C's spelling may stand among the specifiers.
+void align_among_specifiers(const Refusal& refusal) {
+  const auto& [tokens, at, on_device, edits] = refusal;
+  if (tokens[at] == "alignas") edits.replace(tokens[at].text, "_Alignas");
+}
+
 /// nvcc passes over an unroll pragma whose count it cannot use.
 void drop_unroll(const Refusal& refusal) {
   const auto& [tokens, at, on_device, edits] = refusal;
@@ -296,9 +302,9 @@ void launch_from_device(const Refusal& refusal) {
 void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits) {
   for (const auto mend :
        {skip_shared_constructors, initialise_sized_array, compare_pointer_with_null,
-        enclose_earlier_case, cast_pointer_in_two_steps, make_device_variable_static, drop_unroll,
-        pass_objects_to_printf, add_typename, spell_out_wide_character, call_main_as_written,
-        launch_from_device}) {
+        enclose_earlier_case, cast_pointer_in_two_steps, make_device_variable_static,
+        align_among_specifiers, drop_unroll, pass_objects_to_printf, add_typename,
+        spell_out_wide_character, call_main_as_written, launch_from_device}) {
     mend({tokens, at, on_device, edits});
   }
   mend_refused_types(tokens, at, on_device, edits);

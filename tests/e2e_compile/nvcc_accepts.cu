@@ -53,6 +53,8 @@ __global__ void loose(void* out, bool whole_grid) {
 __global__ void kernel(int*, int);
 void kernel(int* out, int n) {
   __shared__ Point one, grid[2][2];
+  __shared__ alignas(float4) float quad[4];
+  static_assert(__alignof__(quad) == 16, "");
   one = grid[1][1] = Point(4);
   out[0] = plus_one(one.twice() + grid[1][1].thrice());
   out[1] = out > 0 && 0 < out && out != false;

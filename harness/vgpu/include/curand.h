@@ -3,6 +3,8 @@
 
 #include "library_types.h"
 
+/* NVIDIA's helper headers test for this. */
+#define CURAND_H_
 #define CURAND_VERSION 10400
 
 typedef enum curandStatus {
