@@ -46,7 +46,9 @@ class Blame {
     } else if (const std::string_view feature = feature_of_name(); !feature.empty()) {
       lacks.emplace(name, source::Lack{name, std::string(feature)});
     } else if (is_dynamic_parallelism()) {
-      lacks.emplace(name, source::Lack{name, "this form of dynamic parallelism", true});
+      const std::string word(
+          sources_.spaces().is_kernel(line_.refused().text) ? line_.refused().text : name);
+      lacks.emplace(word, source::Lack{word, "this form of dynamic parallelism", true});
     }
   }
 

@@ -358,7 +358,8 @@ source::Edits Sources::edits_for(const File& file, Target target,
     source::set_aside(workarounds.lacks, file.tokens, *spaces_, edits);
   if (workarounds.without_launches) source::remove_launches(file.tokens, edits);
   for (const auto& [owner, at] : workarounds.refused) {
-    if (owner == &file) mend_refused(file, at, edits);
+    if (owner == &file && !workarounds.lacks.contains(file.tokens[at].text))
+      mend_refused(file, at, edits);
   }
   if (target == Target::cpu) spaces_->mend(file.tokens, workarounds.space_macros, edits);
   if (workarounds.only_used_code) spaces_->defer_errors(file.tokens, edits);

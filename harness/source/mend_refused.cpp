@@ -201,9 +201,16 @@ void drop_unroll(const Refusal& refusal) {
   }
 }
 
+bool is_runtime_call_for_kernels(const Token& token) {
+  return is_one_of(token.text,
+                   {"cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaGetLastError",
+                    "cudaPeekAtLastError", "cudaGetErrorString", "cudaMalloc", "cudaFree"});
+}
+
 /// An object among printf's values prints nonsense, but the program goes on.
 void pass_objects_to_printf(const Refusal& refusal) {
   const auto& [tokens, at, on_device, edits] = refusal;
+  if (is_runtime_call_for_kernels(tokens[at])) return;
   size_t name = at;
   while (name > 0 && tokens[name] != ";" && !tokens[name].text.ends_with("printf")) --name;
   const size_t close = tokens.partner(name + 1);
@@ -278,11 +285,7 @@ void launch_from_device(const Refusal& refusal) {
     return edits.insert_before(tokens[at], "__wg_");
   }
   if (!on_device || tokens[at].kind != TokenKind::word) return;
-  if (is_one_of(tokens[at].text,
-                {"cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaGetLastError",
-                 "cudaPeekAtLastError", "cudaGetErrorString", "cudaMalloc", "cudaFree"})) {
-    return edits.insert_before(tokens[at], "__wg_");
-  }
+  if (is_runtime_call_for_kernels(tokens[at])) return edits.insert_before(tokens[at], "__wg_");
   const auto find = [&tokens = tokens](size_t i, std::string_view mark) {
     while (i < tokens.size() && tokens[i] != ";" && !tokens.spell(i, {mark, mark, mark})) ++i;
     return i;

@@ -17,12 +17,17 @@ struct Network {
   void open() { CHECK(cudnnCreate(&handle)); }  // library
 };
 
+template <class T>
+__global__ void deduced(T*) {}
+
 __global__ void count(int* out, bool clustered) {
   if (clustered) {
     auto cluster = cooperative_groups::this_cluster();  // kernel
     cluster.sync();
   }
   if (out == nullptr) *out = tex1Dfetch(old_texture, 0);
+  if (out == nullptr) deduced<<<1, 1>>>(out);
+  printf("%s ", cudaGetErrorString(cudaGetLastError()));
   *out = 4;
 }
 

@@ -12,7 +12,7 @@ TEST(WhatIsLacked, IsNamedOnlyWhenTheProgramReachesIt) {
   };
   const Outcome unreached = run("nothing");
   EXPECT_EQ(unreached.submission().at("findings"), Json::array());
-  EXPECT_THAT(unreached.err, testing::StartsWith("7"));
+  EXPECT_THAT(unreached.err, testing::StartsWith("no error 7"));
 
   const std::string source = read_file(file);
   for (const auto& [reach, name] :
