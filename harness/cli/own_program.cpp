@@ -2,9 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compile/project_tools.h"
 
 namespace warpgrade::cli {
+namespace {
+
+bool forces_include(const intake::BuildCommand& command) {
+  return std::ranges::any_of(command.words, [](const std::string& word) {
+    return word == "-include" || word.starts_with("--pre-include");
+  });
+}
+
+}  // namespace
 
 intake::Submission read_own_program(const std::vector<fs::path>& paths,
                                     const std::vector<fs::path>& include_folders) {
@@ -27,6 +38,15 @@ intake::Submission read_own_program(const std::vector<fs::path>& paths,
   } else if (!listing->failure.empty()) {
     submission.notes.push_back(
         fmt::format("{} was followed only in part: {}", listing->origin, listing->failure));
+  }
+  if (!listing->failure.empty()) {
+    submission.doubt =
+        fmt::format("it does not build, but {} could not be followed to its end", listing->origin);
+  } else if (std::ranges::any_of(commands, forces_include)) {
+    submission.doubt = fmt::format(
+        "it does not build, but the -include of {} is not followed: include that file in the "
+        "source",
+        listing->origin);
   }
   return submission;
 }

@@ -91,6 +91,10 @@ std::optional<BuildListing> list_build(const fs::path& folder) {
     }
     return listing;
   }
+  // Where the tools that write it usually leave it.
+  if (const fs::path built = fs::path("build") / kDatabaseName; has(built.c_str())) {
+    return BuildListing{.origin = built, .database = read_file(folder / built)};
+  }
   return std::nullopt;
 }
 

@@ -87,6 +87,26 @@ Arguments flat_arguments(Arguments::const_iterator word, Arguments::const_iterat
   return flat;
 }
 
+/// CMake gives nvcc its include folders in a file of options.
+Arguments with_options_files(const Arguments& words, const fs::path& folder) {
+  Arguments all;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const bool follows_flag = i > 0 && source::is_one_of(words[i - 1], {"--options-file", "-optf"});
+    const fs::path file = path_from(folder, words[i].substr(words[i].starts_with('@') ? 1 : 0));
+    std::error_code ignored;
+    if (!(follows_flag || words[i].starts_with('@')) || !fs::is_regular_file(file, ignored)) {
+      all.push_back(words[i]);
+      continue;
+    }
+    const std::string options = read_file(file);
+    for (const std::string_view line : split_lines(options)) {
+      for (const Arguments& part : split_commands(line))
+        all.insert(all.end(), part.begin(), part.end());
+    }
+  }
+  return all;
+}
+
 template <class T>
 void add_once(std::vector<T>& list, T item) {
   if (std::ranges::count(list, item) == 0) list.push_back(std::move(item));
@@ -215,7 +235,8 @@ BuildInputs inputs_of(const std::vector<BuildCommand>& commands) {
     // It may follow ccache, time or a variable's setting.
     const auto compiler = std::ranges::find_if(words, is_compiler);
     if (compiler == words.end() || source::is_one_of(words.front(), {"echo", "printf"})) continue;
-    read_compiler_command(flat_arguments(compiler + 1, words.end()), folder, inputs);
+    read_compiler_command(with_options_files(flat_arguments(compiler + 1, words.end()), folder),
+                          folder, inputs);
   }
   return inputs;
 }

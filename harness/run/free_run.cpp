@@ -212,6 +212,7 @@ model::Submission run_freely(const intake::Submission& submission, const FreeRun
   try {
     exit_status = observe_freely(submission, run, options, evidence);
     locate_declarations(evidence);
+    if (!evidence.built && !submission.doubt.empty()) evidence.failure = submission.doubt;
   } catch (const GraderFailure& error) {
     evidence.failure = error.what();
   }

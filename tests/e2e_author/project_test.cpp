@@ -30,11 +30,24 @@ TEST(GradeRun, FollowsCMakeWithNoToolkitAndWritesNothingThere) {
 
 TEST(GradeRun, KeepsTheCudaFilesOfAFolderOfALargerProject) {
   Workspace here;
-  here.write("p/CMakeLists.txt", "CUDA_ADD_EXECUTABLE(p main.c mine.cu)\n");
+  here.write(
+      "p/CMakeLists.txt",
+      "CUDA_ADD_EXECUTABLE(p main.c mine.cu)\ninclude(CheckLanguage)\ncheck_language(CUDA)\n");
   here.write("p/main.c", "void mine(void);\nint main(void) { mine(); }");
   here.write("p/mine.cu", "extern \"C\" void mine() { puts(\"linked\"); }");
   const Outcome outcome = here.grade({"run", "p"});
   EXPECT_THAT(outcome.out, HasSubstr("linked")) << outcome;
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("followed")));
+}
+
+TEST(GradeRun, BlamesNoProgramForAFlagThatItDoesNotFollow) {
+  Workspace here;
+  here.write("p/build/compile_commands.json",
+             R"([{"directory": ".", "file": "a.c", "command": "cc -include size.h a.c"}])");
+  here.write("p/a.c", "int main(void) { return SIZE; }");
+  const Outcome outcome = here.grade({"run", "p"});
+  EXPECT_EQ(outcome.status, 3) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("is not followed"));
 }
 
 }  // namespace

@@ -112,6 +112,7 @@ TEST_F(Projects, ABuildsCommandsGiveItsFilesAndFlags) {
   const fs::path top = folder_with({{"p/main.cpp", "#include <k.h>\nint main() {}"},
                                     {"p/gpu/k.cu", "__global__ void k() {}"},
                                     {"p/old.cu", program()},
+                                    {"p/build/flags.rsp", "-DBOTH\n-lm"},
                                     {"inc/k.h", ""}});
   const fs::path folder = top / "p";
   wanted_.is_own_work = true;
@@ -121,7 +122,7 @@ TEST_F(Projects, ABuildsCommandsGiveItsFilesAndFlags) {
   const std::string database = R"([
     {"directory": "/there/p/build", "file": "../main.cpp",
      "arguments": ["c++", "-I/there/p/../inc", "-DNAME=\"a b\"", "-DBOTH", "../main.cpp"]},
-    {"directory": "/there/p", "file": "gpu/k.cu", "command": "x -DBOTH --std c++20 -lm gpu/k.cu"}])";
+    {"directory": "/there/p", "file": "gpu/k.cu", "command": "x -optf build/flags.rsp --std c++20 gpu/k.cu"}])";
   for (const auto& commands :
        {commands_in_script(script, folder), commands_in_database(database, folder)}) {
     const Submission got = read_project(folder, inputs_of(commands), wanted_);
