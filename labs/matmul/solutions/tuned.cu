@@ -15,8 +15,8 @@ constexpr int kBlockRows = 128;
 constexpr int kBlockColumns = 128;
 constexpr int kSliceDepth = 8;
 constexpr int kThreadRows = 8;
-constexpr int kThreadColumns = 8;
-constexpr int kLaneRows = 4;
+constexpr int kThreadColumns = 16;
+constexpr int kLaneRows = 8;
 constexpr int kBlocksPerMultiprocessor = 2;
 
 constexpr int kLaneColumns = 32 / kLaneRows;
@@ -146,7 +146,7 @@ __device__ void multiply_add(const Operands& operands, Sums& sums) {
   for (int i = 0; i < kThreadRows; ++i) {
 #pragma unroll
     for (int turn = 0; turn < kThreadColumns; ++turn) {
-      const int j = i % 2 == 0 ? turn : kThreadColumns - 1 - turn;
+      const int j = i % 2 == 0 ? kThreadColumns - 1 - turn : turn;
       sums[i][j] += element(operands.a[i / 4], i % 4) * element(operands.b[j / 4], j % 4);
     }
   }
