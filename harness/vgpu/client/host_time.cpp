@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 #include "vgpu/client/entry.h"
 #include "vgpu/client/findings.h"
@@ -15,11 +16,14 @@ namespace {
 
 constexpr long kTicksPerSecond = 40;
 
-std::atomic<long> ticks_left = 0;
+time_t seconds_allowed = 0;
 std::atomic<bool> host_time_is_up = false;
 
 void on_timer(int) {
-  if (--ticks_left <= 0) host_time_is_up = true;
+  // Ticks are sampled, and on a busy machine they come too soon.
+  timespec used{};
+  ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  if (used.tv_sec >= seconds_allowed) host_time_is_up = true;
   if (entry_depth > 0) return;  // the state may be half changed: leave it to the next call
   const bool waits_for_input = spins_on_ended_input();
   if (!waits_for_input && !host_time_is_up) return;
@@ -43,7 +47,7 @@ void start_host_time_limit() {
   action.sa_handler = on_timer;
   action.sa_flags = SA_RESTART;
   ::sigaction(SIGPROF, &action, nullptr);
-  ticks_left = seconds * kTicksPerSecond;
+  seconds_allowed = seconds;
   const timeval tick{.tv_usec = 1'000'000 / kTicksPerSecond};
   const itimerval timer{tick, tick};
   ::setitimer(ITIMER_PROF, &timer, nullptr);
