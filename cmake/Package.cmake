@@ -13,7 +13,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, clang-19 | clang-18 | clang-17 | clang-16, bubblewrap")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, clang-19 | clang-18 | clang-17 | clang-16, bubblewrap, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS cmake)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-opencl-dev, pocl-opencl-icd, oclgrind, slurm-client")
 
 include(CPack)

@@ -35,6 +35,8 @@ intake::Submission read_own_program(const std::vector<fs::path>& paths,
     submission.notes.push_back(
         fmt::format("{} was not followed: {}", listing->origin,
                     listing->failure.empty() ? "it compiles no main function" : listing->failure));
+    if (submission.problem != intake::Problem::none)
+      submission.explanation += "; " + submission.notes.back();
   } else if (!listing->failure.empty()) {
     submission.notes.push_back(
         fmt::format("{} was followed only in part: {}", listing->origin, listing->failure));

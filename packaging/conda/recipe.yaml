@@ -56,6 +56,7 @@ outputs:
         - bubblewrap
         - clangxx 19.*
         - gxx 13.*
+        - make
         - ${{ sysroot }}
     tests:
       - script: grade doctor

@@ -25,6 +25,7 @@ product | needed | has_header openssl/evp.h     | libssl-dev         | openssl
 product | needed | has_header seccomp.h         | libseccomp-dev     | libseccomp
 product | needed | has_header eigen3/Eigen/Core | libeigen3-dev      | eigen
 product | needed | has_header elfutils/libdw.h  | libdw-dev          | elfutils
+product | needed | has make                     | make               | make
 product | wanted | has_pip                      | python3-pip        |
 product | wanted | has bwrap                    | bubblewrap         | bubblewrap
 opencl  | wanted | has_header CL/cl.h           | ocl-icd-opencl-dev | ocl-icd opencl-headers
