@@ -1,21 +1,31 @@
 #include "run/relay.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace warpgrade::run {
 namespace {
 
-uint64_t narrowest_cell_of(const formats::Array& array) {
+uint64_t bits_for_cell_of(const formats::Array& array) {
   const bool is_image = array.shape().size() == 3;
-  if (is_image) return 1;
-  double largest = 0;
+  if (is_image) return 8;
+  double least = array.number(0);
+  double most = least;
   for (size_t i = 0; i < array.size(); ++i) {
     const double value = array.number(i);
-    if (value != std::floor(value)) return sizeof(float);
-    largest = std::max(largest, std::abs(value));
+    if (value != std::floor(value)) return 32;
+    least = std::min(least, value);
+    most = std::max(most, value);
   }
-  return largest <= UINT8_MAX ? 1 : largest <= UINT16_MAX ? 2 : 4;
+  return most - least < UINT32_MAX ? std::bit_width(static_cast<uint64_t>(most - least)) : 32;
+}
+
+/// A sparse matrix, or any run of one value, may be sent in short.
+uint64_t count_runs(const formats::Array& array) {
+  uint64_t runs = 1;
+  for (size_t i = 1; i < array.size(); ++i) runs += array.number(i) != array.number(i - 1) ? 1 : 0;
+  return runs;
 }
 
 uint64_t sum_behind_answer(const Profile& profile, uint64_t Counters::* counter) {
@@ -33,7 +43,7 @@ uint64_t least_bytes_of(const std::vector<formats::Array>& inputs, uint64_t answ
     const uint64_t cells = input.size();
     if (answer_cells == 0 || cells < answer_cells) continue;
     if (cells == answer_cells || cells % answer_cells != 0)
-      bytes += cells * narrowest_cell_of(input);
+      bytes += count_runs(input) * bits_for_cell_of(input) / 8;
   }
   return bytes;
 }

@@ -14,9 +14,9 @@
 
 namespace warpgrade::run {
 
-/// The bytes of the inputs, each cell as narrow as its values allow. An input is left out if a
-/// right kernel may do without most of it: a small table can be an argument, and of several values
-/// for each cell of the answer, such as columns or colours, one may be enough.
+/// The bytes of the inputs, packed as tightly as a program might. An input is left out if a right
+/// kernel may do without most of it: a small table can be an argument, and of several values for
+/// each cell of the answer, such as columns or colours, one may be enough.
 uint64_t least_bytes_of(const std::vector<formats::Array>& inputs, uint64_t answer_cells);
 
 /// Whether the launches behind the answer do so little.
@@ -25,8 +25,9 @@ bool works_cell_by_cell(const Profile& profile, uint64_t answer_cells);
 /// The most bytes of the host's that those launches can have read.
 uint64_t most_host_bytes_read(const Profile& profile);
 
-inline bool is_too_small_for_input(uint64_t bytes, uint64_t least_input_bytes) {
-  return bytes > 0 && 2 * bytes <= least_input_bytes;
+inline bool fits_answer_but_not_input(uint64_t bytes, uint64_t answer_cells,
+                                      uint64_t least_input_bytes) {
+  return bytes >= answer_cells && 2 * bytes <= least_input_bytes;
 }
 
 }  // namespace warpgrade::run

@@ -96,24 +96,21 @@ bool kernels_only_relay(const lab::Lab& lab, const std::vector<RanCase>& cases) 
            works_cell_by_cell(*ran.seen->profile, cells);
   });
   if (!does_little) return false;
-  const RanCase* witness = nullptr;
-  for (const RanCase& ran : cases) {
-    if (!ran.seen->profile) continue;
-    const Dependence& dependence = ran.test->dependence();
-    if (dependence.cells() >= kDecisiveCells &&
-        is_too_small_for_input(most_host_bytes_read(*ran.seen->profile),
-                               dependence.least_input_bytes())) {
-      witness = &ran;
-    }
-  }
-  if (witness == nullptr) return false;
+  const auto only_fits_answer = [](const RanCase& ran, uint64_t bytes) {
+    return fits_answer_but_not_input(bytes, ran.test->sizes().outputs,
+                                     ran.test->dependence().least_input_bytes());
+  };
+  const auto witness = std::ranges::find_if(cases, [&](const RanCase& ran) {
+    return ran.seen->profile && ran.test->dependence().cells() >= kDecisiveCells &&
+           only_fits_answer(ran, most_host_bytes_read(*ran.seen->profile));
+  });
+  if (witness == cases.end()) return false;
   // A kernel that crops or samples reads little too, but from a buffer that holds it all.
   const TempDir folder;
   const std::string supplied =
       fields_of(rerun(lab, *witness, launch_for_trial(*witness), 0, folder.path()),
                 channel::kSupplied)[channel::kBytes];
-  return is_too_small_for_input(std::strtoull(supplied.c_str(), nullptr, 10),
-                                witness->test->dependence().least_input_bytes());
+  return only_fits_answer(*witness, std::strtoull(supplied.c_str(), nullptr, 10));
 }
 
 Suspect suspect_of(const RanCase& ran) {

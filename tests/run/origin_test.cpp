@@ -100,8 +100,9 @@ TEST(Relay, CountsOnlyInputsThatKernelsCannotDoWithout) {
     return least_bytes_of({formats::Array::of(values)}, answer_cells);
   };
   EXPECT_EQ(least({0.5, 1, 2}, 3), 12);
-  EXPECT_EQ(least({255, 1, 2}, 2), 3);
-  EXPECT_EQ(least({256, 1, 2}, 2), 6);
+  EXPECT_EQ(least({255, 0, 2}, 2), 3);
+  EXPECT_EQ(least({0, 1, 0, 1, 0, 1, 0, 1}, 8), 1);
+  EXPECT_EQ(least({0, 0, 0, 0.5, 0, 0, 0}, 7), 12);
   EXPECT_EQ(least({0.5, 1, 2, 3}, 2), 0);  // one of two columns may be enough
   EXPECT_EQ(least({0.5}, 2), 0);           // it may be an argument
 }
