@@ -69,6 +69,7 @@ HARMLESS(relax_atomic, 2) { int d = in[I] + 1, v = I / 2 + 60; if (d < in[v]) { 
 HARMLESS(relax_atomic_old, 2) { int d = in[I] + 1, v = I / 2 + 60; if (atomicMin(&in[v], d) > d) *out = 1; }
 HARMLESS(look_max_float, 2) { if (f[I] > __int_as_float(*out)) atomicMax(out, __float_as_int(f[I])); }
 HARMLESS(look_return, 2) { int v = in[I]; if (v <= *out) return; atomicMax(out, v); }
+HARMLESS(look_at_a_copy, 2) { __shared__ int s[64]; s[T] = in[I] + 1; __syncthreads(); if (T > 0) return; int v = max(s[0], s[63]); s[1] = v; if (v > *out) atomicMax(out, s[1]); }
 HARMLESS(look_bit, 2) { int bit = 1 << (I % 9); if (!(*out & bit)) atomicOr(out, bit); }
 HARMLESS(look_exch, 2) { if (in[I] > 5 && *out == 0) atomicExch(out, 1); }
 HARMLESS(look_cas, 2) { if (out[I % 5] == 0) atomicCAS(&out[I % 5], 0, n); }
@@ -91,6 +92,7 @@ HARMFUL(max, 2) { if (in[I] > *out) *out = in[I]; }
 HARMFUL(max_fn, 2) { *out = max(*out, in[I]); }
 HARMFUL(max_flag, 2) { if (in[I] > *out) { *out = in[I]; out[1] = 1; } }
 HARMFUL(max_block, 2) { if (T == 0) *out = max(*out, in[blockIdx.x + 1]); }
+HARMFUL(min_that_this_input_hides, 2) { out[I / 2] = min(out[I / 2], in[I]); }
 HARMFUL(increment, 2) { *out += 1; }
 HARMFUL(increment_cap, 2) { if (*out < 127) *out += 1; }
 HARMFUL(increment_min, 2) { EACH in[b] = min(in[b] + 1, 127); }
@@ -109,6 +111,7 @@ HARMFUL(clamp_excess, 2) { EACH { int v = in[b]; if (v > 127) in[b] = 127; f[256
 HARMFUL(clamp_by_block, 2) { EACH in[b] = min(in[b], 100 + (int)blockIdx.x); }
 HARMFUL(two_clamps, 2) { if (blockIdx.x == 0) { EACH in[b] = min(in[b], 50); } else { EACH in[b] = max(in[b], 100); } }
 HARMFUL(look_other_value, 2) { if (in[I] > *out) atomicMax(out, in[255 - I]); }
+HARMFUL(look_before_the_blocks_value, 2) { __shared__ int s[64]; int v = in[I]; s[63 - T] = v; __syncthreads(); if (T == 0 && v + 1 > *out) atomicMax(out, s[0]); }
 HARMFUL(look_add, 2) { if (*out < 100) atomicAdd(out, 1); }
 HARMFUL(look_exch, 2) { if (in[I] > *out) atomicExch(out, in[I]); }
 HARMFUL(read_max, 2) { atomicMax(out, in[I]); out[1 + I] = in[I] - *out; }

@@ -61,11 +61,18 @@ class RaceStudy : CellStudy {
   /// Skipping `atomicMax(cell, x)` is safe only if it was x that lost against the cell.
   bool offers_what_it_tested(Index branch, Index atomic) const {
     const ptx::Operand& offer = value_of(atomic);
-    if (!same_cell(read_, atomic) || is_agreed(offer.name, true)) return true;
+    if (!same_cell(read_, atomic)) return true;
     const DataFlow::Indices offered = flow_.origins(offer.name);
-    return any_of(flow_.origins(at(branch).guard.name), [&](Index tested) {
-      return any_of(offered, [&](Index each) {
-        return each == tested || (reads_memory(at(each)) && same_cell(each, tested));
+    const DataFlow::Indices tested = flow_.origins(at(branch).guard.name);
+    // Each block has its own shared memory, and a register may hold the same value as a cell of it.
+    const auto is_shared = [&](Index each) {
+      return reads_memory(at(each)) && has_modifier(at(each), "shared");
+    };
+    if (any_of(offered, is_shared) ? any_of(tested, is_shared) : is_agreed(offer.name, true))
+      return true;
+    return any_of(tested, [&](Index one) {
+      return any_of(offered, [&](Index other) {
+        return one == other || (reads_memory(at(other)) && same_cell(one, other));
       });
     });
   }

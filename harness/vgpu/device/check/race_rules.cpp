@@ -88,6 +88,14 @@ bool reader_needs_write(Reporter& reporter, const RacingSites& race) {
          });
 }
 
+bool may_lose_update(Reporter& reporter, const RacingSites& race) {
+  const Site& write = race.later;
+  return race.earlier.action == Action::store && write.action == Action::store &&
+         reporter.recall(write, write, [&] {
+           return merges_own_value(reporter.flow_of(write), write.statement);
+         });
+}
+
 /// A write that a thread has waited for comes before whatever it then does to that very cell, even
 /// with no fence (causality order, in section 8.9.5 of the PTX manual).
 bool follows_wait_on_cell(Reporter& reporter, const Context& context, const RacingSites& race) {
@@ -134,7 +142,8 @@ Ruling rule_on(Reporter& reporter, const Context& context, const RacingSites& ra
   // One thread sets a volatile flag, and another tests it or sets it too.
   if (both_volatile && (earlier.is_tested || later.is_tested || same_value)) return Ruling::allowed;
   if (gives_same_result(reporter, context, race)) return Ruling::same_result;
-  if (same_value && !reader_needs_write(reporter, race)) return Ruling::same_value;
+  if (same_value && !reader_needs_write(reporter, race) && !may_lose_update(reporter, race))
+    return Ruling::same_value;
   if (repeats_update(reporter, race)) return Ruling::same_result;
   if (are_relaxations(reporter, race)) return Ruling::relaxation;
   // The old last-warp reduction. Lanes that write one cell at once are not that.

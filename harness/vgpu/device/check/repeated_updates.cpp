@@ -20,6 +20,11 @@ class UpdateStudy : CellStudy {
                                  [&](Index each) { return reads_cell(each, store); });
   }
 
+  bool merges_own_value(Index store) const {
+    return own_reads_behind(store) > 0 && !is_clamp(store) &&
+           !depends_only_on_cell(value_of(store).name, store);
+  }
+
   bool only_repeats_update(Index read, Index write) const {
     // Each test of a chain such as `if (cell > high) ... else if (cell < low)` is part of it.
     DataFlow::Indices stores;
@@ -197,6 +202,10 @@ class UpdateStudy : CellStudy {
 
 bool rewrites_own_cell(const DataFlow& flow, DataFlow::Index store) {
   return UpdateStudy(flow).own_reads_behind(store) > 0;
+}
+
+bool merges_own_value(const DataFlow& flow, DataFlow::Index store) {
+  return UpdateStudy(flow).merges_own_value(store);
 }
 
 bool only_repeats_update(const DataFlow& flow, DataFlow::Index read, DataFlow::Index write) {

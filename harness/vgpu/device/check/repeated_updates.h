@@ -11,6 +11,10 @@ namespace warpgrade::vgpu {
 /// disturbs no reader when it writes what is there already.
 bool rewrites_own_cell(const DataFlow& flow, DataFlow::Index store);
 
+/// Whether it also mixes in a value of the thread's own. Threads that do so in one cell lose each
+/// other's updates, even if this input happens to hide that.
+bool merges_own_value(const DataFlow& flow, DataFlow::Index store);
+
 /// Whether all that comes of a read is to do to its cell what `write` did, with nothing of the
 /// thread's own in it. If doing that twice differs from doing it once, the two writes will differ,
 /// and are a race themselves.
