@@ -96,7 +96,7 @@ TEST(TellingCells, AKernelNeedNotTouchZerosABackgroundOrTheInput) {
 }
 
 TEST(Relay, CountsOnlyInputsThatKernelsCannotDoWithout) {
-  const auto least = [](std::vector<float> values, uint64_t answer_cells) {
+  const auto least = [](const std::vector<float>& values, uint64_t answer_cells) {
     return least_bytes_of({formats::Array::of(values)}, answer_cells);
   };
   EXPECT_EQ(least({0.5, 1, 2}, 3), 12);
