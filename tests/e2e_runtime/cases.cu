@@ -41,7 +41,7 @@ CASE(ignored_error) {
   cudaSetDevice(faulty);
 }
 
-CASE(negative_size) {
+CASE(negative_device_size) {
   void* buffer = nullptr;
   // error api-error: cudaMalloc failed with cudaErrorMemoryAllocation: there is no room for
   cudaMalloc(&buffer, faulty ? -4 : 4);
