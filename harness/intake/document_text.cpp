@@ -28,7 +28,8 @@ size_t count_of_spaces(const xmlNode* run) {
   constexpr long kMostSpaces = 32;
   const xmlAttr* count = xmlHasProp(run, reinterpret_cast<const xmlChar*>("c"));
   if (count == nullptr || count->children == nullptr) return 1;
-  return std::clamp<long>(std::atol(as_text(count->children->content).data()), 1, kMostSpaces);
+  return std::clamp<long>(std::atol(std::string(as_text(count->children->content)).c_str()), 1,
+                          kMostSpaces);
 }
 
 /// Word, OpenDocument and HTML name their elements much alike, once prefixes are dropped.
