@@ -163,7 +163,7 @@ void refuse_mixed_modes(const GradeArguments& arguments) {
 int run_grade(const GradeArguments& arguments) {
   refuse_mixed_modes(arguments);
   check_result_options(arguments);
-  const std::future<void> trying = sandbox::try_mechanisms_ahead();
+  [[maybe_unused]] const std::future<void> trying = sandbox::try_mechanisms_ahead();
   const lab::Lab lab = lab_to_grade(arguments.lab);
   if (const auto& path = arguments.class_path) return grade_class(lab, *path, arguments);
   if (arguments.paths.empty()) return grade_without_path(lab, arguments);
