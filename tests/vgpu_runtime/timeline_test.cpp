@@ -40,6 +40,13 @@ TEST_F(TimelineTest, OnlyALargeStagedCopyIsSureToBeLate) {
   EXPECT_EQ(log_.findings().at(1).severity, Severity::error);
 }
 
+TEST_F(TimelineTest, AStagedCopyMayArriveDuringASlowCall) {
+  add(first_, {.range = {0, 1 << 20}, .mode = Touch::write, .staged = true});
+  timeline_.host_lingers();
+  add(second_, kRead);
+  EXPECT_EQ(log_.findings().at(0).severity, Severity::warning);
+}
+
 TEST_F(TimelineTest, AtomicsDoNotClashWithEachOther) {
   add(first_, kAtomic);
   add(second_, kAtomic);

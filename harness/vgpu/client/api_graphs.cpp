@@ -294,7 +294,8 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                  unsigned long long) {
-  return api(__func__, [&](Call&) {
+  return api(__func__, [&](Call& call) {
+    call.ask(protocol::SlowCall{});
     in_running_order(built(graph));
     keep(the<Graphs>().ready, executable, built(graph));
   });

@@ -84,6 +84,12 @@ struct Wait {
   void fields(auto& io) { io(what, handle, only_asks); }
 };
 
+/// The program is in a call that would take a GPU's driver longer than a copy takes to arrive.
+struct SlowCall {
+  static constexpr const char* kName = "slow-call";
+  using Reply = Done;
+};
+
 /// The host can do nothing more until the kernel that waits for it has ended.
 struct HostIsBlocked {
   static constexpr const char* kName = "host-is-blocked";

@@ -33,6 +33,7 @@ Number allocate(Session& session, const protocol::Allocate& request) {
   if (buffer == nullptr) stop_for_want_of_room(request.bytes);
   buffer->pitch = request.pitch;
   session.allocations.note_device(*buffer, device);
+  session.timeline.host_lingers();
   return {buffer->address};
 }
 

@@ -107,6 +107,11 @@ bool wait_for_work(Session& session, const protocol::Wait& request) {
   return true;
 }
 
+protocol::Done slow_call(Session& session, const protocol::SlowCall&) {
+  session.timeline.host_lingers();
+  return {};
+}
+
 protocol::Done host_is_blocked(Session& session, const protocol::HostIsBlocked&) {
   if (session.running != nullptr) session.running->host_is_blocked = true;
   return {};
@@ -124,6 +129,7 @@ void add_stream_handlers(Handlers& handlers) {
   handlers.add(follow_event);
   handlers.add(time_between);
   handlers.add(wait_for_work);
+  handlers.add(slow_call);
   handlers.add(host_is_blocked, Handlers::Needs::nothing);
 }
 

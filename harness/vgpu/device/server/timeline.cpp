@@ -25,7 +25,10 @@ bool surely_meet(const Touch& a, const Touch& b) {
 std::string verb_of(const Touch& touch) { return touch.mode == Touch::read ? "reads" : "writes"; }
 
 /// On a GPU, a kernel met stale data after most staged copies of a megabyte, and none of 64 KiB.
-bool usually_arrives(const Touch& touch) { return touch.staged && touch.range.size() < 1 << 20; }
+/// That was with the launch straight after the copy.
+bool usually_arrives(const PendingTouch& copy, const PendingTouch& later) {
+  return copy.staged && (copy.range.size() < 1 << 20 || copy.lingerings < later.lingerings);
+}
 
 std::string hint_for_clash(const Touch& earlier, bool on_one_device) {
   if (!on_one_device) {
@@ -111,7 +114,7 @@ uint64_t Timeline::advance(Stream& stream) {
 void Timeline::note(const Stream& stream, const std::string& work, const Place& place,
                     const std::vector<Touch>& touches) {
   for (const Touch& touch : touches) {
-    PendingTouch added{touch, tick_of(stream.clock, stream.id), work, place};
+    PendingTouch added{touch, tick_of(stream.clock, stream.id), work, place, lingerings_};
     report_clashes(stream, added);
     Pending& pending = pending_[stream.id];
     pending.device = stream.device;
@@ -138,8 +141,8 @@ void Timeline::report_clashes(const Stream& stream, const PendingTouch& touch) {
       if (!other.range.overlaps(touch.range)) continue;
       if (other.mode == touch.mode && touch.mode != Touch::write) continue;
       // Two plain writes may well store the same values.
-      const bool harmful =
-          other.mode != touch.mode && other.changes && touch.changes && !usually_arrives(other);
+      const bool harmful = other.mode != touch.mode && other.changes && touch.changes &&
+                           !usually_arrives(other, touch);
       log_.add(
           {.kind = Kind::missing_sync,
            .severity = harmful && surely_meet(other, touch) ? Severity::error : Severity::warning,

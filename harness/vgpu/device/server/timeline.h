@@ -48,6 +48,7 @@ struct PendingTouch : Touch {
   uint64_t tick = 0;
   std::string work;  ///< "kernel 'add'", "cudaMemcpyAsync"
   Place place;
+  uint64_t lingerings = 0;  ///< of the host, before this
 };
 
 class Timeline {
@@ -77,6 +78,8 @@ class Timeline {
   void add(Stream& stream, const std::string& work, const Place& place,
            const std::vector<Touch>& touches);
 
+  /// The host has spent so long in a call that staged copies have most likely arrived.
+  void host_lingers() { ++lingerings_; }
   void host_waits(const StreamClock& point);
   void host_waits_for_all();
   /// Whether the host has yet to wait for some work before this point.
@@ -115,6 +118,7 @@ class Timeline {
   uint64_t next_stream_ = 0x100;  ///< ids serve as handles, and CUDA reserves the smallest
   std::vector<DeviceOrder> devices_;
   StreamClock queried_;
+  uint64_t lingerings_ = 0;
   std::map<uint64_t, Pending> pending_;  ///< by stream
   std::optional<std::vector<Range>> new_watches_ = std::vector<Range>();
 };
