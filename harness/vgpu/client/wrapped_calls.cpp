@@ -44,7 +44,7 @@ int __wrap_clock_gettime(clockid_t clock, timespec* time) {
   return ::clock_gettime(clock, time);
 }
 
-int __wrap_gettimeofday(timeval* time, void* zone) {
+int __wrap_gettimeofday(timeval* time, struct timezone* zone) {
   the<Stopwatch>().on_clock_reading();
   return ::gettimeofday(time, zone);
 }
