@@ -1,9 +1,8 @@
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdio>
+#include <locale>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -63,17 +62,20 @@ bool is_utf8(std::string_view text) { return valid_length(text) == text.size(); 
 std::string_view decode_text(std::string_view bytes, std::string& storage) {
   if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
   if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<intptr_t>(converter) == -1) throw GraderFailure("iconv cannot read UTF-16");
-  storage.resize(bytes.size() * 2);
-  char* in = const_cast<char*>(bytes.data());
-  char* out = storage.data();
-  size_t in_left = bytes.size();
-  size_t out_left = storage.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  storage.resize(storage.size() - out_left);
-  return storage.append(in, in_left);
+  std::u16string units;
+  const size_t high = bytes.front() == '\xFE' ? 0 : 1;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2)
+    units += static_cast<uint8_t>(bytes[i + high]) << 8 | static_cast<uint8_t>(bytes[i + 1 - high]);
+  storage.resize(units.size() * 3);
+  std::mbstate_t state{};
+  const char16_t* read = nullptr;
+  char* written = nullptr;
+  // Not iconv, which in a conda prefix is one more library that libwb.a's users would have to link.
+  std::use_facet<std::codecvt<char16_t, char, std::mbstate_t>>(std::locale::classic())
+      .out(state, units.data(), units.data() + units.size(), read, storage.data(),
+           storage.data() + storage.size(), written);
+  storage.resize(written - storage.data());
+  return storage.append(bytes.substr(2 + 2 * (read - units.data())));
 }
 
 std::string decode_text(std::string_view bytes) {
