@@ -1,6 +1,6 @@
 #pragma once
 
-// Needs only the standard library and iconv: the wb library contains it too.
+// Needs only the standard library: the wb library contains it too.
 
 #include <optional>
 #include <span>

@@ -96,6 +96,8 @@ class CpuBuild {
         "-Xlinker",        "-rpath",   "-Xlinker",           fs::canonical(sanitizer).parent_path(),
         "-lwarpgrade_vgpu"};
     linker.emplace_back("-fno-use-linker-plugin");  // loading it would only take time
+    // The linker may not know where our libraries' own libraries are, and need not.
+    linker.emplace_back("-Wl,--allow-shlib-undefined");
     for (const char* name : kWrappedCalls) linker.push_back(fmt::format("-Wl,--wrap={}", name));
     staged_.link(progress, compile::host_compiler_command() + compile::linker_flags() + linker,
                  staged_.library_flags());
