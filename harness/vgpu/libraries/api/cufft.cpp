@@ -240,7 +240,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* n, long l
 }
 
 cufftResult cufftXtExec(cufftHandle plan, void* in, void* out, int direction) {
-  cufftType type{};
+  cufftType type = CUFFT_C2C;
   const cufftResult status = with_plan(__func__, plan, [&](Call&, const FourierPlan& made) {
     type = static_cast<cufftType>(made.type);
   });

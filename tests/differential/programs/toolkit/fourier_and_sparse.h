@@ -1,7 +1,9 @@
 #pragma once
 
-#include <cufft.h>
+#include <cufftXt.h>
 #include <cusparse.h>
+
+#include <cassert>
 
 #include "show.h"
 
@@ -33,6 +35,16 @@ inline void fourier(bool refusals) {
   cufftPlan2d(&plan, 12, 30, CUFFT_R2C);
   cufftExecR2C(plan, in, z(out));
   show("r2c-2d", out);
+  long long sides[] = {12, 30};
+  size_t work;
+  const Array<float> again(out.values());
+  cudaMemset(again, 0, 12 * 16 * sizeof(cufftComplex));
+  cufftCreate(&plan);
+  cufftXtMakePlanMany(plan, 2, sides, nullptr, 1, 1, CUDA_R_32F, nullptr, 1, 1, CUDA_C_32F, 1, &work,
+                      CUDA_C_32F);
+  cufftXtExec(plan, in, again, CUFFT_FORWARD);
+  cufftDestroy(plan);
+  assert(again.values() == out.values());
   cufftPlan2d(&plan, 12, 30, CUFFT_C2R);
   cufftExecC2R(plan, z(out), in);
   show("c2r-2d", in);
