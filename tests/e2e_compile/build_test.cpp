@@ -86,6 +86,17 @@ TEST_F(Building, KeepsPrecompiledHeadersOutOfTheStudentsWay) {
             "on");
 }
 
+TEST_F(Building, TakesTheStandardLibraryOfCpp20) {
+  EXPECT_EQ(output_of(one_file(R"(#include <algorithm>
+    #include <span>
+    int main() {
+      int values[] = {3, 1};
+      std::ranges::sort(values);
+      printf("%d", std::span(values).front());
+    })")),
+            "1");
+}
+
 TEST_F(Building, DefinesTheRequestsMacrosAfterTheHeaders) {
   Request request = one_file("int main() { printf(\"%d\", A + T); }");
   request.defines = {"A=1", "T=2"};

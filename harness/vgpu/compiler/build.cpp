@@ -157,7 +157,10 @@ class CpuBuild {
     if (progress.failed) return;
     Arguments command = front_end(unit.language, pass);
     if (unit.language != Language::cuda) return progress.add(compile_with(command, unit, output));
-    if (staged_.workarounds().microsoft_c) {
+    // Reading a precompiled header as C++20, clang takes the host's and the device's overloads of
+    // a function for rival definitions.
+    const compile::Workarounds& workarounds = staged_.workarounds();
+    if (workarounds.microsoft_c || staged_.sources().standard(workarounds) == "c++20") {
       command.insert(command.begin() + 1, {"-include", "cuda_runtime.h"});
       return progress.add(compile_with(command, unit, output));
     }
