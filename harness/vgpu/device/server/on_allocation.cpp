@@ -1,6 +1,5 @@
 // Requests that allocate, free or ask about buffers.
 
-#include "base/error.h"
 #include "vgpu/device/server/handlers.h"
 #include "vgpu/protocol/memory.h"
 
@@ -14,12 +13,16 @@ using protocol::Release;
 
 /// A large buffer that a real card has room for is no mistake. Small ones that fill the memory are
 /// a leak, and a size beyond any card's was miscalculated.
-[[noreturn]] void stop_for_want_of_room(uint64_t bytes) {
+[[noreturn]] void stop_for_want_of_room(Session& session, uint64_t bytes) {
   constexpr uint64_t kLeastDeliberate = uint64_t{256} << 20;
   constexpr uint64_t kLargeCard = uint64_t{80} << 30;
   if (bytes < kLeastDeliberate || bytes > kLargeCard) refuse_size(bytes);
-  throw Unsupported("the virtual GPU has no room for " + bytes_text(bytes) +
-                    " more, though a larger GPU has");
+  session.log.add({.kind = Kind::unsupported,
+                   .place = session.place(),
+                   .message = "the virtual GPU has no room for " + bytes_text(bytes) +
+                              " more, though a larger GPU has",
+                   .hint = "Make the program's data smaller, or use --backend gpu."});
+  throw RunOver{};
 }
 
 Number allocate(Session& session, const protocol::Allocate& request) {
@@ -30,7 +33,7 @@ Number allocate(Session& session, const protocol::Allocate& request) {
       request.bytes > session.allocations.free_bytes(device)
           ? nullptr
           : session.device.memory().allocate(BufferKind::device, request.bytes, session.place());
-  if (buffer == nullptr) stop_for_want_of_room(request.bytes);
+  if (buffer == nullptr) stop_for_want_of_room(session, request.bytes);
   buffer->pitch = request.pitch;
   session.allocations.note_device(*buffer, device);
   session.timeline.host_lingers();
