@@ -27,7 +27,7 @@ uint64_t most_host_bytes_read(const Profile& profile);
 
 inline bool fits_answer_but_not_input(uint64_t bytes, uint64_t answer_cells,
                                       uint64_t least_input_bytes) {
-  return bytes >= answer_cells && 2 * bytes <= least_input_bytes;
+  return least_input_bytes > 0 && bytes >= answer_cells && 2 * bytes <= least_input_bytes;
 }
 
 }  // namespace warpgrade::run
