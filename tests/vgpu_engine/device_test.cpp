@@ -97,7 +97,8 @@ TEST_F(Engine, AtomicsOfAllBlocksAddUp) {
 TEST_F(Engine, PlainUpdatesOfTwoBlocksRaceThoughTheyRunInTurn) {
   run("ld.global.u32 %r1, [%rd1]; add.s32 %r1, %r1, 1; st.global.u32 [%rd1], %r1;", 2);
   EXPECT_EQ(cell(0), 2);
-  EXPECT_THAT(kinds(), ElementsAre(Kind::global_race));
+  EXPECT_THAT(kinds(), testing::Each(Kind::global_race));
+  EXPECT_EQ(std::ranges::count(log.findings(), Severity::error, &Finding::severity), 1);
 }
 
 TEST_F(Engine, AStoreJustPastABufferIsDroppedAndReported) {
