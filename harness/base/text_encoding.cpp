@@ -64,8 +64,9 @@ std::string_view decode_text(std::string_view bytes, std::string& storage) {
   if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
   std::u16string units;
   const size_t high = bytes.front() == '\xFE' ? 0 : 1;
+  const auto byte = [&](size_t i) { return static_cast<uint8_t>(bytes[i]); };
   for (size_t i = 2; i + 1 < bytes.size(); i += 2)
-    units += static_cast<uint8_t>(bytes[i + high]) << 8 | static_cast<uint8_t>(bytes[i + 1 - high]);
+    units += static_cast<char16_t>(byte(i + high) << 8 | byte(i + 1 - high));
   storage.resize(units.size() * 3);
   std::mbstate_t state{};
   const char16_t* read = nullptr;
