@@ -20,6 +20,12 @@ using Stage = Diagnostic::Stage;
 constexpr const char* kUseGpuHint = "Grade it with --backend gpu, on a machine with an NVIDIA GPU.";
 
 /// One error, with the source that it points at.
+/// What we lack, and so is no fault of the student's.
+struct Shortfall {
+  std::string message;
+  bool real_gpu_has_it = false;
+};
+
 class Blame {
  public:
   Blame(const Diagnostic& error, const Sources& sources, Target target)
@@ -28,15 +34,19 @@ class Blame {
         target_(target),
         line_(sources.line_at(error.finding.place)) {}
 
-  std::optional<std::string> lack() const {
+  std::optional<Shortfall> lack() const {
     if (const Include* include = include_on_line()) return lack_behind_include(*include);
     if (auto lack = lack_of_name()) return lack;
     if (is_dynamic_parallelism()) {
-      return "the virtual GPU lacks this form of dynamic parallelism (CUDA calls and launches "
-             "inside a kernel)";
+      return Shortfall{
+          "the virtual GPU lacks this form of dynamic parallelism (CUDA calls and launches "
+          "inside a kernel)",
+          true};
     }
     if (!only_clang_refuses()) return std::nullopt;
-    return "nvcc can accept this, but the compiler used here does not: " + error_.finding.message;
+    return Shortfall{
+        "nvcc can accept this, but the compiler used here does not: " + error_.finding.message,
+        true};
   }
 
   void add_lacks(source::Lacks& lacks) const {
@@ -80,18 +90,19 @@ class Blame {
     return found == line_.file->includes.end() || found->file ? nullptr : &*found;
   }
 
-  std::optional<std::string> lack_behind_include(const Include& include) const {
+  std::optional<Shortfall> lack_behind_include(const Include& include) const {
     const std::string& header = include.header;
     if (!error_.outside_file.empty()) {
       if (!error_.concerns_cuda || target_ != Target::cpu) return std::nullopt;
-      return fmt::format("the virtual GPU's <{}> does not compile here: {}", header,
-                         error_.finding.message);
+      return Shortfall{fmt::format("the virtual GPU's <{}> does not compile here: {}", header,
+                                   error_.finding.message),
+                       true};
     }
     if (sources_.was_left_unread(header)) {
-      return fmt::format(
-          "{} lies outside what was given to grade: name it too, or a folder that "
-          "holds it",
-          header);
+      return Shortfall{
+          fmt::format("{} lies outside what was given to grade: name it too, or a folder that "
+                      "holds it",
+                      header)};
     }
     const source::Library* library = source::library_of_header(header);
     const std::string_view feature =
@@ -99,9 +110,10 @@ class Blame {
     if (feature.empty()) return std::nullopt;
     const bool on_real_gpus =
         target_ == Target::cpu && (library == nullptr || library->from_nvidia);
-    return fmt::format("{} <{}> ({})",
-                       on_real_gpus ? "the virtual GPU lacks" : "this machine lacks", header,
-                       feature);
+    return Shortfall{
+        fmt::format("{} <{}> ({})", on_real_gpus ? "the virtual GPU lacks" : "this machine lacks",
+                    header, feature),
+        on_real_gpus};
   }
 
   void add_lacked_header(const std::string& header, source::Lacks& lacks) const {
@@ -131,13 +143,13 @@ class Blame {
     return true;
   }
 
-  std::optional<std::string> lack_of_name() const {
+  std::optional<Shortfall> lack_of_name() const {
     const std::string& name = error_.name;
     if (name.empty() || sources_.defines(name)) return std::nullopt;
     const bool is_wb_name = name.starts_with("wb") || name.starts_with("gpuTK");
     if (is_wb_name && !error_.concerns_cuda && sources_.replaced_header_mentions(name)) {
-      return fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks",
-                         name);
+      return Shortfall{
+          fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks", name)};
     }
     const source::Library* library = source::library_of_word(name);
     const bool is_included =
@@ -146,11 +158,11 @@ class Blame {
           return source::library_of_header(header) == library;
         });
     if (is_included && error_.stage == Stage::linking) {
-      return fmt::format("this machine cannot link '{}' ({})", name, library->name);
+      return Shortfall{fmt::format("this machine cannot link '{}' ({})", name, library->name)};
     }
     const std::string_view feature = feature_of_name();
     if (feature.empty()) return std::nullopt;
-    return fmt::format("the virtual GPU lacks '{}' ({})", name, feature);
+    return Shortfall{fmt::format("the virtual GPU lacks '{}' ({})", name, feature), true};
   }
 
   std::string_view feature_of_name() const {
@@ -242,12 +254,11 @@ std::vector<Finding> assign_blame(const std::vector<Diagnostic>& errors, const S
   for (const Diagnostic& error : errors) {
     const Blame blame(error, sources, target);
     if (auto lack = blame.lack()) {
-      if (std::ranges::count(ours, *lack, &Finding::message) > 0) continue;
-      const bool needs_gpu = lack->starts_with("the virtual GPU") || lack->starts_with("nvcc");
+      if (std::ranges::count(ours, lack->message, &Finding::message) > 0) continue;
       ours.push_back({.kind = Kind::unsupported,
                       .place = error.finding.place,
-                      .message = std::move(*lack),
-                      .hint = needs_gpu && target == Target::cpu ? kUseGpuHint : ""});
+                      .message = std::move(lack->message),
+                      .hint = lack->real_gpu_has_it && target == Target::cpu ? kUseGpuHint : ""});
     } else if (error.finding.kind == Kind::compile_error) {
       students.push_back(error.finding);
       if (students.back().hint.empty()) students.back().hint = blame.hint();
