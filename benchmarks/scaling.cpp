@@ -1,7 +1,12 @@
 // What larger programs cost. Times and peaks are of `grade run` and all that it starts.
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "benchmark.h"
 
@@ -15,6 +20,29 @@ struct Footprint {
   double bytes;  ///< the most that one process held
 };
 
+/// The sandbox meters one session, and the program and its device each have their own.
+Footprint footprint_of(Arguments command) {
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  const pid_t child = ::fork();
+  if (child == 0) {
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+      ::dup2(::open("/dev/null", O_WRONLY), stream);
+    ::execv(words[0], words.data());
+    ::_exit(EXIT_FAILURE);
+  }
+  int status = 0;
+  rusage usage{};
+  if (child < 0 || ::wait4(child, &status, 0, &usage) != child || status != 0)
+    throw GraderFailure("grade run failed on the histogram");
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  return {seconds(usage.ru_utime) + seconds(usage.ru_stime),
+          1024 * static_cast<double>(usage.ru_maxrss)};
+}
+
 Footprint histogram_footprint(int repeats, int values, int value_bytes) {
   const Arguments command =
       grade_command({"run", source_path("benchmarks/programs/histogram.cu"), "--backend", "cpu",
@@ -23,9 +51,9 @@ Footprint histogram_footprint(int repeats, int values, int value_bytes) {
   std::vector<double> seconds;
   std::vector<double> bytes;
   for (int i = 0; i < repeats; ++i) {
-    const sandbox::Outcome outcome = run(command);
-    seconds.push_back(outcome.cpu_seconds);
-    bytes.push_back(static_cast<double>(outcome.peak_memory_bytes));
+    const Footprint each = footprint_of(command);
+    seconds.push_back(each.seconds);
+    bytes.push_back(each.bytes);
   }
   return {median(seconds), median(bytes)};
 }
