@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "benchmark.h"
+#include "sandbox/plan.h"
 
 namespace warpgrade::benchmark {
 namespace {
@@ -21,10 +22,8 @@ struct Footprint {
 };
 
 /// The sandbox meters one session, and the program and its device each have their own.
-Footprint footprint_of(Arguments command) {
-  std::vector<char*> words;
-  for (std::string& word : command) words.push_back(word.data());
-  words.push_back(nullptr);
+Footprint footprint_of(const Arguments& command) {
+  const std::vector<char*> words = sandbox::c_strings(command);
   const pid_t child = ::fork();
   if (child == 0) {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO})

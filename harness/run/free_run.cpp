@@ -104,28 +104,26 @@ model::CaseEvidence evidence_of(const backend::Execution& execution) {
   return seen;
 }
 
-/// The program has shown its output already, so it is not run again with more time.
-void excuse_slow_checks(model::CaseEvidence& seen, const Programs& programs, FreeRun run) {
+/// Runs the program once more, and keeps neither its output nor its files.
+backend::Execution run_aside(const backend::Launch& launch, FreeRun run, int spoiling,
+                             std::string input = {}) {
   run.in_place = false;
+  const RunFolder folder(run);
+  backend::Job job = free_job(launch, run, folder);
+  job.spoiling = spoiling;
+  job.command.input = std::move(input);
+  return launch.backend->execute(std::move(job));
+}
+
+/// The program has shown its output already, so it is not run again with more time.
+void excuse_slow_checks(model::CaseEvidence& seen, const Programs& programs, const FreeRun& run) {
   const auto quietly = [&](const backend::Launch& launch, const lab::Limits& /*limits*/) {
-    const RunFolder folder(run);
-    backend::Job job = free_job(launch, run, folder);
     // Only a file can be read again. A program that lacks its input fails, and keeps its timeout.
-    if (fs::is_regular_file("/dev/stdin")) job.command.input = read_file("/dev/stdin");
-    return evidence_of(launch.backend->execute(std::move(job)));
+    const bool has_file = fs::is_regular_file("/dev/stdin");
+    return evidence_of(run_aside(launch, run, 0, has_file ? read_file("/dev/stdin") : ""));
   };
   if (checks_took_the_time(seen, programs, run.limits, quietly))
     excuse_timeout(seen, "Raise --seconds.");
-}
-
-void follow_unset_reads(model::CaseEvidence& seen, const backend::Launch& launch, FreeRun run) {
-  run.in_place = false;
-  try_unset_reads(seen, [&](int spoiling) {
-    const RunFolder folder(run);
-    backend::Job job = free_job(launch, run, folder);
-    job.spoiling = spoiling;
-    return launch.backend->execute(std::move(job)).outcome;
-  });
 }
 
 /// Checks a program that is about to run on a real GPU. Only that run's files are saved.
@@ -193,7 +191,8 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   excuse_slow_checks(seen, programs, run);
   if (ended_as_too_large(execution)) explain_size(seen.findings);
   if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
-  follow_unset_reads(seen, *programs.main, run);
+  try_unset_reads(seen,
+                  [&](int spoiling) { return run_aside(*programs.main, run, spoiling).outcome; });
   if (checked) adopt_findings(seen, std::move(*checked));
   suggest_smaller_size(seen, submission, run);
   if (execution.outcome.end != sandbox::End::exited) return std::nullopt;
