@@ -1,6 +1,7 @@
 # Grades a class in four shards, and merges them. Save it as .gitlab-ci.yml in a private project that
 # holds the submissions, and set the CI/CD variable WARPGRADE_URL to the git address of your copy of
-# Warpgrade. A variable WARPGRADE_SECRET_SEED of the type File is the secret cases' seed.
+# Warpgrade, with a token if it is private. A variable WARPGRADE_SECRET_SEED of the type File is the
+# secret cases' seed.
 stages: [grade, merge]
 
 variables:

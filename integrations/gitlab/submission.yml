@@ -1,5 +1,5 @@
 # Grades a student's repository on every push. Save it there as .gitlab-ci.yml, and set the CI/CD
-# variable WARPGRADE_URL to the git address of your copy of Warpgrade.
+# variable WARPGRADE_URL to the git address of your copy of Warpgrade, with a token if it is private.
 variables:
   LAB: lab7
   FAIL_UNDER: "100"
