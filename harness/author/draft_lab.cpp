@@ -193,12 +193,13 @@ class Drafter {
               "verdicts.");
     keep_check_from_starter();
     constexpr double kLargestQuickSize = 1 << 16;
-    if (const auto size = source::largest_constant(program_.files);
-        size && size->value > kLargestQuickSize) {
-      spec_ += fmt::format("set: {{{}: {}}}\n", size->name, 1 << 14);
-      draft_.guesses.push_back(fmt::format("{} is the size, and may be made smaller.", size->name));
-    } else if (size) {
-      spec_ += fmt::format("# set: {{{}: {:.0f}}}\n", size->name, size->value);
+    const std::vector<source::ProgramSize> sizes = source::sizes_of(program_.files);
+    if (sizes.empty()) return;
+    if (const source::ProgramSize& size = sizes.front(); size.value > kLargestQuickSize) {
+      spec_ += fmt::format("set: {{{}: {}}}\n", size.name, 1 << 14);
+      draft_.guesses.push_back(fmt::format("{} is the size, and may be made smaller.", size.name));
+    } else {
+      spec_ += fmt::format("# set: {{{}: {:.0f}}}\n", size.name, size.value);
     }
   }
 

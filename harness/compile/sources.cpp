@@ -125,12 +125,12 @@ Sources::Sources(const Request& request)
     throw Unsupported(*unknown);
   }
   defines_ = with_settings(std::move(defines_), request.settings);
+  source::apply_settings(request.settings, all);
 
   std::map<std::string, File*> by_name;
   for (const auto& [name, text] : all) {
     File& file =
-        files_.emplace_back(name, staged_name_for(name, files_.size()),
-                            source::with_settings(text, request.settings), files_.size() >= own);
+        files_.emplace_back(name, staged_name_for(name, files_.size()), text, files_.size() >= own);
     if (!by_name.emplace(name, &file).second) {
       throw UsageError(fmt::format("two files are named {}", name));
     }

@@ -154,16 +154,18 @@ model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& ru
 /// A program that is sized for a real card runs out of whatever limit it meets first.
 void suggest_smaller_size(model::CaseEvidence& seen, const intake::Submission& submission,
                           const FreeRun& run) {
-  constexpr double kSmallSize = 512;
   for (Finding& finding : seen.findings) {
     const bool met_limit = finding.kind == Kind::unsupported || finding.kind == Kind::timeout ||
                            finding.kind == Kind::memory_limit;
     if (!met_limit || finding.thread) continue;
-    const auto size = source::largest_constant(submission.files);
-    if (!size || size->value < kSmallSize || run.settings.contains(size->name)) return;
-    finding.hint += fmt::format("{}To try a smaller size without an edit, add --set {}={:.0f}.",
-                                finding.hint.empty() ? "" : " ", size->name,
-                                size->value > 1 << 16 ? size->value / 256 : size->value / 8);
+    std::string options;
+    for (const source::ProgramSize& size : source::sizes_of(submission.files)) {
+      if (!run.settings.contains(size.name))
+        options += fmt::format(" --set {}={:.0f}", size.name, size.smaller);
+    }
+    if (options.empty()) return;
+    finding.hint += fmt::format("{}To try a smaller size without an edit, add{}.",
+                                finding.hint.empty() ? "" : " ", options);
   }
 }
 

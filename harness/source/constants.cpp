@@ -5,101 +5,61 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "source/constant_finder.h"
 #include "source/mend.h"
 
 namespace warpgrade::source {
 namespace {
 
-struct Constant {
-  std::string_view name;
-  size_t first = 0;  ///< the tokens of its value
-  size_t end = 0;
-  bool is_macro = false;
-  /// A local that is computed as the program runs, such as a thread's index.
-  bool is_computed = false;
+struct Declared : Constant {
+  const Tokens* tokens = nullptr;
+  size_t file = 0;
 };
 
-/// The ',' or ';' that ends the declarator which `index` lies in.
-size_t end_of_declarator(const Tokens& tokens, size_t index) {
-  while (index < tokens.size() && !is_one_of(tokens[index].text, {",", ";", ")", "}"})) {
-    index = (is_one_of(tokens[index].text, {"(", "[", "{"}) ? tokens.partner(index) : index) + 1;
-  }
-  return std::min(index, tokens.size());
-}
-
-class ConstantFinder {
+/// What each name means to someone who sets it.
+class Meanings {
  public:
-  explicit ConstantFinder(const Tokens& tokens) : tokens_(tokens) {
-    for (size_t i = 0; i < tokens.size(); ++i) {
-      if (tokens[i].opens_directive) {
-        read_macro(i);
-        i = tokens.directive_end(i) - 1;
-      } else if (tokens[i] == "const" || tokens[i] == "constexpr") {
-        i = read_declaration(i);
-      } else if (tokens[i] == "{" && (depth_ > 0 || tokens[i - 1] == ")")) {
-        ++depth_;
-      } else if (tokens[i] == "}" && depth_ > 0) {
-        --depth_;
-      }
+  explicit Meanings(const std::vector<SourceFile>& files) {
+    for (const SourceFile& file : files) {
+      const Tokens& tokens = tokens_.emplace_back(texts_.emplace_back(plain_source(file.bytes)));
+      for (const Constant& constant : constants_in(tokens))
+        add({constant, &tokens, texts_.size() - 1});
     }
   }
 
-  std::vector<Constant> constants;
+  std::map<std::string, std::vector<Declared>, std::less<>> by_name;
 
  private:
-  void read_macro(size_t start) {
-    const size_t end = tokens_.directive_end(start);
-    if (tokens_.directive(start) != "define" || end <= start + 3) return;
-    const std::string_view name = tokens_[start + 2].text;
-    const bool takes_arguments = tokens_[start + 3] == "(" && name.end()[0] == '(';
-    if (!takes_arguments) constants.push_back({name, start + 3, end, true});
+  /// A kernel's `const int n = blockDim.x` only shares its name with the program's size.
+  static int claim_of(const Constant& named) {
+    using enum Constant::Form;
+    return named.form == computed ? 0 : named.form == variable ? 1 : 2;
   }
 
-  /// Returns the last token that it read.
-  size_t read_declaration(size_t keyword) {
-    const size_t before = constants.size();
-    for (size_t start = keyword + 1;;) {
-      size_t next = start;
-      while (!tokens_[next].in_directive &&
-             (tokens_[next].kind == TokenKind::word || is_one_of(tokens_[next].text, {":", "*"}))) {
-        ++next;
-      }
-      const bool in_brackets =
-          tokens_[next] == "{" ||
-          (tokens_[next] == "(" && tokens_[next + 1].kind == TokenKind::number);
-      const size_t end = end_of_declarator(tokens_, next);
-      const bool is_variable = next > start && (in_brackets || tokens_[next] == "=") &&
-                               is_one_of(tokens_[end].text, {",", ";"}) &&
-                               (!in_brackets || end == tokens_.partner(next) + 1);
-      // A parameter with a default value ends in a bracket, not in a semicolon.
-      if (!is_variable || end <= next + (in_brackets ? 2 : 1)) {
-        if (tokens_[end] != ";") constants.resize(before);
-        return keyword;
-      }
-      Constant constant{tokens_[next - 1].text, next + 1, in_brackets ? end - 1 : end};
-      constant.is_computed = depth_ > 0 && !is_made_of_constants(constant);
-      constants.push_back(constant);
-      if (tokens_[end] == ";") return end;
-      start = end + 1;
-    }
+  void add(const Declared& declared) {
+    std::vector<Declared>& meant = by_name[std::string(declared.name)];
+    if (!meant.empty() && claim_of(declared) > claim_of(meant.front())) meant.clear();
+    if (meant.empty() || claim_of(declared) == claim_of(meant.front())) meant.push_back(declared);
   }
 
-  bool is_made_of_constants(const Constant& constant) const {
-    return std::all_of(tokens_.begin() + constant.first, tokens_.begin() + constant.end,
-                       [&](const Token& token) {
-                         return token.kind != TokenKind::word ||
-                                std::ranges::any_of(constants, [&](const Constant& other) {
-                                  return other.name == token.text && !other.is_computed;
-                                });
-                       });
-  }
-
-  const Tokens& tokens_;
-  int depth_ = 0;  ///< of braces, within a function
+  std::deque<std::string> texts_;
+  std::deque<Tokens> tokens_;
 };
+
+/// Whether a variable is like a helper's `int n = 4`, beside the `int n = 1 << 20` of `main`. Two
+/// in one scope are the branches of an #if, and stand or fall together.
+bool is_lesser_namesake(const Declared& variable, const std::vector<Declared>& all) {
+  if (variable.form != Constant::Form::variable) return false;
+  const double most = std::ranges::max_element(all, {}, &Declared::value)->value;
+  return std::ranges::none_of(all, [&](const Declared& other) {
+    return other.value == most && other.file == variable.file &&
+           other.scope_end == variable.scope_end;
+  });
+}
 
 /// A macro's value is pasted into expressions, where `1 << 10` must stay one number.
 std::string as_macro_value(const std::string& value) {
@@ -112,57 +72,61 @@ std::string as_macro_value(const std::string& value) {
   return is_arithmetic ? "(" + value + ")" : value;
 }
 
-/// The value of whole numbers joined by `*` and `<<`, as sizes are written. Else 0.
-double size_written_as(const Tokens& tokens, const Constant& constant) {
-  double value = 1;
+/// Zero for what is no count: a fraction, or a mask or seed, which is written in hexadecimal.
+double count_in(const Declared& constant) {
+  const Tokens& tokens = *constant.tokens;
   for (size_t i = constant.first; i < constant.end; ++i) {
-    if (is_one_of(tokens[i].text, {"(", ")", "*", "<"})) continue;
-    if (tokens[i].kind != TokenKind::number || contains(tokens[i].text, ".")) return 0;
-    std::string digits(tokens[i].text);
-    std::erase(digits, '\'');
-    // Masks and seeds are written in hexadecimal.
-    const double number = contains(to_lower(digits), "x") ? 0 : std::atof(digits.c_str());
-    value *= tokens[i - 1] == "<" ? std::exp2(number) : number;
+    if (tokens[i].kind == TokenKind::number &&
+        tokens[i].text.find_first_of(".xX") != std::string::npos)
+      return 0;
   }
-  return value;
+  const bool is_whole = !is_one_of(tokens[constant.first - 3].text, {"float", "double"});
+  return is_whole && constant.value < 0x1p48 ? std::floor(constant.value) : 0;
 }
 
-/// By name, with the size that each is, or 0.
-std::map<std::string, double> constants_of(const std::vector<SourceFile>& files,
-                                           bool with_computed) {
-  std::map<std::string, double> sizes;
-  for (const SourceFile& file : files) {
-    const std::string text = plain_source(file.bytes);
-    const Tokens tokens(text);
-    const ConstantFinder finder(tokens);
-    for (const Constant& constant : finder.constants) {
-      if (constant.is_computed && !with_computed) continue;
-      double& size = sizes[std::string(constant.name)];
-      size = std::max(size, size_written_as(tokens, constant));
-    }
+const Declared& largest_of(const std::vector<Declared>& meant) {
+  return *std::ranges::max_element(meant, {}, count_in);
+}
+
+bool may_name_size(const std::string& name, double value) {
+  constexpr double kLargestBlock = 1024;
+  const std::string lower = to_lower(name);
+  const auto has = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(lower, part); });
+  };
+  return !has({"sec", "seed", "illion", "prime", "modul", "rand"}) &&
+         !is_one_of(lower, {"inf", "infinity", "mod", "kb", "mb", "gb", "mega", "giga"}) &&
+         (value > kLargestBlock || !has({"block", "thread", "tile", "tpb"}));
+}
+
+/// The constant that `1 << LOG_N` raises two to, or null.
+const Declared* exponent_in(const Declared& constant, const Meanings& meanings) {
+  for (size_t i = constant.first; i + 2 < constant.end; ++i) {
+    if (!constant.tokens->spell(i, {"<", "<"})) continue;
+    const auto meant = meanings.by_name.find((*constant.tokens)[i + 2].text);
+    if (meant != meanings.by_name.end()) return &largest_of(meant->second);
   }
-  return sizes;
+  return nullptr;
 }
 
 }  // namespace
 
-std::string with_settings(const std::string& text, const Settings& settings) {
-  if (settings.empty()) return text;
-  const Tokens tokens(text);
-  const std::vector<Constant> constants = ConstantFinder(tokens).constants;
-  Edits edits(text);
-  for (const Constant& constant : constants) {
-    const auto setting = settings.find(std::string(constant.name));
-    if (setting == settings.end()) continue;
-    // A kernel's `const int n = blockDim.x` only shares its name with the program's size.
-    const auto is_meant = [&](const Constant& other) {
-      return other.name == constant.name && !other.is_computed;
-    };
-    if (constant.is_computed && std::ranges::any_of(constants, is_meant)) continue;
-    edits.replace(tokens.span(constant.first, constant.end - 1),
-                  constant.is_macro ? as_macro_value(setting->second) : setting->second);
+void apply_settings(const Settings& settings, std::vector<SourceFile>& files) {
+  if (settings.empty()) return;
+  const Meanings meanings(files);
+  std::map<size_t, Edits> edits;
+  for (const auto& [name, value] : settings) {
+    if (!meanings.by_name.contains(name)) continue;
+    const std::vector<Declared>& meant = meanings.by_name.at(name);
+    for (const Declared& constant : meant) {
+      if (is_lesser_namesake(constant, meant)) continue;
+      edits.try_emplace(constant.file, constant.tokens->source())
+          .first->second.replace(
+              constant.tokens->span(constant.first, constant.end - 1),
+              constant.form == Constant::Form::macro ? as_macro_value(value) : value);
+    }
   }
-  return edits.applied();
+  for (const auto& [file, own] : edits) files[file].bytes = own.applied();
 }
 
 std::optional<std::string> unknown_setting(const Settings& settings,
@@ -171,16 +135,17 @@ std::optional<std::string> unknown_setting(const Settings& settings,
                                            std::vector<std::string> defines) {
   constexpr size_t kMostCandidates = 20;
   if (settings.empty()) return std::nullopt;
-  std::map<std::string, double> known = constants_of(files, true);
-  std::map<std::string, double> listed = constants_of(files, false);
+  const Meanings meanings(files);
+  std::map<std::string, double> listed;
+  for (const auto& [name, meant] : meanings.by_name) {
+    if (meant.front().form != Constant::Form::computed) listed[name] = count_in(largest_of(meant));
+  }
   defines.insert(defines.end(), project.defines.begin(), project.defines.end());
   for (const auto& [unit, own] : project.units)
     defines.insert(defines.end(), own.begin(), own.end());
-  for (const std::string& macro : defines) {
-    for (auto* names : {&known, &listed}) names->emplace(macro.substr(0, macro.find('=')), 0);
-  }
+  for (const std::string& macro : defines) listed.emplace(macro.substr(0, macro.find('=')), 0);
   for (const auto& [name, value] : settings) {
-    if (known.contains(name)) continue;
+    if (listed.contains(name) || meanings.by_name.contains(name)) continue;
     std::vector<std::string> names;
     names.reserve(listed.size());
     for (const auto& [other, size] : listed) names.push_back(other);
@@ -189,24 +154,45 @@ std::optional<std::string> unknown_setting(const Settings& settings,
     const std::optional<std::string> nearest = nearest_word(name, names);
     names.resize(std::min(names.size(), kMostCandidates));
     return fmt::format(
-        "cannot set {}: the program has no #define, const or constexpr of that "
-        "name{}{}",
+        "cannot set {}: the program has no #define, constant or variable of that name with a fixed "
+        "first value{}{}",
         printable_line(name), nearest ? " (did you mean " + *nearest + "?)" : "",
         names.empty() ? ", nor of any other" : fmt::format("; it has {}", fmt::join(names, ", ")));
   }
   return std::nullopt;
 }
 
-std::optional<LargeConstant> largest_constant(const std::vector<SourceFile>& files) {
-  constexpr double kLargestBlock = 1024;
-  std::optional<LargeConstant> largest;
-  for (const auto& [name, size] : constants_of(files, false)) {
-    const std::string lower = to_lower(name);
-    const bool is_other = contains(lower, "sec") || contains(lower, "seed") ||
-                          (contains(lower, "block") && size <= kLargestBlock);
-    if (!is_other && size > (largest ? largest->value : 1)) largest = {name, size};
+std::vector<ProgramSize> sizes_of(const std::vector<SourceFile>& files) {
+  constexpr double kSmall = 512;
+  constexpr double kLongestSide = 1 << 16;
+  constexpr double kMostApart = 16;
+  const Meanings meanings(files);
+  std::vector<const Declared*> large;
+  for (const auto& [name, meant] : meanings.by_name) {
+    const Declared& constant = largest_of(meant);
+    const double count = count_in(constant);
+    // `N * N` must shrink by N, or it would no longer fit the rest of the program.
+    const bool is_own = (constant.own_factor >= kSmall && count < kSmall * constant.own_factor) ||
+                        exponent_in(constant, meanings) != nullptr;
+    if (count >= kSmall && is_own && may_name_size(name, count)) large.push_back(&constant);
   }
-  return largest;
+  if (large.empty()) return {};
+  std::ranges::stable_sort(large, std::greater(), &Declared::value);
+  const double most = large.front()->value;
+  // One power of two for all keeps their proportions, and most of what divides them.
+  const double halvings =
+      most > kLongestSide ? 8 : std::max(3., std::ceil(std::log2(most / kSmall)));
+  std::vector<ProgramSize> sizes;
+  for (const Declared* constant : large) {
+    if (constant->value * kMostApart < most) break;
+    const Declared* exponent = exponent_in(*constant, meanings);
+    const Declared& named = exponent != nullptr ? *exponent : *constant;
+    const double value = count_in(named);
+    const double smaller = exponent != nullptr ? value - halvings : value / std::exp2(halvings);
+    if (smaller >= 1 && std::ranges::count(sizes, named.name, &ProgramSize::name) == 0)
+      sizes.push_back({std::string(named.name), value, std::ceil(smaller)});
+  }
+  return sizes;
 }
 
 std::optional<std::string> fault_in_setting(std::string_view name, std::string_view value) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The macros and constants that size a program, and new values for them.
+// The macros, constants and variables that size a program, and new values for them.
 
 #include <optional>
 #include <string>
@@ -11,9 +11,10 @@
 
 namespace warpgrade::source {
 
-/// `text` with each `#define`, `const` or `constexpr` that `settings` names given its new value.
-/// Every line keeps its number. `text` has LF line ends.
-std::string with_settings(const std::string& text, const Settings& settings);
+/// Gives each `#define`, `const` or `constexpr` that `settings` names its new value. A name that
+/// has none of those means the plain variable that starts as the largest number. Every line keeps
+/// its number. The files have LF line ends.
+void apply_settings(const Settings& settings, std::vector<SourceFile>& files);
 
 /// Names the first of `settings` that is not in the files, the project or `defines`, and the
 /// candidates.
@@ -22,13 +23,15 @@ std::optional<std::string> unknown_setting(const Settings& settings,
                                            const Project& project,
                                            std::vector<std::string> defines);
 
-struct LargeConstant {
+struct ProgramSize {
   std::string name;
   double value = 0;
+  double smaller = 0;  ///< a value to suggest
 };
 
-/// The whole number that most likely makes a program large: the one to suggest for `--set`.
-std::optional<LargeConstant> largest_constant(const std::vector<SourceFile>& files);
+/// The whole numbers that most likely make a program large, such as a matrix product's M, N and K.
+/// The largest comes first.
+std::vector<ProgramSize> sizes_of(const std::vector<SourceFile>& files);
 
 /// Reads NAME=VALUE arguments. Throws UsageError for any other.
 Settings parse_settings(const std::vector<std::string>& arguments);

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <regex>
+
 #include "base/error.h"
 #include "source/constants.h"
 #include "source/functions.h"
@@ -13,6 +16,19 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+std::string with_settings(const std::string& text, const Settings& settings) {
+  std::vector<SourceFile> files{{"a.cu", text + "\n"}};
+  apply_settings(settings, files);
+  return files[0].bytes.substr(0, files[0].bytes.size() - 1);
+}
+
+std::string suggestion_for(const std::string& text) {
+  std::string words;
+  for (const ProgramSize& size : sizes_of({{"a.cu", text}}))
+    words += size.name + "=" + std::to_string(std::lround(size.smaller)) + " ";
+  return words;
+}
+
 TEST(Settings, ReplaceMacrosAndConstantsOnTheirLines) {
   const Settings settings{{"N", "1 << 4"}, {"T", "double"}};
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -25,9 +41,50 @@ TEST(Settings, ReplaceMacrosAndConstantsOnTheirLines) {
       {"int const N = 9; void k() { const int N = blockDim.x; }",
        "int const N = 1 << 4; void k() { const int N = blockDim.x; }"}};
   for (const auto& [before, after] : cases) EXPECT_EQ(with_settings(before, settings), after);
-  for (const char* same : {"#define N(x) 4\n", "void f(const int N = 4, int M = 5);", "int N = 4;",
+  for (const char* same : {"#define N(x) 4\n", "void f(const int N = 4, int M = 5);",
                            "// const int N = 4;", "struct S { int N() const { return 1; } };"}) {
     EXPECT_EQ(with_settings(same, settings), same);
+  }
+}
+
+TEST(Settings, ReachTheVariableThatIsMeantAndNoOther) {
+  // `@` stands for a value that must change, and `$` for one that must not.
+  for (const std::string pattern :
+       {"int N = @;", "static __device__ unsigned long N(@);", "#include <a>\nstd::size_t N{@};",
+        "void f() { int i, *p = 0, M = 2, N = @; if (argc > 1) N = atoi(argv[1]); N = $; }",
+        "void f() { int N = @; } void g() { long N = @; } void h() { int N = 4; }",
+        "void f() { for (int N = $; N > 0;) {} if (a) b(); else N = $; } int N = @;",
+        "void f(int M = 1, int N = $); void g() { a.N = $; T::N = $; int *N = $; }",
+        "void f() { int N = @; } void k() { const int N = blockDim.x; }",
+        "void f() { int N = $; } void g() { const int N = @; }",
+        "void f() { int M = 8; } void g(int M) { int N = M; }",
+        "#if A\nint N = 1 + @;\n#else\nint N = 2 * @;\n#endif",
+        "void f() { int N = 0; N++; } void g() { int N = 1; N <<= 1; }",
+        "void f() { int N = 0; cin >> N; } void g() { int N = -1; scanf(s, &N); }"}) {
+    const auto filled = [&](const char* changed) {
+      const std::string text = std::regex_replace(pattern, std::regex("(\\d [+*] )?@"), changed);
+      return std::regex_replace(text, std::regex("\\$"), "4096");
+    };
+    EXPECT_EQ(with_settings(filled("$014096"), {{"N", "7"}}), filled("7"));
+  }
+  EXPECT_EQ(with_settings("bool N = false; f(N == 1);", {{"N", "true"}}),
+            "bool N = true; f(N == 1);");
+
+  std::vector<SourceFile> files{{"a.cu", "int N = 4096;\n"}, {"b.h", "const int N = 9;\n"}};
+  apply_settings({{"N", "7"}}, files);
+  EXPECT_EQ(files[0].bytes + files[1].bytes, "int N = 4096;\nconst int N = 7;\n");
+}
+
+TEST(Settings, EverySizeThatMattersIsSuggested) {
+  for (const auto& [text, suggestion] : std::vector<std::pair<std::string, std::string>>{
+           {"int main() { int M = 16384, N = 16384; int K = 4096; size_t bytes = M * K * 4; }",
+            "M=512 N=512 K=128 "},
+           {"const int chunks = 64; const size_t ds = 1024ULL*1024ULL*chunks;", "ds=262144 "},
+           {"int main() { int n = 1<<24; int threads = 1024, rounds = 1000; }", "n=65536 "},
+           {"#define LOG 26\n#define N (1 << LOG)\n", "LOG=18 "},
+           {"#define W 2048\n#define CELLS (W * W)\n#define BYTES ((size_t)1024 * W)\n", "W=256 "},
+           {"int seed = 123456; double scale = 1000000; int mask = 0xffff, n = 100;", ""}}) {
+    EXPECT_EQ(suggestion_for(text), suggestion) << text;
   }
 }
 
@@ -37,7 +94,7 @@ TEST(Settings, AnUnknownNameListsTheCandidatesLargestFirst) {
   EXPECT_EQ(unknown_setting({{"SIZE", "1"}, {"D", "2"}}, files, {}, {"D=1"}), std::nullopt);
   EXPECT_THAT(unknown_setting({{"size", "1"}}, files, {}, {}).value_or(""),
               HasSubstr("(did you mean SIZE?); it has USECPSEC, SIZE, BLOCK"));
-  EXPECT_EQ(largest_constant(files).value_or(LargeConstant()).name, "SIZE");
+  EXPECT_EQ(suggestion_for(files[0].bytes), "SIZE=512 ");
   for (const char* bad : {"N", "N=", "2N=1"}) EXPECT_THROW(parse_settings({bad}), UsageError);
 }
 
