@@ -35,6 +35,15 @@ struct stored<precision::tf32> {
 
 __WG_DEVICE unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
 
+/// Shows the virtual GPU's checks a load's or a store's arguments. `line` elements lie side by
+/// side.
+template <class T>
+__WG_DEVICE void begin_access(const T* tile, unsigned stride, int line, layout_t layout) {
+  __syncwarp();
+  asm volatile("matrix %0, %1, %2, %3, %4;" ::"l"(tile), "r"(stride), "r"((int)sizeof(T)),
+               "r"(line), "r"((int)layout));
+}
+
 /// Neighbouring elements that move in one access, which must be aligned as on a GPU.
 template <int Count, class T>
 struct alignas(Count * sizeof(T)) run {
@@ -181,12 +190,13 @@ __WG_DEVICE void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& into,
   typedef __wg::shape<Use, M, N, K, Element> Shape;
   typedef __wg::run<Shape::packed, Element> Run;
   static_assert(!Shape::is_sum, "loading an accumulator takes mem_row_major or mem_col_major too");
-  __syncwarp();
+  constexpr bool along_k = Shape::is_a == std::is_same<Layout, row_major>::value;
+  __wg::begin_access(from, stride, along_k ? K : Shape::lines, mem_row_major);
 #pragma unroll
   for (int i = 0; i < Shape::elements; i += Shape::packed) {
     const unsigned line = __wg::lane() / 4 + i / (K / 4) * 8;
     const unsigned k = i % (K / 4) * 4 + __wg::lane() % 4 * Shape::packed;
-    if (Shape::is_a == std::is_same<Layout, row_major>::value) {
+    if (along_k) {
       const Run run = *(const Run*)(from + line * stride + k);
       __builtin_memcpy(&into.x[i], &run, sizeof run);
     } else {
@@ -201,7 +211,7 @@ template <int M, int N, int K, class T>
 __WG_DEVICE void load_matrix_sync(fragment<accumulator, M, N, K, T>& into,
                                   const typename __wg::stored<T>::type* from, unsigned stride,
                                   layout_t layout) {
-  __syncwarp();
+  __wg::begin_access(from, stride, layout == mem_row_major ? N : M, layout);
 #pragma unroll
   for (int i = 0; i < into.num_elements; i += 2) {
     const __wg::sum_pair<M, N> at(i, stride, layout);
@@ -215,7 +225,7 @@ template <int M, int N, int K, class T>
 __WG_DEVICE void store_matrix_sync(typename __wg::stored<T>::type* to,
                                    const fragment<accumulator, M, N, K, T>& from, unsigned stride,
                                    layout_t layout) {
-  __syncwarp();
+  __wg::begin_access(to, stride, layout == mem_row_major ? N : M, layout);
 #pragma unroll
   for (int i = 0; i < from.num_elements; i += 2) {
     const __wg::sum_pair<M, N> at(i, stride, layout);

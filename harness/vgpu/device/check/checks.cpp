@@ -2,6 +2,7 @@
 
 #include "vgpu/device/check/faults.h"
 #include "vgpu/device/check/local_variables.h"
+#include "vgpu/device/check/matrix_access.h"
 
 namespace warpgrade::vgpu {
 
@@ -47,6 +48,8 @@ void Checks::on_branch(const Context& context, const Instruction& branch, Mask l
 void Checks::on_undefined(const Context& context, const Instruction& instruction, Mask lanes) {
   if (context.site(instruction.site).undefined == Undefined::local_index)
     return report_local_index(reporter_, context, instruction, lanes);
+  if (context.site(instruction.site).undefined == Undefined::matrix_access)
+    return check_matrix_access(reporter_, context, instruction, lanes);
   unset_.on_undefined(context, instruction, lanes);
 }
 

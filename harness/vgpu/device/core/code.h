@@ -93,7 +93,7 @@ struct Instruction {
 enum class Action : uint8_t { other, load, store, atomic };
 
 /// Why an instruction has no defined outcome.
-enum class Undefined : uint8_t { declaration, zero_divisor, local_index };
+enum class Undefined : uint8_t { declaration, zero_divisor, local_index, matrix_access };
 
 /// What checkers need to know of an instruction that touches memory or steers threads.
 struct Site {

@@ -36,6 +36,16 @@ void decode_overrun(Decoding& d) {
   d.emit(announce, {}, {d.source(0, type), d.source(1, type)}).site = d.add_site();
 }
 
+/// Comes before each load and store of mma.h: its address, its stride in elements, an element's
+/// bytes, how many elements lie side by side, and its layout.
+void decode_matrix(Decoding& d) {
+  d.site().undefined = Undefined::matrix_access;
+  d.emit(announce, {},
+         {d.source(0, kWideType), d.source(1, kWordType), d.source(2, kWordType),
+          d.source(3, kWordType), d.source(4, kWordType)})
+      .site = d.add_site();
+}
+
 /// Stands for the address of a local variable that its function returns.
 void decode_dangling(Decoding& d) {
   d.emit_move(d.result(0, d.take_type()),
@@ -66,6 +76,7 @@ void add_undefined_opcodes(OpcodeTable& table) {
   table.insert({{"unset", decode_unset},
                 {"known", decode_known},
                 {"overrun", decode_overrun},
+                {"matrix", decode_matrix},
                 {"dangling", decode_dangling}});
 }
 

@@ -18,6 +18,12 @@ __global__ void misuse_fragments(const half* in, float* out, bool fills, int str
   wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);
 }
 
+__global__ void load_tile(const half* in, int first, int per_lane, int stride) {
+  wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> a;
+  const half* tile = in + first + per_lane * threadIdx.x;
+  wmma::load_matrix_sync(a, tile, stride);  // twenty, start, apart, few
+}
+
 __global__ void write_past_row(cudaSurfaceObject_t surface) {
   surf2Dwrite(1.0f, surface, 4 * threadIdx.x, 0);  // surface
 }
@@ -50,10 +56,12 @@ inline void make_library_mistake(const std::string& name) {
 
 inline void make_mistake(const std::string& name) {
   make_library_mistake(name);
-  Array<half> halves(256);
+  Array<half> halves(256), wide(1024);
   Array<float> in(320), out(256);
   misuse_fragments<<<1, 32>>>(halves, out, name != "unfilled", name == "stride" ? 32 : 16);
   exact("product", out);
+  load_tile<<<1, name == "few" ? 16 : 32>>>(wide, name == "start" ? 4 : 16,
+                                            name == "apart" ? 16 : 0, name == "twenty" ? 20 : 24);
   copy_ahead<<<1, 64>>>(in, out, name == "pending" ? 1 : name == "others" ? 2 : 0);
 
   const cudaResourceDesc array = filled_array<float>(cudaCreateChannelDesc<float>(), {8, 2, 0});
