@@ -96,8 +96,9 @@ int main(int, char** argv) {
   const size_t bytes = work.out.size() * sizeof(float);
   for (int launches = std::atoi(argv[3]); launches > 0; --launches) {
     if (kernel == histogram) cudaMemset(out, 0, bytes);
-    kernel<<<dim3(work.blocks[0], work.blocks[1]), dim3(work.threads[0], work.threads[1])>>>(
-        a, b, keys, starts, out, work.n);
+    // Each asks for another amount of shared memory, since an exact repeat would not be run.
+    kernel<<<dim3(work.blocks[0], work.blocks[1]), dim3(work.threads[0], work.threads[1]),
+             launches>>>(a, b, keys, starts, out, work.n);
   }
   cudaMemcpy(work.out.data(), out, bytes, cudaMemcpyDeviceToHost);
   work.print_digest();

@@ -17,7 +17,14 @@ class Checks final : public Observer {
   explicit Checks(FindingLog& log) : reporter_(log) {}
 
   void begin_launch(const Launch& launch);
-  void end_launch(const Launch& launch) { profiler_.end_launch(launch); }
+  SiteCounters end_launch(const Launch& launch) { return profiler_.end_launch(launch); }
+  /// Counts a launch that was not run, since it repeats an earlier one. See engine/repeats.h: a
+  /// checker that carries anything from one launch to the next must be reckoned with there.
+  void add_repeat(const Kernel& kernel, const KernelProfile& figures, const SiteCounters& sites,
+                  uint64_t input_bytes_read) {
+    profiler_.add_launch(kernel, figures, sites);
+    footprint_.add_input_bytes_read(input_bytes_read);
+  }
 
   std::vector<KernelProfile> kernel_profiles(const Code& code) const {
     return profiler_.profiles(code);

@@ -119,7 +119,7 @@ void Profiler::on_branch(const Context& context, const Instruction& branch, Mask
   tally_for(branch.site, false, 0, 1).conflicts += taken != 0 && taken != lanes ? 1 : 0;
 }
 
-void Profiler::end_launch(const Launch& launch) {
+SiteCounters Profiler::end_launch(const Launch& launch) {
   for (const uint32_t index : in_use_) count_repeats(tallies_[index]);
   const uint64_t threads = volume(launch.request.block);
   KernelProfile& own = launch.result.figures;
@@ -130,15 +130,24 @@ void Profiler::end_launch(const Launch& launch) {
          .threads = blocks_ * threads,
          .instructions = launch.result.instructions,
          .shared_bytes = launch.shared_bytes};
+  SiteCounters sites;
   for (const uint32_t index : std::exchange(in_use_, {})) {
     const Counters counters = counters_of(std::exchange(tallies_[index], {}),
                                           launch.code.sites[index / 2].action, index % 2 != 0);
     own.counters += counters;
-    current_->sites[index / 2] += counters;
+    sites.emplace_back(index / 2, counters);
   }
   own.counters.thread_instructions = launch.thread_instructions;
   own.counters.busiest_warp_instructions = launch.busiest_warp_instructions;
-  KernelProfile& sum = current_->profile;
+  add_launch(launch.kernel, own, sites);
+  return sites;
+}
+
+void Profiler::add_launch(const Kernel& kernel, const KernelProfile& own,
+                          const SiteCounters& sites) {
+  KernelTally& tally = *std::ranges::find(kernels_, &kernel, &KernelTally::kernel);
+  for (const auto& [site, counters] : sites) tally.sites[site] += counters;
+  KernelProfile& sum = tally.profile;
   sum.launches += 1;
   sum.blocks += own.blocks;
   sum.warps += own.warps;

@@ -7,11 +7,15 @@
 
 namespace warpgrade::vgpu {
 
+using SiteCounters = std::vector<std::pair<SiteId, Counters>>;
+
 /// Counts memory traffic and divergence, for each kernel and source line.
 class Profiler {
  public:
   void begin_launch(const Launch& launch);
-  void end_launch(const Launch& launch);
+  SiteCounters end_launch(const Launch& launch);
+  /// Counts a launch that has ended, or one that repeats it.
+  void add_launch(const Kernel& kernel, const KernelProfile& own, const SiteCounters& sites);
   void on_block_start(const Context& context);
   void on_access(const Access& access);
   void on_read_group(const Access& first);

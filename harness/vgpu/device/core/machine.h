@@ -137,6 +137,8 @@ struct Launch {
   uint64_t clock_skew = 0;
   uint64_t thread_instructions = 0;
   uint64_t busiest_warp_instructions = 0;
+  /// An instruction clears this if it uses anything outside the launch but announced accesses.
+  bool is_self_contained = true;
 };
 
 /// What the lanes that met at a barrier or collective instruction brought to it.

@@ -1,11 +1,15 @@
 #include "vgpu/device/engine/device.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 #include <set>
 
 #include "vgpu/device/check/checks.h"
 #include "vgpu/device/engine/grid_runner.h"
+#include "vgpu/device/engine/repeats.h"
 #include "vgpu/device/engine/side_by_side.h"
 #include "vgpu/device/program/program.h"
 
@@ -44,11 +48,62 @@ uint32_t stack_bytes_for(const Kernel& kernel, uint64_t limit) {
   return kernel.stack_bytes + (kernel.recurses ? align_up(for_recursion, 16) : 0);
 }
 
+/// All of a request that decides what its launch does, short of using the heap.
+std::string key_of(const LaunchRequest& request) {
+  std::string key =
+      fmt::format("{} {} {} {} {} ", fmt::ptr(request.kernel), fmt::join(request.grid, ","),
+                  fmt::join(request.block, ","), request.dynamic_shared_bytes, request.stack_limit);
+  const std::vector<uint32_t>& sizes = request.kernel->parameter_sizes;
+  for (size_t i = 0; i < sizes.size(); ++i)
+    key.append(static_cast<const char*>(request.arguments[i]), sizes[i]);
+  return key;
+}
+
 }  // namespace
 
 struct Device::Parts {
   Parts(FindingLog& log, const DeviceOptions& options)
       : log(log), options(options), checks(log), budget_left(options.instruction_budget) {}
+
+  std::optional<Effects> replay(const std::string& key, const LaunchRequest& request) {
+    // The origins of unset values are kept beside memory, where no copy of it has them.
+    if (checks.knows_stored_origins()) return std::nullopt;
+    // A launch that passes the budget is run, to show where it stops.
+    std::optional<Effects> effects = repeats.replay(key, [&](const Effects& earlier) {
+      return budget_left > (options.budget_is_limit ? earlier.result.instructions : 0);
+    });
+    if (effects) {
+      checks.add_repeat(static_cast<const Kernel&>(*request.kernel), effects->result.figures,
+                        effects->sites, effects->input_bytes_read);
+    }
+    return effects;
+  }
+
+  Effects launch(LaunchRequest request) {
+    Effects effects;
+    Launch launch{request, static_cast<const Kernel&>(*request.kernel), program.code(), memory,
+                  effects.result};
+    if (request.wait_for_host) {
+      request.wait_for_host = [&launch, wait = request.wait_for_host] {
+        launch.is_self_contained = false;
+        return wait();
+      };
+    }
+    copy_arguments(launch);
+    place_shared_arrays(launch);
+    launch.stack_bytes = stack_bytes_for(launch.kernel, request.stack_limit);
+    patterns.habits.resize(launch.code.sites.size());
+    Context context{launch, checks, patterns};
+    const uint64_t input_bytes_read = checks.input_bytes_read();
+    frames.begin_launch();
+    checks.begin_launch(launch);
+    effects.result.status = run(context);
+    effects.sites = checks.end_launch(launch);
+    effects.input_bytes_read = checks.input_bytes_read() - input_bytes_read;
+    effects.effort = effects.result.instructions;
+    effects.is_self_contained = launch.is_self_contained && !checks.knows_stored_origins();
+    return effects;
+  }
 
   LaunchStatus run(Context& context) {
     Budget budget{budget_left, options.instruction_budget, options.budget_is_limit};
@@ -90,6 +145,7 @@ struct Device::Parts {
   FramePool frames;
   PatternTable patterns;
   Checks checks;
+  Repeats repeats{memory, log};
   uint64_t budget_left;
 };
 
@@ -111,20 +167,13 @@ Buffer* Device::find_variable(int unit, std::string_view symbol) {
 void Device::reset_variables(int image) { parts_->program.reset_variables(image); }
 
 LaunchResult Device::launch(const LaunchRequest& request) {
-  LaunchResult result;
-  Launch launch{request, static_cast<const Kernel&>(*request.kernel), parts_->program.code(),
-                parts_->memory, result};
-  copy_arguments(launch);
-  place_shared_arrays(launch);
-  launch.stack_bytes = stack_bytes_for(launch.kernel, request.stack_limit);
-  parts_->patterns.habits.resize(launch.code.sites.size());
-  Context context{launch, parts_->checks, parts_->patterns};
-  parts_->frames.begin_launch();
-  parts_->checks.begin_launch(launch);
-  result.status = parts_->run(context);
-  parts_->checks.end_launch(launch);
-  parts_->budget_left -= std::min(parts_->budget_left, result.instructions);
-  return result;
+  const std::string key = key_of(request);
+  std::optional<Effects> effects = parts_->replay(key, request);
+  if (!effects) effects = parts_->repeats.run(key, [&] { return parts_->launch(request); });
+  const uint64_t cost =
+      parts_->options.budget_is_limit ? effects->result.instructions : effects->effort;
+  parts_->budget_left -= std::min(parts_->budget_left, cost);
+  return std::move(effects->result);
 }
 
 Memory& Device::memory() { return parts_->memory; }

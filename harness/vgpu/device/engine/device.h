@@ -21,6 +21,7 @@ struct DeviceOptions {
   uint64_t instruction_budget = 2'000'000'000;
   /// Whether the budget is a limit that a lab sets its students, so that passing it is a timeout.
   /// Otherwise it is only what we can afford, and a program that needs more is too large to grade.
+  /// A launch that repeats an earlier one then counts for less.
   bool budget_is_limit = true;
   /// The most cores that one launch may use. Nothing but its time depends on this.
   int jobs = 1;

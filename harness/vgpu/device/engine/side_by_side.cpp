@@ -15,7 +15,8 @@ bool is_blind_to_order(const Instruction& instruction, const Site& site) {
       instruction.source_count == 0 && instruction.result_count == 0 && instruction.site != 0;
   const bool only_looks = instruction.source_count == 1 && instruction.result_count == 1 &&
                           instruction.sources[0] == instruction.results[0];
-  return only_stops || only_looks || site.undefined == Undefined::local_index;
+  return only_stops || only_looks || site.undefined == Undefined::local_index ||
+         site.undefined == Undefined::matrix_access;
 }
 
 /// The blocks that no thread has taken yet.
@@ -79,6 +80,7 @@ class Worker {
 
   void add_counts_to(Launch& launch) const {
     launch.result.instructions += result_.instructions;
+    launch.is_self_contained &= launch_.is_self_contained;
     launch.thread_instructions += launch_.thread_instructions;
     launch.busiest_warp_instructions =
         std::max(launch.busiest_warp_instructions, launch_.busiest_warp_instructions);

@@ -28,6 +28,7 @@ struct LaneView {
 };
 
 Texture texture_named(uint64_t handle, const LaneView& view, const Context& context) {
+  context.launch.is_self_contained = false;
   const Buffer* buffer = context.launch.memory.nearest(handle);
   const bool fits =
       buffer != nullptr && buffer->address == handle && buffer->size == sizeof(Texture);

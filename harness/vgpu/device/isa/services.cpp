@@ -137,6 +137,11 @@ void run_child_launch(const Instruction& call, Row* rows, Mask lanes, Context& c
   }
 }
 
+void run_service(const Instruction& call, Row* rows, Mask lanes, Context& context) {
+  context.launch.is_self_contained = false;
+  options_of<Handler>(call)(call, rows, lanes, context);
+}
+
 struct Service {
   std::string_view name;
   Handler run;
@@ -159,10 +164,11 @@ bool emit_service_call(Decoding& d, const std::string& name, std::span<const ptx
   if (service == kServices.end()) return false;
   d.require(arguments.size() == service->arguments);
   Instruction call{
-      .run = service->run,
+      .run = run_service,
       .results = {results.empty() ? d.temporary(kWideType) : d.result(results[0], kWideType)},
       .dependence = Dependence::none,
       .result_count = 1,
+      .options = pack_options(service->run),
       .site = d.add_site()};
   for (const ptx::Operand& each : arguments)
     call.sources[call.source_count++] = d.source(each, kWideType);

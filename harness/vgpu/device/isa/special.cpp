@@ -36,6 +36,7 @@ void run_lane_register(const Instruction& read, Row* rows, Mask lanes, Context&)
 /// is read, so that a loop which waits for the clock does not use up the budget.
 void run_clock(const Instruction& read, Row* rows, Mask lanes, Context& context) {
   Launch& launch = context.launch;
+  launch.is_self_contained = false;
   launch.clock_skew += std::min<uint64_t>(++launch.clock_reads, 100'000);
   for (const int lane : EachLane{lanes}) {
     wides(rows, read.results[0])[lane] = launch.result.instructions + launch.clock_skew;

@@ -11,6 +11,28 @@
 namespace warpgrade::vgpu::server {
 namespace {
 
+void carry_out_or_replay(Repeats& repeats, const libraries::Request& request,
+                         libraries::Operands& operands) {
+  // A call costs no budget, so the clock may choose which are remembered: nothing else depends on
+  // it.
+  constexpr double kInstructionsPerSecond = 1e8;
+  const std::string key(reinterpret_cast<const char*>(&request), sizeof request);
+  std::optional<Effects> effects = repeats.replay(key, [](const Effects&) { return true; });
+  if (!effects) {
+    effects = repeats.run(key, [&] {
+      const double started = processor_seconds();
+      libraries::carry_out(request, operands);
+      const double effort = (processor_seconds() - started) * kInstructionsPerSecond;
+      return Effects{.result = operands.result,
+                     .effort = static_cast<uint64_t>(effort),
+                     .is_self_contained = !request.is_immediate(),
+                     .reply = std::move(operands.reply)};
+    });
+  }
+  operands.result = std::move(effects->result);
+  operands.reply = std::move(effects->reply);
+}
+
 /// A GPU would make light of a large call, so our own slowness at one costs the student nothing.
 /// Small calls count as any others do, which stops an endless loop of them.
 void carry_out_within_means(Session& session, const libraries::Request& request,
@@ -21,7 +43,7 @@ void carry_out_within_means(Session& session, const libraries::Request& request,
   if (allowed > 0 && session.library_seconds > allowed) throw Unsupported(too_much);
   const double started = processor_seconds();
   try {
-    libraries::carry_out(request, operands);
+    carry_out_or_replay(session.repeated_calls, request, operands);
   } catch (const std::bad_alloc&) {
     throw Unsupported(too_much);
   } catch (const std::length_error&) {

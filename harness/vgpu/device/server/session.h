@@ -9,6 +9,7 @@
 #include <set>
 
 #include "vgpu/device/engine/device.h"
+#include "vgpu/device/engine/repeats.h"
 #include "vgpu/device/server/allocations.h"
 #include "vgpu/device/server/exchange.h"
 #include "vgpu/device/server/fresh_memory.h"
@@ -77,6 +78,7 @@ struct Session {
   Provenance provenance;
   Spoiler spoiler{settings.spoiling};
   LibraryWatch libraries{settings, log, device.memory()};
+  Repeats repeated_calls{device.memory(), log};  ///< of libraries
   ReturnedData returned;
   Transfers transfers;
   std::optional<std::string> traced_answer;
