@@ -182,11 +182,13 @@ int main(int argc, char** argv) {
   Case* cases;
   cudaMalloc(&device_operands, kThreads * sizeof(Operands));
   cudaMemcpy(device_operands, operands.data(), kThreads * sizeof(Operands), cudaMemcpyHostToDevice);
-  cudaMallocManaged(&cases, kMostCases * sizeof(Case));
+  cudaMalloc(&cases, kMostCases * sizeof(Case));
   cudaMemset(cases, 0, kMostCases * sizeof(Case));
   run<<<kThreads / 128, 128>>>(cases, device_operands);
   if (cudaGetLastError() != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess) return 1;
-  for (const Case* each = cases; each->name[0] != 0; ++each)
+  std::vector<Case> results(kMostCases);
+  cudaMemcpy(results.data(), cases, kMostCases * sizeof(Case), cudaMemcpyDeviceToHost);
+  for (const Case* each = results.data(); each->name[0] != 0; ++each)
     print(*each, argc > 1 && strcmp(argv[1], "--all") == 0);
   cudaFree(cases);
   cudaFree(device_operands);
