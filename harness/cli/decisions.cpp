@@ -44,6 +44,7 @@ void keep_gradebook_facts(model::Result& result, const model::Result& earlier) {
     one.hand_in->gradebook = before.hand_in->gradebook;
     one.hand_in->group = before.hand_in->group;
     one.hand_in->members = before.hand_in->members;
+    one.hand_in->may_be_in_group = before.hand_in->may_be_in_group;
     one.hand_in->extended_to = before.hand_in->extended_to;
     if (before.hand_in->time.empty() || before.sources != one.sources) continue;
     one.hand_in->time = before.hand_in->time;

@@ -71,11 +71,6 @@ bool is_of_a_class(const model::Result& result) {
   return !result.submissions.empty() && result.submissions.front().hand_in;
 }
 
-bool is_moodles_without_worksheet(const model::Submission& submission) {
-  return submission.hand_in && submission.hand_in->platform == "Moodle" &&
-         submission.hand_in->gradebook.empty();
-}
-
 /// Where the submission's files lie in the repository.
 std::string folder_in_repository(const model::Result& result,
                                  const FileReportArguments& arguments) {
@@ -195,11 +190,6 @@ void write_out_folder(const model::Result& result, store::OutputFolder& folder,
     remarks.warnings.push_back(
         fmt::format("{} is from an earlier grading: --gradebook fills it again",
                     (folder.path() / "gradebook.csv").string()));
-  }
-  if (std::ranges::any_of(result.submissions, is_moodles_without_worksheet)) {
-    remarks.notes.emplace_back(
-        "for a group assignment, give --gradebook before you upload feedback.zip: only Moodle's "
-        "worksheet names the members");
   }
   const store::OutputFolder::Outcome outcome = folder.commit();
   std::ranges::copy(outcome.warnings, std::back_inserter(remarks.warnings));

@@ -88,6 +88,7 @@ void Gradebook::describe(model::Result& result) const {
     for (const size_t index : matches[i]) {
       const Row& student = layout.students[index];
       hand_in->members.push_back({student.name, address_of(student), student.number});
+      hand_in->may_be_in_group = !student.groups.empty();
       const std::string& name = result.submissions[i].name;
       if (!name.empty() && std::ranges::count(student.groups, squashed(name), squashed) > 0)
         hand_in->group = name;

@@ -53,8 +53,9 @@ struct HandIn {
   std::string extended_to;  ///< a due time that the platform gives this student
   bool marked_late = false;
   std::vector<Document> documents;
-  std::string gradebook;        ///< the platform whose gradebook was matched, if one was
-  std::vector<Person> members;  ///< its rows there: several for a group
+  std::string gradebook;         ///< the platform whose gradebook was matched, if one was
+  std::vector<Person> members;   ///< its rows there: several for a group
+  bool may_be_in_group = false;  ///< that gradebook may be a group assignment's
 
   bool operator==(const HandIn&) const = default;
 };

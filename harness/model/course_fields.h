@@ -47,6 +47,7 @@ void fields(Io& io, HandIn& hand_in) {
   io("documents", hand_in.documents);
   io("gradebook", hand_in.gradebook);
   io("members", hand_in.members);
+  io("may_be_in_group", hand_in.may_be_in_group);
 }
 
 template <class Io>

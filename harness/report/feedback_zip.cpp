@@ -1,7 +1,8 @@
 // feedback.zip: each student's own page, named for the platform's bulk upload.
 //
-// Moodle splits a name at '_', and takes the second part for the participant and the next two for
-// a plugin. Canvas takes the first two parts that are numbers for the user and one of their files.
+// Moodle splits a name at '_', and takes the second part for the participant or group and the next
+// two for a plugin. Canvas takes the first two parts that are numbers for the user and one of their
+// files.
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -16,7 +17,6 @@
 #include "report/folder.h"
 #include "report/format.h"
 #include "report/html.h"
-#include "report/wording.h"
 
 namespace warpgrade::report {
 namespace {
@@ -79,45 +79,44 @@ std::string as_name_part(const std::string& name) {
   return is_plain ? part : "student " + part;
 }
 
-std::vector<std::string> upload_names(const model::Submission& submission, const std::string& stem,
-                                      bool in_groups) {
-  const model::HandIn hand_in = submission.hand_in.value_or(model::HandIn{});
-  std::vector<model::Person> people;
-  // A group's folder has the group's number, which may be some other participant's too.
-  if (hand_in.gradebook == "Moodle") {
-    people = hand_in.members;
-  } else if (hand_in.platform == "Moodle" && !submission.student_id.empty() && !in_groups &&
-             !is_called_a_group(submission.name)) {
-    people = {{submission.name, "", submission.student_id}};
+/// Moodle reads a number as its download wrote it: a participant's, or in a group assignment the
+/// group's. So a member's own number, from the worksheet, could be some other group's.
+std::optional<model::Person> moodle_addressee(const model::Submission& submission,
+                                              const model::HandIn& hand_in) {
+  if (hand_in.platform == "Moodle") {
+    if (submission.student_id.empty()) return std::nullopt;
+    return model::Person{submission.name, "", submission.student_id};
   }
-  std::vector<std::string> names;
-  names.reserve(people.size());
-  for (const model::Person& person : people) {
-    names.push_back(fmt::format("{}_{}_assignsubmission_file_feedback.html",
-                                as_name_part(person.name), person.number));
+  if (hand_in.gradebook != "Moodle" || hand_in.may_be_in_group || hand_in.members.size() != 1)
+    return std::nullopt;
+  return hand_in.members.front();
+}
+
+std::string upload_name(const model::Submission& submission, const std::string& stem) {
+  const model::HandIn hand_in = submission.hand_in.value_or(model::HandIn{});
+  if (const std::optional<model::Person> person = moodle_addressee(submission, hand_in)) {
+    return fmt::format("{}_{}_assignsubmission_file_feedback.html", as_name_part(person->name),
+                       person->number);
   }
   if (hand_in.platform == "Canvas" && !hand_in.attachment.empty()) {
     // Anonymous grading has a code in place of the name and the number.
     const std::string who = submission.student_id.empty()
                                 ? stem
                                 : as_name_part(submission.name) + '_' + submission.student_id;
-    names.push_back(fmt::format("{}_{}_feedback.html", who, hand_in.attachment));
+    return fmt::format("{}_{}_feedback.html", who, hand_in.attachment);
   }
-  if (!names.empty()) return names;
   // A platform must not find a number in the name of a student whom it does not know.
   std::string plain = stem;
   if (!hand_in.platform.empty()) std::ranges::replace(plain, '_', ' ');
-  return {plain + ".html"};
+  return plain + ".html";
 }
 
 std::string feedback_zip(const model::Result& result) {
   ZipWriter zip;
   const std::vector<std::string> stems = file_stems(result);
-  const bool in_groups = is_of_moodle_groups(result);
   for (size_t i = 0; i < stems.size(); ++i) {
-    const std::string page = student_page(result, result.submissions[i]);
-    for (const std::string& name : upload_names(result.submissions[i], stems[i], in_groups))
-      zip.add(name, page);
+    const model::Submission& submission = result.submissions[i];
+    zip.add(upload_name(submission, stems[i]), student_page(result, submission));
   }
   return zip.finish();
 }

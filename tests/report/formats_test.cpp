@@ -142,7 +142,7 @@ TEST(Autolab, EndsWithTheScoreOrWithNone) {
 TEST(FeedbackZip, IsNamedForEachPlatformAndHoldsNobodyElsesWork) {
   model::Result result =
       class_of({student("Имя_Один", 50, "11"), student("Red", 50, "12"),
-                student("team_1", 50, "101"), student("Team 2", 50, "11"), student("plain_1", 50)});
+                student("team_1", 50, "101"), student("Team 2", 50, "13"), student("plain_1", 50)});
   result.submissions[0].hand_in = result.submissions[3].hand_in = {.platform = "Moodle"};
   result.submissions[1].hand_in = {
       .platform = "Moodle", .gradebook = "Moodle", .members = {{"A", "", "21"}, {"B", "", "22"}}};
@@ -154,24 +154,20 @@ TEST(FeedbackZip, IsNamedForEachPlatformAndHoldsNobodyElsesWork) {
     names.push_back(name);
     EXPECT_EQ(page.find("plain_1") != std::string::npos, name == "plain_1.html") << name;
   }
-  EXPECT_THAT(names, ElementsAre("A_21_assignsubmission_file_feedback.html",
-                                 "B_22_assignsubmission_file_feedback.html", "Team 2.html",
-                                 "plain_1.html", "team 1_101_900_feedback.html",
+  EXPECT_THAT(names, ElementsAre("Red_12_assignsubmission_file_feedback.html",
+                                 "Team 2_13_assignsubmission_file_feedback.html", "plain_1.html",
+                                 "team 1_101_900_feedback.html",
                                  "Имя Один_11_assignsubmission_file_feedback.html"));
 }
 
-TEST(FeedbackZip, GivesNoParticipantAGroupsPage) {
-  const auto first_name = [](const std::vector<std::string>& names) {
-    model::Result result;
-    for (const std::string& name : names) {
-      result.submissions.push_back(
-          student(name, 50, std::to_string(result.submissions.size() + 1)));
-      result.submissions.back().hand_in = {.platform = "Moodle"};
-    }
-    return feedback_pages(result).begin()->first;
-  };
-  EXPECT_EQ(first_name({"Blue Whales", "Falcons", "Team 3"}), "Blue Whales.html");
-  EXPECT_THAT(first_name({"Participant", "Participant"}), HasSubstr("Participant_1_assign"));
+TEST(FeedbackZip, HasNoParticipantsNumberThatMoodleWouldTakeForAGroups) {
+  model::Result result = class_of({student("ann", 50)});
+  model::HandIn& hand_in = result.submissions[0].hand_in.emplace(
+      model::HandIn{.gradebook = "Moodle", .members = {{"Ann Lee", "", "21"}}});
+  EXPECT_EQ(feedback_pages(result).begin()->first,
+            "Ann Lee_21_assignsubmission_file_feedback.html");
+  hand_in.may_be_in_group = true;
+  EXPECT_EQ(feedback_pages(result).begin()->first, "ann.html");
 }
 
 TEST(EveryReport, ShowsTheMachinesScoreTheChangeTheReasonAndLateness) {
