@@ -1,6 +1,6 @@
 #pragma once
 
-// A lab as its lab.yaml and its folder describe it. docs/lab-spec.md explains each key.
+// A lab as its lab.yaml and its folder describe it. docs/reference/lab-spec.md has each key.
 
 #include <cstdint>
 #include <map>

@@ -79,10 +79,11 @@ std::vector<std::string> interpreter_of(const fs::path& script) {
   return words;
 }
 
-bool uses_kit(const fs::path& program) {
+bool reads_seed_from_environment(const fs::path& program) {
   return std::ranges::any_of(files_of_program(program), [](const source::SourceFile& file) {
     return std::ranges::any_of(
-        std::array{"kit/generator.h", "kit/checker.h", "from kit import", "import kit"},
+        std::array{"kit/generator.h", "kit/checker.h", "from kit import", "import kit",
+                   "WARPGRADE_CASE_SEED"},
         [&](const char* words) { return source::contains(file.bytes, words); });
   });
 }
@@ -144,7 +145,8 @@ std::string run_lab_program(const LabProgram& program, sandbox::Command command,
 std::string run_lab_program(const fs::path& source, std::vector<std::string> arguments,
                             uint64_t seed, const Case& test) {
   const std::string digits = std::to_string(seed);
-  arguments.push_back(test.secret && uses_kit(source) ? stand_in_for(digits) : digits);
+  arguments.push_back(test.secret && reads_seed_from_environment(source) ? stand_in_for(digits)
+                                                                         : digits);
   for (const auto& [name, value] : test.params) arguments.push_back(name + "=" + value);
   return run_lab_program(
       prepare_lab_program(source),

@@ -31,8 +31,8 @@ LabProgram prepare_lab_program(const fs::path& source, const source::Assignment&
 std::string run_lab_program(const LabProgram& program, sandbox::Command command, const Case& test);
 
 /// Runs a generator or a checker with `arguments`, the seed and then the case's parameters. The
-/// seed is in $WARPGRADE_CASE_SEED too. Other users can read a command line, so a program that uses
-/// the kit finds a secret case's only there.
+/// seed is in $WARPGRADE_CASE_SEED too. Other users can read a command line, so a program that
+/// reads that variable, as the kit does, finds a secret case's only there.
 std::string run_lab_program(const fs::path& source, std::vector<std::string> arguments,
                             uint64_t seed, const Case& test);
 

@@ -150,6 +150,18 @@ TEST_F(Cases, ASecretOnesSeedIsOnNoCommandLineOfTheKit) {
   EXPECT_EQ(read_file(data.expected[0]), read_file(same.expected[0]));
 }
 
+TEST_F(Cases, NorIsItOnThatOfAGeneratorThatReadsTheEnvironment) {
+  put("labs/demo/generate.sh",
+      "#!/bin/sh\nprintf %s \"$3\" >\"$1/in.txt\"\n"
+      "printf %s \"$WARPGRADE_CASE_SEED\" >\"$2/out.txt\"\n");
+  const CaseData data =
+      first(load("version: 1\nrun: stdio\ngenerator: generate.sh\ninputs: [{file: in.txt}]\n"
+                 "outputs: [{file: out.txt}]\ncases: [{name: a, secret: true}]"),
+            SecretSeed("spring"));
+  EXPECT_NE(read_file(data.inputs[0]), std::to_string(data.seed));
+  EXPECT_EQ(read_file(data.expected[0]), std::to_string(data.seed));
+}
+
 TEST_F(Cases, TheSecretSeedComesFromAFileAndIsNeverShown) {
   ::setenv("WARPGRADE_SECRET_SEED", put("seed", "spring").c_str(), 1);
   EXPECT_EQ(SecretSeed::find()->fingerprint(), SecretSeed("spring").fingerprint());
