@@ -33,7 +33,10 @@ bool in_one_buffer(const Finding& a, const Finding& b) {
 /// Whether one change, the one that both hints ask for, mends both.
 bool is_same_mistake(const Finding& a, const Finding& b) {
   if (a.kind == Kind::use_after_free && b.kind == a.kind) return in_one_buffer(a, b);
-  if (a.kind != b.kind || a.severity != b.severity || !in_one_kernel(a, b)) return false;
+  if (a.kind != b.kind || a.severity != b.severity) return false;
+  if (a.kind == Kind::uninitialized_read && a.hint == b.hint && on_one_line(a.place, b.place))
+    return true;
+  if (!in_one_kernel(a, b)) return false;
   // A missing barrier is met from each side in turn, and for each tile that it should guard.
   if (is_race(a) && is_race(b)) {
     const bool share_line = names_line(a, b.place) || names_line(a, b.related[0].place);
@@ -58,10 +61,12 @@ bool follows_from(const Finding& cause, const Finding& effect) {
       return on_one_line(effect.place, effect.related[0].place);
     return is_race(cause) && !costs_points(effect);
   }
+  // A read past a local array finds whatever lies beside it unset.
+  if (cause.kind == Kind::out_of_bounds && effect.kind == Kind::uninitialized_read)
+    return on_one_line(cause.place, effect.place) && cause.thread == effect.thread;
   // A read that comes too early finds the cell unset.
   return cause.kind == Kind::shared_race && is_race(cause) &&
          effect.kind == Kind::uninitialized_read &&
-
          !on_one_line(cause.place, cause.related[0].place) && names_line(cause, effect.place);
 }
 

@@ -87,10 +87,9 @@ void UnsetCells::before_freeing(uint64_t block) {
   forget_if([&](const Arrival& arrival) { return block != 0 && arrival.heap_block == block; });
 }
 
-void UnsetCells::note_read(Arrival& arrival, const Place& place) {
-  Finding finding = arrival.bytes.on_read(place);
-  arrival.bytes.blame ? report(std::move(finding)) : reads_.push_back(std::move(finding));
+void UnsetCells::note_read(Arrival& arrival, Finding finding) {
   awaits_print_ = !arrival.bytes.blame;
+  arrival.bytes.blame ? report(std::move(finding)) : reads_.push_back(std::move(finding));
   // The first cell stays watched, to see whether the host goes on to set them all.
   const Range first = arrival.watches.front();
   arrival.stop_watching();
@@ -111,7 +110,8 @@ bool UnsetCells::host_touches(const protocol::HostAccess& access, const Place& p
     forget_if([&](const Arrival& arrival) { return arrival.bytes.place == copy; });
     return true;
   }
-  if (run != nullptr && access.uses_value && run->covers(range)) note_read(*hit, place);
+  if (const auto read = hit->bytes.on_read(range, place); read && access.uses_value)
+    note_read(*hit, *read);
   if (--looks_left_ <= 0 || --hit->looks_left <= 0 || !(access.uses_value || access.writes)) {
     hit->stop_watching();
   }

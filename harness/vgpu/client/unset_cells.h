@@ -45,7 +45,7 @@ class UnsetCells {
     bool has_changed_in(Range range) const;
   };
 
-  void note_read(Arrival& arrival, const Place& place);
+  void note_read(Arrival& arrival, Finding finding);
   template <class Predicate>
   void forget_if(Predicate forgets);
 

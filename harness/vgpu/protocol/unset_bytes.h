@@ -20,8 +20,8 @@ struct UnsetBytes {
 
   /// Null if no run overlaps the range.
   const Range* first_run_in(Range range) const;
-  /// For host code that reads one of them.
-  Finding on_read(const Place& read_at) const;
+  /// For host code that reads a number. Nothing if that is set, or may be part padding.
+  std::optional<Finding> on_read(Range number, const Place& read_at) const;
   /// For an answer that holds some.
   Finding on_hand_in(Range answer, const Place& handed_in_at) const;
 
@@ -32,5 +32,10 @@ struct UnsetBytes {
 inline constexpr uint64_t kWidestNumber = 8;
 /// How many accesses to one arrival's groups are looked at. Each costs a sanitizer report.
 inline constexpr int kLooksAtUnsetBytes = 16;
+
+/// Fills new managed and pinned memory. Few programs make it: it is a huge int, no float, and
+/// starts with a byte that no text has.
+inline constexpr uint32_t kFreshMark = 0x7fa7c3f7;
+inline constexpr size_t kMostMarkedBuffers = 16;
 
 }  // namespace warpgrade::vgpu::protocol

@@ -19,7 +19,9 @@ std::vector<std::string> back_end_flags() {
           // Merging like code from two branches would lose both its lines, and turn two divergent
           // barriers into one that looks right.
           "-mllvm", "-simplifycfg-sink-common=false", "-mllvm", "-simplifycfg-hoist-common=false",
-          "-mllvm", "-enable-tail-merge=false"};
+          "-mllvm", "-enable-tail-merge=false",
+          // Each local variable needs a place of its own, for its bounds to be known.
+          "-mllvm", "-no-stack-coloring"};
 }
 
 }  // namespace warpgrade::vgpu

@@ -8,6 +8,10 @@
 //   which the optimiser cannot see through but removes when it is overwritten.
 // - An index into a local array is checked, and the address of a local that its function returns is
 //   replaced. The optimiser would delete either fault; it does remove checks that must pass.
+// - The address of a local array goes through the made-up instruction `handed` on its way to
+// another
+//   function or a pointer variable. The array then stays in memory, where its bounds are checked.
+// - `noinline` is dropped, since races and hints are judged from the code of one function.
 // - Functions from system headers lose their lines, and so take those of the student's call. A
 //   library's kernel keeps its own, or the functors inlined into it would lose theirs.
 // - A library's own accesses are left to the optimiser, which turns its layers of iterators into
@@ -24,6 +28,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -80,34 +86,6 @@ std::string_view variable_for_result(Lines lines) {
   return loads[variable] == 1 ? variable : "";
 }
 
-/// Whether the code only loads and stores single members or elements of a variable.
-bool is_used_by_parts(std::string_view variable, Lines following) {
-  // The type that each pointer into it may be accessed as; empty for any.
-  std::unordered_map<std::string_view, std::string_view> pointers{{variable, "nothing"}};
-  for (const std::string_view text : following) {
-    const Line line(text);
-    if (line.opcode == "call" && contains(line.operands, "@llvm.lifetime.")) continue;
-    const std::vector<std::string_view> operands = split_operands(line.operands);
-    const auto is_passed = [&](const auto& pointer) {
-      return contains(text, fmt::format(" {},", pointer.first)) ||
-             contains(text, fmt::format(" {})", pointer.first));
-    };
-    if (contains(text, "call ") && std::ranges::any_of(pointers, is_passed)) return false;
-    for (size_t i = 0; i < operands.size(); ++i) {
-      const auto pointer = pointers.find(last_word(operands[i]));
-      if (pointer == pointers.end()) continue;
-      if (i != 1) return false;
-      if (line.opcode == "getelementptr") {
-        pointers[line.result] = before(after(operands[0], " x "), "]");
-      } else if ((line.opcode != "load" && line.opcode != "store") ||
-                 !operands[0].starts_with(pointer->second)) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
 /// One side of a memcpy: "ptr align 8 %5".
 struct CopyEnd {
   explicit CopyEnd(std::string_view operand)
@@ -120,14 +98,18 @@ struct CopyEnd {
 
 enum class Author { student, library, library_kernel };
 
+/// What the rewriting of a function needs to know of the others.
+struct Module {
+  Types types;
+  NameSet constants;
+  NameSet student_functions;
+  NameSet local_types;  ///< of the student's variables
+};
+
 class FunctionRewriter {
  public:
-  FunctionRewriter(const Types& types, const NameSet& constants, Author author, std::string& out)
-      : types_(types),
-        constants_(constants),
-        author_(author),
-        keeps_lines_(author != Author::library),
-        out_(out) {}
+  FunctionRewriter(const Module& module, Author author, std::string& out)
+      : module_(module), author_(author), keeps_lines_(author != Author::library), out_(out) {}
 
   /// `lines` run from the define to just before the closing brace.
   void rewrite(Lines lines, std::string_view kernel_owner) {
@@ -159,15 +141,15 @@ class FunctionRewriter {
     if (is_call && line.operands.starts_with("void @llvm.memcpy.p0.p0.") && expand_copy(line))
       return;
     if (is_call && is_students()) note_library_call(line);
-    copy_line(line, false);
+    copy_line(Line(hand_on_arrays(line)), false);
     if (line.opcode == "alloca") {
       locals_.insert(line.result);
       variable_types_[line.result] = split_operands(line.operands).front();
-      own_.insert(line.result);
+      own_[line.result] = line.result;
     } else if (line.opcode == "getelementptr") {
       follow_offset(line);
     } else if (is_call && is_students() && line.operands.starts_with("void @llvm.lifetime.start")) {
-      mark_unset(last_word(split_operands(after(line.operands, "(")).back()), following);
+      mark_unset(last_word(split_operands(after(line.operands, "(")).back()));
     }
   }
 
@@ -179,14 +161,21 @@ class FunctionRewriter {
   void follow_offset(const Line& line) {
     const std::vector<std::string_view> operands = split_operands(line.operands);
     const std::string_view base = last_word(operands.at(1));
-    if (!is_local(base)) return;
-    locals_.insert(line.result);
-    if (own_.contains(base)) own_.insert(line.result);
-    if (!is_students()) return;
-    const auto outer = elements_.find(base);
     const std::string_view type =
         operands[0].substr(std::min(operands[0].find_first_of("[%<{"), operands[0].size()));
     const size_t length = array_length(type);
+    if (is_local(base)) {
+      locals_.insert(line.result);
+    } else if ((type.starts_with('%') && module_.local_types.contains(type)) ||
+               (members_.contains(base) && length != 1)) {
+      // A method cannot tell whose object it has. An array of one may end a longer struct.
+      members_.insert(line.result);
+    } else {
+      return;
+    }
+    if (own_.contains(base)) own_[line.result] = own_.at(base);
+    if (!is_students()) return;
+    const auto outer = elements_.find(base);
     const bool is_subscript = length != 0 && operands.size() >= 4 && operands[2] == "i64 0" &&
                               operands[3].starts_with("i64 ");
     Element element = outer == elements_.end() ? Element{} : outer->second;
@@ -239,7 +228,38 @@ class FunctionRewriter {
         load_as_set(line, pins)) {
       return;
     }
-    copy_line(line, pins);
+    copy_line(Line(hand_on_arrays(line)), pins);
+  }
+
+  /// The pointers that the line stores or passes, if the student's code may then follow them.
+  /// A library's own accesses leave an array in registers.
+  std::vector<std::string_view> pointers_handed_on(const Line& line) const {
+    if (line.opcode == "store") return {split_operands(line.operands).front()};
+    const std::string_view callee = before(after(line.operands, "@"), "(");
+    if (line.opcode != "call" || callee.empty()) return {};
+    const bool gives_pointer = contains(before(line.operands, "@"), "ptr ");
+    if (!gives_pointer && !module_.student_functions.contains(callee)) return {};
+    return split_operands(after(after(line.operands, "@"), "("));
+  }
+
+  std::string hand_on_arrays(const Line& line) {
+    std::string text(line.text);
+    if (!is_students()) return text;
+    for (const std::string_view operand : pointers_handed_on(line) | std::views::reverse) {
+      const auto pointer = own_.find(last_word(operand));
+      if (pointer == own_.end() || contains(operand, "byval(") || contains(operand, "sret("))
+        continue;
+      const std::string_view type = variable_types_[pointer->second];
+      if (!module_.types.holds_array(type)) continue;
+      const std::string end = add_value(fmt::format("getelementptr {}, ptr null, i32 1", type));
+      const std::string size = add_value(fmt::format("ptrtoint ptr {} to i64", end));
+      text.replace(
+          last_word(operand).data() - line.text.data(), pointer->first.size(),
+          add_value(fmt::format(R"(call ptr asm "handed.b64 $0, $1, $2, $3;", "=l,l,l,n")"
+                                "(ptr {}, ptr {}, i64 {}) nounwind willreturn memory(none)",
+                                pointer->first, pointer->second, size)));
+    }
+    return text;
   }
 
   /// The other fields of the word may be unset, and must not spoil the one that is being set.
@@ -309,29 +329,24 @@ class FunctionRewriter {
     return true;
   }
 
-  void mark_unset(std::string_view variable, Lines following) {
+  void mark_unset(std::string_view variable) {
     const std::string_view type = variable_types_[variable];
-    std::vector<Types::Part> parts = types_.parts_of(type, true);
-    if (std::vector<Types::Part> wide = types_.parts_of(type, false);
-        wide.size() > parts.size() ||
-        (wide.size() < parts.size() && !is_used_by_parts(variable, following))) {
-      parts = std::move(wide);
-    }
-    std::unordered_map<const Scalar*, std::string> values;
-    for (const auto& [scalar, indices] : parts) {
-      const auto [value, is_new] = values.try_emplace(scalar);
-      if (is_new) value->second = add_unset(*scalar);
+    std::map<std::pair<const Scalar*, bool>, std::string> values;
+    for (const auto& [scalar, indices, may_be_joined] : module_.types.parts_of(type)) {
+      const auto [value, is_new] = values.try_emplace({scalar, may_be_joined});
+      if (is_new) value->second = add_unset(*scalar, may_be_joined);
       add(fmt::format(
           "store {} {}, ptr {}, align 1", scalar->type, value->second,
           add_value(fmt::format("getelementptr {}, ptr {}{}", type, variable, indices))));
     }
   }
 
-  std::string add_unset(const Scalar& scalar) {
+  std::string add_unset(const Scalar& scalar, bool may_be_joined) {
     // The comment keeps the optimiser from taking two variables' instructions for one.
     const std::string value = add_value(fmt::format(
-        R"(call {} asm "unset.b{} $0; // {}", "={}"() nounwind willreturn memory(none))",
-        scalar.register_type, scalar.bits, last_word(location_), scalar.constraint));
+        R"(call {} asm "unset{}.b{} $0; // {}", "={}"() nounwind willreturn memory(none))",
+        scalar.register_type, may_be_joined ? ".part" : "", scalar.bits, last_word(location_),
+        scalar.constraint));
     return scalar.type == scalar.register_type
                ? value
                : add_value(fmt::format("trunc i16 {} to i8", value));
@@ -340,7 +355,7 @@ class FunctionRewriter {
   bool is_students() const { return author_ == Author::student && has_source_; }
 
   bool is_local(std::string_view pointer) const {
-    return locals_.contains(pointer) || constants_.contains(pointer);
+    return locals_.contains(pointer) || module_.constants.contains(pointer);
   }
 
   void copy_line(const Line& line, bool makes_volatile) {
@@ -375,15 +390,16 @@ class FunctionRewriter {
                     kUnseenEffect));
   }
 
-  const Types& types_;
-  const NameSet& constants_;
+  const Module& module_;
   Author author_;
   bool keeps_lines_;
   std::string& out_;
   bool has_source_ = false;
   std::string_view location_;
   NameSet locals_;
-  NameSet own_;  ///< the locals that end with this function
+  /// Pointers into the locals that end with this function, each with its variable.
+  std::unordered_map<std::string_view, std::string_view> own_;
+  NameSet members_;  ///< pointers into structs of a type that some local has
   std::string_view result_variable_;
   std::unordered_map<std::string_view, Element> elements_;
   std::unordered_map<std::string_view, std::string_view> variable_types_;
@@ -429,23 +445,44 @@ std::string_view owner_of_kernel(std::string_view header, NamedLibraries named) 
   return named.cub && (!named.thrust || !contains(header, "6thrust")) ? "cub" : "thrust";
 }
 
+Module survey(Lines lines, const NameSet& system) {
+  Module module{Types(lines)};
+  bool is_students = false;
+  for (const std::string_view text : lines) {
+    if (text.starts_with('@') && contains(before(text, "["), " constant "))
+      module.constants.insert(before(text, " "));
+    if (text.starts_with("define ")) {
+      is_students = contains(text, " !dbg !") && author_of(text, system, {}) == Author::student;
+      if (is_students) module.student_functions.insert(before(after(text, "@"), "("));
+    }
+    if (is_students && Line(text).opcode == "alloca")
+      module.local_types.insert(split_operands(Line(text).operands).front());
+  }
+  return module;
+}
+
+/// LLVM wants it kept beside `optnone`.
+std::string without_noinline(std::string_view attributes) {
+  constexpr std::string_view kWord = " noinline ";
+  if (!contains(attributes, kWord) || contains(attributes, " optnone "))
+    return std::string(attributes);
+  return fmt::format("{} {}", before(attributes, kWord), after(attributes, kWord));
+}
+
 std::string rewrite_module(Lines lines, NamedLibraries named) {
   const NameSet system = system_functions(lines);
   const NameSet kernels = annotated_kernels(lines);
-  const Types types(lines);
-  NameSet constants;
+  const Module module = survey(lines, system);
   std::string out;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
-    if (line->starts_with('@') && contains(before(*line, "["), " constant "))
-      constants.insert(before(*line, " "));
     if (line->starts_with("define ")) {
       const auto end = std::find(line, lines.end(), "}");
-      FunctionRewriter(types, constants, author_of(*line, system, kernels), out)
+      FunctionRewriter(module, author_of(*line, system, kernels), out)
           .rewrite({line, end}, owner_of_kernel(*line, named));
       line = end;
       if (line == lines.end()) break;
     }
-    out += *line;
+    out += line->starts_with("attributes #") ? without_noinline(*line) : *line;
     out += '\n';
   }
   return out += kIndexCheck;

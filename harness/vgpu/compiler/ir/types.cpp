@@ -34,36 +34,46 @@ size_t array_length(std::string_view type) {
 Types::Types(std::span<const std::string_view> lines) {
   for (const std::string_view line : lines) {
     const std::string_view name = before(line, " = type ");
-    // A union is filled through one member and read through another.
-    if (!line.starts_with('%') || name == line || contains(name.substr(0, 8), "union.")) continue;
+    if (!line.starts_with('%') || name == line) continue;
     std::string_view body = after(after(line, " = type "), "{ ");
     members_[name] = split_operands(body.substr(0, body.rfind(" }")));
   }
 }
 
-std::vector<Types::Part> Types::parts_of(std::string_view type, bool by_parts) const {
-  std::vector<Part> parts;
-  add_parts(type, ", i32 0", 8, by_parts, parts);
-  if (parts.size() > kMostParts) parts.clear();
-  return parts;
+std::vector<Types::Part> Types::parts_of(std::string_view type) const {
+  if (const Scalar* scalar = find_scalar(type)) return {{scalar, ", i32 0", false}};
+  // A long string should not keep the members beside it from being followed.
+  for (const bool with_narrow : {true, false}) {
+    std::vector<Part> parts;
+    add_parts(type, ", i32 0", false, with_narrow, parts);
+    if (parts.size() <= kMostParts) return parts;
+  }
+  return {};
 }
 
-// The optimiser joins narrow neighbours into one register, which is then unset as a whole or not at
-// all. So where it can, bytes in arrays, and bytes and shorts in structs, are left out.
-void Types::add_parts(std::string_view type, const std::string& indices, int narrowest_bits,
-                      bool by_parts, std::vector<Part>& parts) const {
-  const auto add = [&](std::string_view member, size_t index, int bits) {
-    add_parts(member, fmt::format("{}, i32 {}", indices, index),
-              by_parts ? narrowest_bits : std::max(bits, narrowest_bits), by_parts, parts);
+bool Types::holds_array(std::string_view type) const {
+  const auto entry = members_.find(type);
+  return entry == members_.end() ? array_length(type) != 0
+                                 : std::ranges::any_of(entry->second, [&](std::string_view member) {
+                                     return holds_array(member);
+                                   });
+}
+
+void Types::add_parts(std::string_view type, const std::string& indices, bool in_union,
+                      bool with_narrow, std::vector<Part>& parts) const {
+  in_union |= contains(type.substr(0, 8), "union.") && type.starts_with('%');
+  const auto add = [&](std::string_view member, size_t index) {
+    add_parts(member, fmt::format("{}, i32 {}", indices, index), in_union, with_narrow, parts);
   };
   if (const Scalar* scalar = find_scalar(type)) {
-    if ((type == "i8" ? 8 : scalar->bits) >= narrowest_bits) parts.push_back({scalar, indices});
+    const bool is_narrow = scalar->bits < 32;
+    if (with_narrow || !is_narrow) parts.push_back({scalar, indices, is_narrow || in_union});
   } else if (const size_t length = array_length(type); length != 0) {
     const std::string_view element = after(type.substr(0, type.size() - 1), " x ");
     for (size_t i = 0; i < std::min(length, kMostParts + 1) && parts.size() <= kMostParts; ++i)
-      add(element, i, 16);
+      add(element, i);
   } else if (const auto entry = members_.find(type); entry != members_.end()) {
-    for (size_t i = 0; i < entry->second.size(); ++i) add(entry->second[i], i, 32);
+    for (size_t i = 0; i < entry->second.size(); ++i) add(entry->second[i], i);
   }
 }
 

@@ -27,18 +27,20 @@ class Types {
   struct Part {
     const Scalar* scalar;
     std::string indices;  ///< for getelementptr: ", i32 0, i32 2"
+    bool may_be_joined;   ///< with its neighbours in one register, or taken apart
   };
 
   explicit Types(std::span<const std::string_view> lines);
 
   /// The scalars of a variable that can each be followed as set or unset. None if there are many:
   /// such a variable stays in local memory, where unset bytes are followed anyway.
-  /// Narrow ones count only `by_parts`: where the variable is never used as a whole.
-  std::vector<Part> parts_of(std::string_view type, bool by_parts) const;
+  std::vector<Part> parts_of(std::string_view type) const;
+  /// Whether it is an array, or a struct with one somewhere in it.
+  bool holds_array(std::string_view type) const;
 
  private:
-  void add_parts(std::string_view type, const std::string& indices, int narrowest_bits,
-                 bool by_parts, std::vector<Part>& parts) const;
+  void add_parts(std::string_view type, const std::string& indices, bool in_union, bool with_narrow,
+                 std::vector<Part>& parts) const;
 
   std::unordered_map<std::string_view, std::vector<std::string_view>> members_;
 };

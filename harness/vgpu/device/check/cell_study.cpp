@@ -33,7 +33,9 @@ bool CellStudy::is_agreed(std::string_view name, bool or_level, int depth) const
       return (or_level && is_level(index)) ||
              (is_agreed(address_of(origin)->name, false, depth + 1) && !is_written(index));
     }
-    if (is_one_of(origin, {"ld"})) return flow_.function().is_kernel;
+    // A function that is not inlined may get a number of each thread's own, but we cannot be sure.
+    if (is_one_of(origin, {"ld"}))
+      return flow_.function().is_kernel || !origin.text.ends_with("u64");
     // A loop's counter is the same for all threads only if barriers keep them in step.
     return flow_.writers(origin.operands[0].name).size() == 1 || has_barrier();
   });

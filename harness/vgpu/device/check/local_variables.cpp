@@ -26,7 +26,7 @@ void report_stray(Reporter& reporter, const Context& context, const Access& acce
         return finding_at(
             context, site, context.warp->thread(lane),
             fmt::format("the kernel {} {}", verb_for(access.action),
-                        alive ? "outside a local array, into another of the thread's variables"
+                        alive ? "outside a local array, among the thread's other variables"
                               : "a local variable of a function that has returned"),
             alive ? kLocalHint : kDanglingHint);
       });
@@ -40,9 +40,12 @@ bool is_in_variable(const Context& context, uint32_t tag, uint64_t begin, uint64
   while (frame->stack_offset > begin) frame = frame->caller;
   const Function& function = *frame->function;
   const auto next = function.locals.upper_bound(begin - frame->stack_offset);
-  return next != function.locals.begin() && std::prev(next)->second == tag &&
-         end - frame->stack_offset <=
-             (next == function.locals.end() ? function.locals_end : next->first);
+  if (next == function.locals.begin() || std::prev(next)->second != tag) return false;
+  const auto size = function.local_sizes.find(std::prev(next)->first);
+  return end - frame->stack_offset <= (size != function.local_sizes.end()
+                                           ? size->first + size->second
+                                       : next != function.locals.end() ? next->first
+                                                                       : function.locals_end);
 }
 
 [[gnu::noinline]] void check_local_access(Reporter& reporter, const Context& context,

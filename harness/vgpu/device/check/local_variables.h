@@ -3,7 +3,7 @@
 // Accesses that stray from one of a thread's variables into another.
 //
 // Each local address carries the tag of the variable that it was taken from, however many functions
-// it is passed through. A variable ends where the next begins.
+// it is passed through. A variable whose size is not known ends where the next begins.
 
 #include "vgpu/device/check/reporter.h"
 

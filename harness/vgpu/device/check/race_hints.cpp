@@ -52,7 +52,8 @@ class RaceAdvisor {
     if (is_under_lock_or_flag()) {
       return "A lock or flag orders other memory only with fences. Call __threadfence() after "
              "taking the lock or seeing the flag, and again before releasing or setting it. "
-             "__threadfence_block() reaches only the threads of one block.";
+             "The thread that touches the data makes both calls. __threadfence_block() reaches "
+             "only the threads of one block.";
     }
     if (is_in_one_function_ && updates_one_cell()) return kAtomicHint;
     if (other_.action == Action::store && write_.place == other_.place) {

@@ -10,13 +10,15 @@ enum class ShuffleUse : uint8_t {
   tolerant,  ///< a sum, or something of which we cannot be sure
   maximum,
   minimum,
-  unsigned_minimum,
-  direct,  ///< the value itself matters
+  wide_minimum,      ///< of 64-bit integers, whose lower half the shuffle before has sent
+  unsigned_minimum,  ///< or a logical and
+  direct,            ///< the value itself matters
 };
 
 ShuffleUse use_of_shuffle(const DataFlow& flow, DataFlow::Index shuffle);
 
-/// `own` is what the lane itself brought, which a reduction combines with what it gets.
-bool zero_changes_result(ShuffleUse use, uint32_t own);
+/// `own` is what the lane itself brought, which a reduction combines with what it gets, and
+/// `previous` what it brought to the shuffle before.
+bool zero_changes_result(ShuffleUse use, uint32_t own, uint32_t previous);
 
 }  // namespace warpgrade::vgpu

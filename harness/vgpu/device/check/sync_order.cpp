@@ -48,6 +48,10 @@ void SyncOrder::on_barrier() {
 void SyncOrder::on_meeting(const Warp& warp, Mask lanes, bool orders_memory) {
   WarpOrder& order = block_->warps[warp.index];
   order.any_met = ++now_;
+  if (orders_memory) {
+    order.any_synced = now_;
+    signals_.on_warp_sync(warp.index);
+  }
   // Lanes that have exited count as having taken part.
   if ((warp.live & ~lanes) == 0) {
     order.all_met = now_;
@@ -87,7 +91,8 @@ void SyncOrder::on_fence(const Warp& warp, Mask lanes, FenceScope scope) {
   for (const int lane : EachLane{reads ? access.lanes : 0})
     signals_.on_read(moment(warp, lane_bit(lane)), location_of(context, access, lane));
   if (site.acquires)
-    signals_.acquire(warp, site.is_block_scoped ? FenceScope::block : FenceScope::device);
+    signals_.acquire(warp, access.lanes,
+                     site.is_block_scoped ? FenceScope::block : FenceScope::device);
 }
 
 uint64_t SyncOrder::block_of(Stamp stamp) const {
@@ -118,7 +123,8 @@ bool SyncOrder::has_seen(const Context& context, const Access& access, int lane,
 }
 
 Signals::Moment SyncOrder::moment(uint32_t warp, Mask lanes) const {
-  return {now_, block_->last_barrier, block_->warps[warp].any_met, warp, lanes};
+  const WarpOrder& order = block_->warps[warp];
+  return {now_, block_->last_barrier, order.any_synced, order.any_met, warp, lanes};
 }
 
 [[gnu::noinline]] Order SyncOrder::order_by_signals(Stamp earlier, uint32_t thread) const {

@@ -65,6 +65,7 @@ class SyncOrder {
   using LaneTimes = std::array<uint64_t, kWarpSize>;
 
   struct WarpOrder {
+    uint64_t any_synced = 0;
     uint64_t all_synced = 0;
     uint64_t any_met = 0;  ///< at any collective, as are `all_met` and `met`
     uint64_t all_met = 0;

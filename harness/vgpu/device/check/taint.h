@@ -17,7 +17,8 @@ inline constexpr Mark kGrave = 0x8000;    ///< without it, a use is only worth a
 
 /// The marks of a register's lanes.
 struct Taint {
-  Mask lanes = 0;  ///< those whose mark is not kSet
+  Mask lanes = 0;    ///< those whose mark is not kSet
+  Mask partial = 0;  ///< those of them in which only some bits are unset: see unset_bits.h
   std::array<Mark, kWarpSize> marks{};
 
   static Taint of(Mask lanes, Mark mark) {
@@ -31,10 +32,13 @@ struct Taint {
     blend(lanes, mark == kSet ? 0 : kAllLanes, lane_bit(lane));
   }
 
+  Mask whole() const { return lanes & ~partial; }
+
   Taint only(Mask some) const {
     Taint part = *this;
     if ((lanes & ~some) == 0) return part;
     part.lanes &= some;
+    part.partial &= some;
     for (int lane = 0; lane < kWarpSize; ++lane)
       part.marks[lane] = (some & kLaneBits[lane]) != 0 ? marks[lane] : kSet;
     return part;
@@ -43,6 +47,7 @@ struct Taint {
   Taint operator|(const Taint& other) const {
     Taint both = *this;
     both.lanes |= other.lanes;
+    both.partial = both.lanes & ~(whole() | other.whole());
     for (int lane = 0; lane < kWarpSize; ++lane)
       both.marks[lane] = std::max(marks[lane], other.marks[lane]);
     return both;

@@ -5,6 +5,7 @@
 #include "vgpu/device/check/byte_states.h"
 #include "vgpu/device/check/per_buffer.h"
 #include "vgpu/device/check/shuffle_use.h"
+#include "vgpu/device/check/unset_bits.h"
 #include "vgpu/device/check/unset_origins.h"
 
 namespace warpgrade::vgpu {
@@ -39,6 +40,7 @@ class UnsetTracker {
   struct FrameTaints {
     std::vector<Taint> rows;
     uint32_t tainted_rows = 0;
+    std::unordered_map<Slot, LaneBits> unset_bits;  ///< for the partial lanes of each row
   };
 
   /// A mark for each byte.
@@ -52,13 +54,23 @@ class UnsetTracker {
     return frames_[context.frame->id].rows[slot];
   }
   void set_taint(const Context& context, Slot slot, Mask lanes, const Taint& taint);
+  void set_taint(const Context& context, Slot slot, Mask lanes, const Taint& taint,
+                 const LaneBits& unset);
+  /// Zero for a lane that is not partial.
+  LaneBits unset_bits_in(const Context& context, Slot slot) const;
+  /// For a use that cannot be tried out: a partial lane is unset if its lowest byte is.
+  Taint taint_as_number(const Context& context, Slot slot) const;
+  void follow_bits(const Context& context, const Instruction& instruction, Mask lanes);
   Mark mark_for_absent(const Context& context, SiteId site, int lane);
   Taint taint_of_result(const Context& context, const Instruction& instruction, Mask lanes) const;
   void report(const Context& context, const Taint& taint, Mask lanes, Sink sink, SiteId site);
 
   bool is_plain_access(const Context& context, const Access& access);
   Mark* marks_of(const Context& context, const Region& region);
-  Taint read_marks(const Context& context, const Access& access, int element);
+  /// Fills `unset` for the partial lanes.
+  Taint read_marks(const Context& context, const Access& access, int element, LaneBits& unset);
+  void write_partial_marks(const Context& context, const Access& access, int element);
+  void mark_as_set(const Context& context, const Region& region, uint32_t offset);
   void write_marks(const Context& context, const Access& access, int element, const Taint& taint);
   void write_global_marks(const Context& context, const Access& access, int element,
                           const Taint& taint);
@@ -77,6 +89,7 @@ class UnsetTracker {
   /// while the byte's state is unset.
   std::unordered_map<const Buffer*, Pages> global_marks_;
   std::unordered_map<SiteId, ShuffleUse> shuffle_uses_;
+  std::array<uint32_t, kWarpSize> last_offers_{};  ///< by lanes that read an absent one
 };
 
 }  // namespace warpgrade::vgpu

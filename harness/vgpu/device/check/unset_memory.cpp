@@ -1,7 +1,7 @@
 // UnsetTracker: how unset values pass into and out of memory.
 //
-// A value counts as unset only if both its first and last bytes are, since a wide access may take
-// in a struct's padding.
+// Memory has a mark for each byte. A wide access may take in a struct's padding, or a member that
+// is not in use, and then only those bits of the register are unset.
 
 #include <algorithm>
 #include <utility>
@@ -10,6 +10,36 @@
 #include "vgpu/device/check/unset.h"
 
 namespace warpgrade::vgpu {
+namespace {
+
+constexpr uint64_t bits_of_bytes(uint32_t count) { return UINT64_MAX >> (64 - 8 * count); }
+constexpr uint64_t bits_of_byte(uint32_t index) { return uint64_t{0xff} << (8 * index); }
+
+/// Whether a partly unset value looks like one number, and not like members side by side.
+bool is_one_number(uint64_t value, uint64_t unset) {
+  const uint64_t whole_bytes = (unset & in_each_byte<uint64_t>(1)) * 0xff;
+  return (unset & 0xff) != 0 && (unset != whole_bytes || (value & ~unset) == 0);
+}
+
+/// The lanes that have an unset byte in the element at `first`. `unset` gets the bits of those.
+template <class Cell, class IsUnset>
+Mask find_unset_bytes(const Access& access, const Cell* first, LaneBits& unset, IsUnset is_unset) {
+  Mask lanes = 0;
+  with_size(access.instruction->element_bytes, [&]<class Word>(Word) {
+    for (const int lane : EachLane{access.lanes}) {
+      const std::span<const Cell, sizeof(Word)> own(first + access.offsets[lane], sizeof(Word));
+      if (std::ranges::none_of(own, is_unset)) [[likely]]
+        continue;
+      lanes |= lane_bit(lane);
+      unset[lane] = 0;
+      for (uint32_t i = 0; i < own.size(); ++i)
+        unset[lane] |= is_unset(own[i]) ? bits_of_byte(i) : 0;
+    }
+  });
+  return lanes;
+}
+
+}  // namespace
 
 void UnsetTracker::begin_launch() {
   blocks_.clear();
@@ -55,25 +85,66 @@ void UnsetTracker::on_access(const Context& context, const Access& access) {
 
 [[gnu::noinline]] void UnsetTracker::on_load(const Context& context, const Access& access) {
   for (int element = 0; element < access.instruction->elements; ++element) {
-    const Taint taint = read_marks(context, access, element);
+    LaneBits unset;
+    Taint taint = read_marks(context, access, element, unset);
     if (taint.lanes == 0) continue;
-    set_taint(context, access.instruction->results[element], access.lanes, taint);
+    // An atomic on a byte or short swaps its whole word, and hands the neighbours back unchanged.
+    if (context.site(access.instruction->site).seeds_swap) taint = taint.only(taint.whole());
+    set_taint(context, access.instruction->results[element], access.lanes, taint, unset);
   }
 }
 
 [[gnu::noinline]] void UnsetTracker::on_store(const Context& context, const Access& access) {
   const Instruction& store = *access.instruction;
   for (int element = 0; element < store.elements; ++element) {
-    write_marks(context, access, element, taint_of(context, store.sources[1 + element]));
+    const Taint& taint = taint_of(context, store.sources[1 + element]);
+    (taint.partial & access.lanes) == 0 ? write_marks(context, access, element, taint)
+                                        : write_partial_marks(context, access, element);
+  }
+}
+
+void UnsetTracker::write_partial_marks(const Context& context, const Access& access, int element) {
+  const Slot slot = access.instruction->sources[1 + element];
+  const uint32_t size = access.instruction->element_bytes;
+  const uint64_t stored = bits_of_bytes(size);
+  const LaneBits values = values_in(context, slot);
+  const LaneBits unset = unset_bits_in(context, slot);
+  // The host's read of a number counts only if all its bytes are unset.
+  const bool may_be_result =
+      access.region.space == Space::global && !context.site(access.instruction->site).is_copy;
+  Taint taint = taint_of(context, slot).only(access.lanes);
+  for (const int lane : EachLane{taint.partial}) {
+    const uint64_t own = unset[lane] & stored;
+    if (own == 0) taint.set(lane, kSet);
+    if (own == 0 || own == stored || (may_be_result && is_one_number(values[lane] & stored, own)))
+      taint.partial &= ~lane_bit(lane);
+  }
+  write_marks(context, access, element, taint);
+  for (const int lane : EachLane{taint.partial}) {
+    for (uint32_t i = 0; i < size; ++i) {
+      if ((unset[lane] & bits_of_byte(i)) == 0)
+        mark_as_set(context, access.region, access.offsets[lane] + element * size + i);
+    }
+  }
+}
+
+void UnsetTracker::mark_as_set(const Context& context, const Region& region, uint32_t offset) {
+  if (region.space == Space::global) {
+    region.buffer->state[offset] |= kByteSet;
+  } else if (std::exchange(marks_of(context, region)[offset], kSet) != kSet &&
+             region.space == Space::shared) {
+    --blocks_[context.block->seat].unset_bytes[region.array];
   }
 }
 
 [[gnu::noinline]] void UnsetTracker::on_atomic(const Context& context, const Access& access) {
   const Instruction& atomic = *access.instruction;
-  const Taint old = read_marks(context, access, 0);
+  LaneBits unset;
+  Taint old = read_marks(context, access, 0, unset);
+  old = old.only(old.whole());
   Taint updated = context.site(atomic.site).is_exchange ? Taint{} : old;
   for (int i = 1; i < atomic.source_count; ++i) {
-    updated = updated | taint_of(context, atomic.sources[i]).only(access.lanes);
+    updated = updated | taint_as_number(context, atomic.sources[i]).only(access.lanes);
   }
   if (old.lanes != 0 || updated.lanes != 0) write_marks(context, access, 0, updated);
   set_taint(context, atomic.results[0], access.lanes, old);
@@ -128,35 +199,30 @@ Mark* UnsetTracker::marks_of(const Context& context, const Region& region) {
   return marks.stacks.data<Mark>() + (context.warp->stack - context.block->stacks.data());
 }
 
-Taint UnsetTracker::read_marks(const Context& context, const Access& access, int element) {
-  const uint32_t first = element * access.instruction->element_bytes;
-  const uint32_t last = first + access.instruction->element_bytes - 1;
-  Mask unset = 0;
+Taint UnsetTracker::read_marks(const Context& context, const Access& access, int element,
+                               LaneBits& unset) {
+  const uint32_t size = access.instruction->element_bytes;
+  const uint32_t first = element * size;
+  Mask lanes = 0;
   const Mark* marks = nullptr;
   if (access.region.space == Space::global) {
-    const uint8_t* state = access.region.buffer->state;
-    for (const int lane : EachLane{access.lanes}) {
-      const uint8_t* own = state + access.offsets[lane];
-      if (((own[first] | own[last]) & kByteSet) == 0) [[unlikely]]
-        unset |= lane_bit(lane);
-    }
-    if (unset == 0) return {};
+    lanes = find_unset_bytes(access, access.region.buffer->state + first, unset,
+                             [](uint8_t state) { return (state & kByteSet) == 0; });
+    if (lanes == 0) return {};
     const auto stored = global_marks_.find(access.region.buffer);
     if (stored != global_marks_.end()) marks = stored->second.data<Mark>();
   } else {
     marks = marks_of(context, access.region);
-    for (const int lane : EachLane{access.lanes}) {
-      const Mark* own = marks + access.offsets[lane];
-      if (own[first] != kSet && own[last] != kSet) [[unlikely]]
-        unset |= lane_bit(lane);
-    }
+    lanes = find_unset_bytes(access, marks + first, unset, [](Mark mark) { return mark != kSet; });
   }
   Taint taint;
   Mark fresh = kSet;
-  for (const int lane : EachLane{unset}) {
-    const Mark mark = marks == nullptr ? kSet : marks[access.offsets[lane] + first] & ~kCarried;
+  for (const int lane : EachLane{lanes}) {
+    const uint32_t offset = access.offsets[lane] + first + std::countr_zero(unset[lane]) / 8;
+    const Mark mark = marks == nullptr ? kSet : marks[offset] & ~kCarried;
     if (mark <= kNeverWritten && fresh == kSet) fresh = origins_.of_read(context, access, lane);
     taint.set(lane, mark > kNeverWritten ? mark : fresh);
+    if (unset[lane] != bits_of_bytes(size)) taint.partial |= lane_bit(lane);
   }
   return taint;
 }
@@ -203,10 +269,11 @@ void UnsetTracker::write_global_marks(const Context& context, const Access& acce
   // A struct may be copied with its padding, or with fields that are not in use.
   const bool is_copy = context.site(site).is_copy;
   if (!is_copy) {
-    report(context, taint, access.lanes,
-           is_on_host(buffer) ? Sink::host_memory : Sink::device_memory, site);
+    const Mask on_host = is_on_host(buffer) ? taint.whole() : 0;
+    report(context, taint, access.lanes & on_host, Sink::host_memory, site);
+    report(context, taint, access.lanes & ~on_host, Sink::device_memory, site);
   }
-  if (is_on_host(buffer)) return is_copy ? taint.lanes : 0;
+  if (is_on_host(buffer)) return is_copy ? taint.lanes : taint.partial;
   Pages& marks = global_marks_[&buffer];
   if (marks.size() == 0) marks = Pages((buffer.size + kPaddingBytes) * sizeof(Mark));
   unset_in_buffers_[access] = {};

@@ -109,6 +109,7 @@ struct Site {
   bool seeds_swap = false;        ///< the plain read before a compare-and-swap loop
   bool is_source_branch = false;  ///< not just a guard on one instruction
   bool acquires = false;          ///< a read with a fence built in after it
+  bool may_be_joined = false;     ///< an unset member that may share a register with others
   bool is_async = false;          ///< the store of an asynchronous copy
   Undefined undefined = Undefined::declaration;
   const ptx::Function* source = nullptr;  ///< with the index in its body, for explaining a fault
@@ -143,6 +144,7 @@ struct Function {
   const ptx::Function* source = nullptr;
   std::map<uint32_t, uint32_t> locals;  ///< each variable's offset in the frame, and its tag
   uint32_t locals_end = 0;
+  std::map<uint32_t, uint32_t> local_sizes;  ///< by offset, of those that are handed on
 };
 
 struct SharedArray {

@@ -13,6 +13,7 @@ void announce(const Instruction& instruction, Row*, Mask lanes, Context& context
 
 /// The first value of a variable that is declared without one.
 void decode_unset(Decoding& d) {
+  d.site().may_be_joined = d.take("part");
   const Type type = d.take_type();
   const Slot result = d.result(0, type);
   d.emit_move(result, d.draft().constant(type.width(), 0));

@@ -192,8 +192,9 @@ class Translator : public Names {
     site.source = &source_;
     site.statement = index;
     const std::optional<uint32_t> rejoin = enter_guard(statement, site);
-    const std::optional<ptx::Statement> tagged = tag_local_address(statement);
-    decode_instruction(tagged ? *tagged : statement, site, draft_, *this, code_);
+    const std::optional<ptx::Statement> changed =
+        statement.text == "handed.b64" ? note_size(statement) : tag_local_address(statement);
+    decode_instruction(changed ? *changed : statement, site, draft_, *this, code_);
     if (rejoin) {
       continue_in(*rejoin);
     } else if (current_block_has_ended()) {
@@ -215,9 +216,23 @@ class Translator : public Names {
     const uint32_t tag = (function_.id * 37 + function_.locals.size()) % (kLocalTags - 1) + 1;
     function_.locals_end = start + depot->size;
     const auto [local, is_new] = function_.locals.try_emplace(start + operands[2].bits, tag);
+    local_addresses_[operands[0].name] = local->first;
     ptx::Statement tagged = statement;
     tagged.operands[2].bits += uint64_t{local->second} << 32;
     return tagged;
+  }
+
+  /// `handed copy, pointer, variable, bytes`, from instrument_ir, is a move that tells a size.
+  std::optional<ptx::Statement> note_size(ptx::Statement handed) {
+    if (handed.operands.size() != 4) return std::nullopt;
+    if (const auto local = local_addresses_.find(handed.operands[2].name);
+        local != local_addresses_.end()) {
+      uint32_t& size = function_.local_sizes[local->second];
+      size = std::max<uint32_t>(size, handed.operands[3].bits);
+    }
+    handed.text = "mov.b64";
+    handed.operands.resize(2);
+    return handed;
   }
 
   /// Turns `@p op` into a branch around `op`. Returns the block that follows.
@@ -261,7 +276,8 @@ class Translator : public Names {
   Function& function_;
   Draft draft_;
   std::vector<Scope> scopes_;
-  std::vector<uint32_t> local_offsets_;  ///< for each of source_.variables
+  std::vector<uint32_t> local_offsets_;                        ///< for each of source_.variables
+  std::unordered_map<std::string, uint32_t> local_addresses_;  ///< offsets, by register
   Site next_access_;
 };
 

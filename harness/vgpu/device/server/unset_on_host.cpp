@@ -54,8 +54,8 @@ void UnsetOnHost::host_touches(const protocol::HostAccess& access, const Place& 
     if (run == nullptr) return --arrival.looks_left == 0 || access.is_answer;
     if (access.is_answer) {
       log.add(bytes.on_hand_in(access.range, place));
-    } else if (access.uses_value && run->covers(access.range)) {
-      log.add(bytes.on_read(place));
+    } else if (const auto read = bytes.on_read(access.range, place); read && access.uses_value) {
+      log.add(*read);
     }
     return true;
   }) > 0;
