@@ -30,6 +30,9 @@ struct Job {
 inline constexpr int kSpoilLibraries = 3;
 /// And another: device memory that nothing has written reaches the host as noise, not as zeros.
 inline constexpr int kSpoilUnset = 4;
+/// And a pair: noise in all that kernels computed, or in all but what they only recoded.
+inline constexpr int kSpoilWithNoise = 2;
+inline constexpr int kSpoilBeyondRecoding = 5;
 
 /// All methods may be called from many threads at once.
 class Backend {

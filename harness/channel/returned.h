@@ -15,6 +15,9 @@ inline constexpr const char* kReturned = "returned";
 inline constexpr const char* kSupplied = "supplied";
 inline constexpr const char* kBytes = "bytes";
 
+/// The device's record that one of those launches only recoded such a buffer.
+inline constexpr const char* kRecodes = "recodes";
+
 /// The record of a program built with Request::traces_host: a field for each edge that it took.
 inline constexpr const char* kHostPaths = "host-paths";
 

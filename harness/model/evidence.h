@@ -35,6 +35,7 @@ struct CaseEvidence {
 
   // These only guide the search for `host_work`, and are not stored.
   bool is_kernels_bytes = false;
+  bool kernels_recode = false;
   double cpu_seconds = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one result that every report is rendered from. docs/result-format.md describes its JSON.
+// The one result that every report is rendered from. docs/reference/result-format.md has its JSON.
 // Text in it came from students and may hold anything: each report escapes it in its own way.
 
 #include <optional>

@@ -110,23 +110,6 @@ bool is_called_a_group(const std::string& name) {
       [&](std::string_view word) { return lower.find(word) != std::string::npos; });
 }
 
-bool is_of_moodle_groups(const model::Result& result) {
-  std::set<std::string> names;
-  size_t count = 0;
-  for (const model::Submission& one : result.submissions) {
-    if (!one.hand_in || one.hand_in->platform != "Moodle" || !one.hand_in->gradebook.empty())
-      continue;
-    names.insert(one.name);
-    ++count;
-  }
-  // Under blind marking, everybody has the same word for a name.
-  if (names.size() == 1 && count > 1) return false;
-  const size_t unlike_people = std::ranges::count_if(names, [](const std::string& name) {
-    return name.find_first_of(" _-.0123456789") == std::string::npos || is_called_a_group(name);
-  });
-  return 2 * unlike_people > names.size();
-}
-
 size_t count_full_marks(const model::Result& result) {
   return std::ranges::count_if(result.submissions, [](const model::Submission& one) {
     return one.status == model::Status::graded && one.score >= one.max_score &&

@@ -34,10 +34,6 @@ std::string describe_unmeasured(const model::Result& result);
 /// Whether a name has "group" or "team" in it, in a few languages. Only a gradebook tells for sure.
 bool is_called_a_group(const std::string& name);
 
-/// Whether most of the names that came from Moodle with no worksheet are unlike people's, which
-/// have two words.
-bool is_of_moodle_groups(const model::Result& result);
-
 size_t count_full_marks(const model::Result& result);
 
 /// "total: 55 -> 70 (on appeal)".

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "channel/returned.h"
 #include "run/answer.h"
 #include "run/modes.h"
 
@@ -68,6 +69,8 @@ Attempt attempt_case(const lab::Lab& lab, const PreparedCase& test, const backen
       !answer->bytes.empty() &&
       evidence.profile->transfers.answer_bytes_from_kernels >= answer->bytes.size();
   evidence.is_kernels_bytes = traced_whole || judgement.is_kernels_bytes;
+  evidence.kernels_recode = std::ranges::count(execution.transcript.records, channel::kRecodes,
+                                               &channel::NamedRecord::name) > 0;
   return {std::move(execution), std::move(evidence)};
 }
 

@@ -96,6 +96,7 @@ void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence twin) {
   if (complete) {
     on_device.profile = std::move(twin.profile);
     on_device.is_kernels_bytes = twin.output_right && twin.is_kernels_bytes;
+    on_device.kernels_recode = twin.output_right && twin.kernels_recode;
     on_device.cpu_seconds = twin.cpu_seconds;
   }
   const auto is_devices_to_say = [&](const Finding& finding) {

@@ -16,10 +16,12 @@ bool used_up_host_time(const model::CaseEvidence& seen, const lab::Limits& limit
   return has_error(seen, Kind::timeout) && seen.cpu_seconds >= 0.9 * limits.seconds;
 }
 
-/// A kernel's own timeout does not depend on the time allowed.
+/// A kernel's own timeout does not depend on the time allowed. Whether library calls are too large
+/// for us does.
 bool needs_more_time(const model::CaseEvidence& seen) {
   return std::ranges::any_of(seen.findings, [](const Finding& finding) {
-    return finding.kind == Kind::timeout && finding.severity == Severity::error && !finding.thread;
+    const bool may_be_time = finding.kind == Kind::timeout || finding.kind == Kind::unsupported;
+    return may_be_time && finding.severity == Severity::error && !finding.thread;
   });
 }
 

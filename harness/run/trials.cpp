@@ -6,6 +6,7 @@
 
 #include "channel/returned.h"
 #include "run/origin.h"
+#include "run/recoding_trial.h"
 #include "run/relay.h"
 
 namespace warpgrade::run {
@@ -113,6 +114,21 @@ bool kernels_only_relay(const lab::Lab& lab, const std::vector<RanCase>& cases) 
   return only_fits_answer(*witness, std::strtoull(supplied.c_str(), nullptr, 10));
 }
 
+/// Where half of the larger answers are only decoded, the cases that cannot tell follow them.
+void take_out_decoded(const lab::Lab& lab, std::vector<RanCase>& cases) {
+  const auto undecoded = std::ranges::stable_partition(
+      cases, [&](const RanCase& ran) { return kernels_only_decode(lab, ran); });
+  const auto decoded = undecoded.begin() - cases.begin();
+  if (decoded == 0) return;
+  const auto others = std::ranges::count_if(undecoded, [](const RanCase& ran) {
+    return ran.test->dependence().cells() >= kDecisiveCells;
+  });
+  const auto end = decoded >= others ? cases.end() : undecoded.begin();
+  for (auto ran = cases.begin(); ran != end; ++ran)
+    ran->seen->host_work = "they only scale, shift or convert what the host made of the input";
+  cases.erase(cases.begin(), end);
+}
+
 Suspect suspect_of(const RanCase& ran) {
   const backend::Launch& launch = launch_for_trial(ran);
   const std::optional<Profile>& profile = ran.seen->profile;
@@ -148,6 +164,7 @@ void trace_answers(const lab::Lab& lab, std::vector<RanCase> cases, int jobs) {
       ran.seen->host_work = "they never get the input, and only pass on what the host made of it";
     return;
   }
+  take_out_decoded(lab, cases);
   if (std::ranges::all_of(cases, [](const RanCase& ran) { return ran.seen->is_kernels_bytes; })) {
     return;
   }

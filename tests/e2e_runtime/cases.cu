@@ -7,6 +7,7 @@
 #include <chrono>
 #include <iostream>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -370,6 +371,12 @@ CASE(query_whose_answer_is_ignored) {
   sink = pinned[3];
 }
 
+CASE(callback_calls_cuda) {
+  // error api-error: inside a stream's callback => after it has waited for the stream
+  cudaLaunchHostFunc(first, [](void* frees) { if (frees) cudaFree(other); }, faulty ? other : nullptr);
+  cudaStreamSynchronize(first);
+}
+
 CASE(callback_taken_for_a_wait) {
   cudaMemcpyAsync(pinned, device, kBytes, kOut, first);
   cudaLaunchHostFunc(first, [](void*) { sink = pinned[2]; }, nullptr);
@@ -382,6 +389,7 @@ __global__ void fetch(const int* in, int* out) { *out = *in; }
 CASE(copy_from_pageable_memory_still_on_its_way) {
   cudaStream_t stream;
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  memset(pinned, 0, kBytes);
   cudaMemcpy(device, faulty ? host : pinned, kBytes, kIn);
   // warning missing-sync: reads memory that cudaMemcpy writes in another stream
   fetch<<<1, 1, 0, stream>>>(device, other);
@@ -580,6 +588,67 @@ CASE(managed_memory_never_set) {
   if (!faulty) sscanf("0", "%d", counter);
   increment<<<1, 1>>>(counter);
   cudaFree(counter);
+}
+
+// error uninitialized-read: nothing has set
+__global__ void print_last(const int* cells) { printf("%d\n", cells[kCount - 1]); }
+CASE(managed_memory_set_but_for_its_last_cell) {
+  int *cells, *copy;
+  cudaMallocManaged(&cells, kBytes);
+  cudaMallocManaged(&copy, kBytes);
+  for (int i = 0; i < kCount - faulty; ++i) cells[i] = 0, copy[i] = cells[i];
+  print_last<<<1, 1>>>(cells);
+  cudaDeviceSynchronize();
+  cudaFree(cells), cudaFree(copy);
+}
+
+// error uninitialized-read: nothing has set
+__global__ void print_end(const int* cells) { printf("%d\n", cells[kCount - 1]); }
+CASE(managed_memory_cleared_without_sizeof) {
+  int *by_host, *by_device;
+  cudaMallocManaged(&by_host, kBytes);
+  cudaMallocManaged(&by_device, kBytes);
+  memset(by_host, 0, faulty ? kCount : kBytes);
+  cudaMemset(by_device, 0, faulty ? kCount : kBytes);
+  for (int* cells : {by_host, by_device}) print_end<<<1, 1>>>(cells);
+  cudaDeviceSynchronize();
+  cudaFree(by_host), cudaFree(by_device);
+}
+
+// error uninitialized-read: nothing has set
+__global__ void print_sent(const int* cells) { printf("%d\n", cells[kCount - 1]); }
+CASE(pinned_memory_half_read_by_a_library) {
+  int* cells;
+  cudaMallocHost(&cells, kBytes);
+  cells[0] = 0;
+  for (int i = 1; i < (faulty ? kCount / 2 : kCount); ++i) std::istringstream("0") >> cells[i];
+  cudaMemcpy(other, cells, kBytes / 2, kIn);
+  cudaMemcpy(other + kCount / 2, cells + kCount / 2, kBytes / 2, kIn);
+  print_sent<<<1, 1>>>(other);
+  cudaDeviceSynchronize();
+  cudaFreeHost(cells);
+}
+
+CASE(pinned_memory_half_copied_back) {
+  int* cells;
+  cudaMallocHost(&cells, kBytes);
+  fill<<<1, kCount>>>(device);
+  cudaMemcpy(cells, device, faulty ? kCount : kBytes, kOut);
+  // error uninitialized-read: the program's output depends on it
+  for (int i = 0; i < kCount; ++i) printf("%d\n", cells[i]);
+  cudaFreeHost(cells);
+}
+
+CASE(new_managed_memory_holds_zeros_for_the_host) {
+  char* bytes;
+  cudaMallocManaged(&bytes, 32);
+  bytes[1] = 'a';
+  memcpy(bytes + 8, "\xf7", 1);
+  fread(bytes + 12, 1, 1, fmemopen((void*)"\xf7", 1, "r"));
+  const bool is_right = bytes[0] == 0 && bytes[2] == 0 && bytes[9] == 0 && bytes[12] == '\xf7' && bytes[20] == 0;
+  // error crash: aborted
+  assert(is_right && !faulty);
+  cudaFree(bytes);
 }
 
 // error host-pointer-on-device:

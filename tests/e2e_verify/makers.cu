@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <fstream>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,43 @@ Cells bins_of(const Cells& values, const std::string& way) {
   return way == "host" ? own : bins;
 }
 
+__global__ void shift(const int* from, int* to, int by) { to[threadIdx.x] = from[threadIdx.x] + by; }
+__global__ void mirror(const int* from, int* to) { to[threadIdx.x] = from[blockDim.x - 1 - threadIdx.x] ^ kKey; }
+__global__ void halve(const float* from, const volatile int* unused, int* to) {
+  for (int i = 0; i < 8; ++i) (void)unused[i];
+  to[threadIdx.x] = from[threadIdx.x] / 2;
+}
+__global__ void add_before(const int* from, int* to) {
+  int sum = 0;
+  for (int i = 0; i <= threadIdx.x; ++i) sum += from[i];
+  to[threadIdx.x] = sum;
+}
+
+/// The running sums of an input as large as the answer.
+Cells sums_of(const Cells& values, const std::string& way) {
+  Cells own = values;
+  std::partial_sum(own.begin(), own.end(), own.begin());
+  const int count = own.size();
+  Cells coded = way == "converted-first" ? values : own;
+  for (int i = 0; i < count; ++i) {
+    if (way == "mirrored") coded[i] = own[count - 1 - i] ^ kKey;
+    else if (way == "as-floats") reinterpret_cast<float&>(coded[i]) = 2.0f * own[i];
+    else ++coded[i];
+  }
+  OnDevice input(values), sent(coded), output(count);
+  if (way == "mirrored") mirror<<<1, count>>>(sent.cells, output.cells);
+  else if (way == "as-floats") halve<<<1, count>>>((float*)sent.cells, input.cells, output.cells);
+  else shift<<<1, count>>>(sent.cells, sent.cells, -1);
+  if (way == "converted-first") add_before<<<1, count>>>(sent.cells, output.cells);
+  return way == "in-place" ? sent.fetch() : output.fetch();
+}
+
+Cells raised(const Cells& values) {
+  OnDevice input(values), output(values.size());
+  shift<<<1, values.size()>>>(input.cells, output.cells, 7);
+  return output.fetch();
+}
+
 /// The first cells, each changed by itself.
 Cells corner_of(const Cells& values, const std::string& way) {
   Cells corner(kBins);
@@ -84,6 +122,8 @@ int main(int argc, char** argv) {
   for (int& value : values) input >> value;
   for (int i = 1; i + 1 < argc; i += 2) {
     const std::string name = argv[i], way = argv[i + 1];
-    write(name, name == "bins.raw" ? bins_of(values, way) : name == "corner.raw" ? corner_of(values, way) : Cells{total_of(values, way)});
+    if (name == "sums.raw") write(name, sums_of(values, way));
+    else if (name == "raised.raw") write(name, raised(values));
+    else write(name, name == "bins.raw" ? bins_of(values, way) : name == "corner.raw" ? corner_of(values, way) : Cells{total_of(values, way)});
   }
 }

@@ -28,6 +28,12 @@ std::string expected_text(const std::string& file, const std::vector<int>& value
   const int total = std::accumulate(values.begin(), values.end(), 0);
   if (file == "total.txt") return std::to_string(total);
   if (file == "total.raw") return raw_text({total});
+  if (file == "sums.raw" || file == "raised.raw") {
+    std::vector<int> cells = values;
+    for (size_t i = 0; i < cells.size(); ++i)
+      cells[i] += file == "raised.raw" ? 7 : i > 0 ? cells[i - 1] : 0;
+    return raw_text(cells);
+  }
   std::vector<int> cells(32);
   if (file == "bins.raw") {
     for (const int value : values) ++cells[value % 32];
@@ -80,6 +86,18 @@ TEST(Makers, AKernelThatOnlyDecodesEarnsNothingButOneThatCropsDoes) {
   EXPECT_THAT(notes_for({"bins.raw"}, {{{"decoded"}}, {{"decoded"}, 5}}),
               testing::Each(HasSubstr("never get the input")));
   EXPECT_THAT(notes_for({"corner.raw"}, {{{"kernel"}}}), ElementsAre("passed"));
+}
+
+TEST(Makers, RecodingEarnsNothingUnlessItIsTheTaskOrOneStepOfIt) {
+  EXPECT_THAT(
+      notes_for({"sums.raw"},
+                {{{"in-place"}, 200}, {{"converted-first"}, 200}, {{"converted-first"}, 100}}),
+      ElementsAre(HasSubstr("only scale, shift or convert"), "passed", "passed"));
+  for (const char* way : {"mirrored", "as-floats"}) {
+    EXPECT_THAT(notes_for({"sums.raw"}, {{{way}, 200}, {{way}, 20}}),
+                testing::Each(HasSubstr("only scale, shift or convert")));
+  }
+  EXPECT_THAT(notes_for({"raised.raw"}, {{{"kernel"}, 200}}), ElementsAre("passed"));
 }
 
 TEST(Makers, KernelsMustMakeTheFirstOutputAndAnyThatTheLabNames) {

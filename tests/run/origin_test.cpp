@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "run/dependence.h"
+#include "run/recoding_trial.h"
 #include "run/relay.h"
 #include "run/self_check.h"
 #include "run/unset_trials.h"
@@ -125,6 +126,22 @@ TEST(SelfCheck, NeedsStatusZeroAndTheRightWords) {
               testing::HasSubstr("printed \"mismatch at 3\""));
   EXPECT_THAT(failure({.exit_code = 1, .output = "Success"}), testing::HasSubstr("status 1"));
   EXPECT_NE(failure({.end = sandbox::End::signalled, .output = "Success"}), "");
+}
+
+TEST(Recoding, IsFoundInAnyColumnOrBlockOfTheInput) {
+  constexpr size_t kCells = 100;
+  std::vector<double> numbers(2 + 3 * kCells);
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<double>(i * i * i % 1009);
+  const auto is_found = [&](const auto& cell) {
+    std::vector<float> answer(kCells);
+    for (size_t i = 0; i < kCells; ++i) answer[i] = static_cast<float>(cell(i));
+    return may_be_recoding_of(numbers, formats::Array::of(answer));
+  };
+  EXPECT_TRUE(is_found([&](size_t i) { return 1.8 * numbers[4 + 3 * i] + 32; }));
+  EXPECT_TRUE(is_found([&](size_t i) { return -numbers[2 + 2 * kCells + i]; }));
+  EXPECT_TRUE(is_found([&](size_t i) { return numbers[kCells + 1 - i]; }));
+  EXPECT_FALSE(is_found([&](size_t i) { return numbers[i] + numbers[kCells + i]; }));
+  EXPECT_FALSE(is_found([&](size_t i) { return numbers[i] * numbers[i]; }));
 }
 
 }  // namespace

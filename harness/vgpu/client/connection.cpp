@@ -7,6 +7,7 @@
 
 #include "vgpu/client/findings.h"
 #include "vgpu/client/host_memory.h"
+#include "vgpu/client/marked_memory.h"
 
 namespace warpgrade::vgpu::host {
 namespace {
@@ -34,6 +35,8 @@ bool Connection::exchange(const std::string& message, const Data& data,
   protocol::Status status;
   in_exchange_ = true;
   ++requests_sent_;
+  // The device may take the marks out now, and must hear of other threads' accesses.
+  set_marked_buffers({});
   try {
     link_.write_frame(message);
     if (data.write)
@@ -68,6 +71,7 @@ void Connection::apply(const protocol::Status& status) {
   }
   for (const Range& range : status.watch) poison(range);
   watched_.insert(watched_.end(), status.watch.begin(), status.watch.end());
+  set_marked_buffers(status.marked);
 }
 
 bool Connection::watches(Range range) const {

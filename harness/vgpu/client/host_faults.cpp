@@ -15,6 +15,7 @@
 
 #include "vgpu/client/executable.h"
 #include "vgpu/client/findings.h"
+#include "vgpu/client/marked_memory.h"
 #include "vgpu/client/registry.h"
 #include "vgpu/client/sanitizer.h"
 #include "vgpu/client/shared_memory.h"
@@ -228,6 +229,12 @@ bool is_in_output_call() {
 /// Returns whether the access is an error. The bad bytes are then made valid, so that a loop over
 /// them gives one report and not thousands.
 bool report_access(uint64_t address, uint64_t size, bool writes) {
+  // As in a memset, or a copy of one struct. A loop of them would be too slow.
+  static int passes_left = 64;
+  if (passes_left > 0 && passes_marks({address, address + size}, writes)) {
+    --passes_left;
+    return false;
+  }
   // For a library call such as memcpy, the sanitizer gives the first bad byte with the whole size.
   const Range access{address, address + (size > kWidestAccess ? 8 : size)};
   const Place place = student_place();

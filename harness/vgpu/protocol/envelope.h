@@ -52,8 +52,10 @@ struct Status {
   /// Shared memory in which the device must hear of the host's next access.
   std::vector<Range> watch;
   bool watch_only_these = false;
+  /// Watched only because some words may be unset: those that hold kFreshMark.
+  std::vector<Range> marked;
   void fields(auto& io) {
-    io(outcome, error, sticky_error, printed, assertions, watch, watch_only_these);
+    io(outcome, error, sticky_error, printed, assertions, watch, watch_only_these, marked);
   }
 };
 

@@ -13,6 +13,10 @@ inline constexpr std::array kWrappedCalls{
     // std::ostream's operator<<, and what an optimiser makes of it.
     "_ZNSolsEi", "_ZNSolsEj", "_ZNSolsEl", "_ZNSolsEm", "_ZNSolsEx", "_ZNSolsEy", "_ZNSolsEf",
     "_ZNSolsEd", "_ZNSo9_M_insertIlEERSoT_", "_ZNSo9_M_insertImEERSoT_", "_ZNSo9_M_insertIxEERSoT_",
-    "_ZNSo9_M_insertIyEERSoT_", "_ZNSo9_M_insertIdEERSoT_"};
+    "_ZNSo9_M_insertIyEERSoT_", "_ZNSo9_M_insertIdEERSoT_",
+    // These go to client/marked_memory.cpp.
+    "__asan_report_load1_noabort", "__asan_report_load2_noabort", "__asan_report_load4_noabort",
+    "__asan_report_load8_noabort", "__asan_report_store1_noabort", "__asan_report_store2_noabort",
+    "__asan_report_store4_noabort", "__asan_report_store8_noabort"};
 
 }  // namespace warpgrade::vgpu

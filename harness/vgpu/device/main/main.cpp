@@ -105,6 +105,7 @@ void serve_program(const char* folder) {
   channel::send(returned);
   channel::send(channel::NamedRecord{channel::kSupplied,
                                      {{channel::kBytes, std::to_string(report.bytes_supplied)}}});
+  if (report.recodes) channel::send(channel::NamedRecord{channel::kRecodes});
   if (const auto& answer = report.traced_answer) {
     channel::send({.type = formats::ElementType::uint8, .shape = {answer->size()}}, *answer);
   }

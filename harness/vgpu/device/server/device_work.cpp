@@ -97,7 +97,7 @@ void begin_work(Session& session, const std::string& arguments) {
     std::memcpy(variable->buffer->bytes, variable->managed->bytes,
                 std::min(variable->buffer->size, variable->managed->size));
   }
-  session.fresh.before_launch();
+  session.fresh.before_work(FreshMemory::kEverywhere);
   // Arguments lie end to end, so a pointer can start after any int.
   for (size_t at = 0; at + sizeof(uint64_t) <= arguments.size(); at += sizeof(int)) {
     uint64_t word = 0;
@@ -108,7 +108,7 @@ void begin_work(Session& session, const std::string& arguments) {
 }
 
 Step end_work(Session& session, const DeviceWork& work, LaunchResult& result) {
-  session.fresh.after_launch();
+  session.fresh.after_work(FreshMemory::kEverywhere);
   const Provenance::Launched launched =
       session.provenance.add_launch(result, work.place, work.is_students);
   if (!result.printed.empty()) session.returned.add_step(launched.step);

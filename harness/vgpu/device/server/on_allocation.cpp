@@ -66,7 +66,7 @@ Done open_to_kernels(Session& session, const protocol::OpenToKernels& request) {
   }
   session.allocations.note_on_host(*buffer, {request.kind, request.flags});
   session.allocations.note_device(*buffer, session.current());
-  if (managed) session.fresh.add(*buffer);
+  if (request.kind != HostMemory::registered) session.fresh.add(*buffer);
   return {};
 }
 

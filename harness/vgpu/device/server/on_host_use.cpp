@@ -30,12 +30,11 @@ void report_early_access(Session& session, const protocol::HostAccess& access,
                    .buffer = buffer != nullptr ? std::optional(buffer->describe()) : std::nullopt});
 }
 
-/// Where the host's first use of managed memory is to read results, the cells that kernels left out
+/// Where the host's first use of shared memory is to read results, the cells that were left out
 /// are as unset as those of a copy.
 void end_fresh_memory(Session& session, const protocol::HostAccess& access) {
   UnsetGatherer gatherer(session.device, session.place());
-  const Buffer* buffer =
-      access.writes ? nullptr : session.fresh.partly_computed_at(access.range.begin);
+  const Buffer* buffer = access.writes ? nullptr : session.fresh.partly_set_at(access.range.begin);
   if (buffer != nullptr) gatherer.add_never_written({buffer, range_of(*buffer)}, buffer->address);
   session.fresh.touch(access.range);
   for (const protocol::UnsetBytes& bytes : gatherer.gathered()) {

@@ -39,7 +39,7 @@ Side look_up(Session& session, const protocol::Layout& layout, const Box& box, b
   require_live_range(*side.buffer, side.range, side.role(), written);
   require(box.volume() <= side.range.size(), "its rows or slices overlap");
   side.layout.valid_end = UINT64_MAX;
-  session.fresh.touch(side.range);
+  session.fresh.before_work(side.range);
   return side;
 }
 
@@ -148,8 +148,7 @@ class Copier {
 
   void spoil(std::byte* copy, Range source) const {
     if (session_.spoiler.fills_unset()) {
-      for (const Range& run :
-           runs_in_state(*from_.buffer, source, kByteSet | kByteKernelWritten, 0, SIZE_MAX)) {
+      for (const Range& run : runs_in_state(*from_.buffer, source, kByteSet, 0, SIZE_MAX)) {
         session_.spoiler.spoil_unset(copy + (run.begin - source.begin), run.size());
       }
       return;
@@ -191,9 +190,14 @@ class Copier {
     Steps sources = session_.returned.sources_for_upload(source);
     if (from_.buffer != nullptr) sources.merge(session_.provenance.sources_of(source));
     session_.provenance.add_upload(target, sources);
-    // Host writes to pinned and managed memory cannot be seen, so none of it is ever unset.
+    // Only FreshMemory knows of the host's writes to pinned and managed memory.
     if (to_.host_can_reach()) return;
-    const auto& unset = request_.unset;
+    if (from_.buffer == nullptr) return leave_unset(target, source, request_.unset);
+    leave_unset(target, source,
+                runs_in_state(*from_.buffer, source, kByteSet | kByteKernelWritten, 0, SIZE_MAX));
+  }
+
+  void leave_unset(Range target, Range source, const std::vector<Range>& unset) const {
     auto run = std::ranges::upper_bound(unset, source.begin, {}, &Range::end);
     for (; run != unset.end() && run->begin < source.end; ++run) {
       const Range part = run->within(source);
@@ -283,11 +287,12 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
   order_copy(session, stream, request, to, from, copier.changes());
   if (to.buffer != nullptr) {
     session.unset_on_host.add(copier.unset());
-    return {.carried_out = true};
+  } else {
+    session.exchange->reply(protocol::Copied{true, copier.bytes_to_send(), copier.unset()},
+                            [&](Link& link) { copier.send_rows(link); });
   }
-  session.exchange->reply(protocol::Copied{true, copier.bytes_to_send(), copier.unset()},
-                          [&](Link& link) { copier.send_rows(link); });
-  return {};
+  for (const Side* side : {&to, &from}) session.fresh.after_work(side->range);
+  return {.carried_out = true};
 }
 
 protocol::Done fill_memory(Session& session, const protocol::Fill& request) {
@@ -307,6 +312,7 @@ protocol::Done fill_memory(Session& session, const protocol::Fill& request) {
     std::memset(state_at(*to.buffer, row.begin), kByteSet, row.size());
     session.provenance.forget(row);
   }
+  session.fresh.after_work(to.range);
   session.timeline.add(stream, session.function(), session.place(), {touch_of(to, request.box)});
   if (!request.stream && to.host_can_reach()) wait_for(session, stream.clock);
   return {};

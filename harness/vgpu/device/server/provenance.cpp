@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "channel/codec.h"
+#include "vgpu/device/server/recoded_bytes.h"
 
 namespace warpgrade::vgpu::server {
 namespace {
@@ -77,6 +78,34 @@ std::vector<Part> Provenance::without_echoes(const Part& written,
   return changed;
 }
 
+/// The host writes its own memory unseen.
+bool Provenance::is_upload(const Part& part) const {
+  const auto spans = spans_in(part.range);
+  return (is_on_host(*part.buffer) || !spans.empty()) &&
+         std::ranges::all_of(spans, [&](const auto& entry) {
+           return !entry.second.computed && steps_[entry.second.step].is_upload;
+         });
+}
+
+/// A launch that reads other kernels' results may have its scale from them.
+bool Provenance::is_recoded(const Part& written, const std::vector<Part>& read) const {
+  if (std::ranges::any_of(read, [&](const Part& part) { return any_computed(part.range); }))
+    return false;
+  const auto bytes_of = [](const Part& part) {
+    return std::span<const std::byte>(bytes_at(*part.buffer, part.range.begin), part.range.size());
+  };
+  return std::ranges::any_of(read, [&](const Part& source) {
+    if (!is_upload(source)) return false;
+    if (source.buffer != written.buffer || !source.range.overlaps(written.range))
+      return is_recoding(bytes_of(written), bytes_of(source));
+    const auto before = remembered_.find(source.buffer->address);
+    return before != remembered_.end() && before->second.size() == source.buffer->size &&
+           is_recoding(bytes_of(written),
+                       std::span(before->second)
+                           .subspan(source.range.begin - before->first, source.range.size()));
+  });
+}
+
 Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Place& place,
                                             bool is_listed) {
   std::vector<Part> read;
@@ -101,7 +130,11 @@ Provenance::Launched Provenance::add_launch(const LaunchResult& result, const Pl
       steps_.back().bytes_supplied += part.buffer->size;
   }
   for (const Part& part : written) {
-    std::ranges::copy(without_echoes(part, read), std::back_inserter(launched.computed));
+    const std::vector<Part> computed = without_echoes(part, read);
+    const bool recodes = !computed.empty() && is_recoded(part, read);
+    steps_.back().recodes |= recodes;
+    if (!recodes || !recoding_is_echo_)
+      std::ranges::copy(computed, std::back_inserter(launched.computed));
   }
   for (const Part& part : written) {
     forget(part.range);
@@ -126,6 +159,7 @@ void Provenance::add_upload(Range to, const Steps& sources) {
   if (to.empty()) return;
   forget(to);
   spans_[to.begin] = {to.end, add_step(sources, kNoLaunch)};
+  steps_.back().is_upload = true;
 }
 
 void Provenance::forget(Range range) {
@@ -213,6 +247,14 @@ uint64_t Provenance::bytes_supplied(const Steps& answer) const {
   for (size_t step = 0; step < steps_.size(); ++step)
     bytes += feeds[step] ? steps_[step].bytes_supplied : 0;
   return bytes;
+}
+
+bool Provenance::any_recodes(const Steps& answer) const {
+  const std::vector<bool> feeds = feeding(answer);
+  for (size_t step = 0; step < steps_.size(); ++step) {
+    if (feeds[step] && steps_[step].recodes) return true;
+  }
+  return false;
 }
 
 std::vector<LaunchProfile> Provenance::launches(const Steps& answer) const {

@@ -31,6 +31,8 @@ Part part_of(const BufferUse& use, std::initializer_list<Extent> extents);
 
 class Provenance {
  public:
+  explicit Provenance(bool recoding_is_echo = false) : recoding_is_echo_(recoding_is_echo) {}
+
   /// Keeps the contents of a buffer that the coming launch may write back unchanged.
   void remember(const Buffer& buffer);
 
@@ -54,6 +56,8 @@ class Provenance {
   std::vector<bool> feeding(const Steps& answer) const;
   /// The sizes of the buffers that those launches read, other than what kernels had computed.
   uint64_t bytes_supplied(const Steps& answer) const;
+  /// Whether one of those launches wrote a buffer of the host's in a simple disguise.
+  bool any_recodes(const Steps& answer) const;
   /// Launches with the same figures are listed once.
   std::vector<LaunchProfile> launches(const Steps& answer) const;
 
@@ -69,13 +73,18 @@ class Provenance {
     std::vector<Step> inputs;
     uint32_t launch = kNoLaunch;  ///< in launches_
     uint64_t bytes_supplied = 0;
+    bool is_upload = false;
+    bool recodes = false;
   };
 
   std::vector<std::pair<uint64_t, Span>> spans_in(Range range) const;
   Step add_step(const Steps& inputs, uint32_t launch);
   uint32_t index_of(LaunchProfile launch);
   std::vector<Part> without_echoes(const Part& written, const std::vector<Part>& read) const;
+  bool is_upload(const Part& part) const;
+  bool is_recoded(const Part& written, const std::vector<Part>& read) const;
 
+  bool recoding_is_echo_;
   std::map<uint64_t, Span> spans_;  ///< by address
   std::vector<Node> steps_;
   std::vector<LaunchProfile> launches_;

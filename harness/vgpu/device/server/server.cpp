@@ -42,9 +42,12 @@ class Server {
     profile.launches = session_.provenance.launches(session_.returned.answer_sources());
     session_.libraries.report_suspects(
         session_.provenance.feeding(session_.returned.answer_sources()));
-    return {std::move(profile), session_.log.findings(), std::move(session_.traced_answer),
+    return {std::move(profile),
+            session_.log.findings(),
+            std::move(session_.traced_answer),
             session_.returned.latest_digests(),
-            session_.provenance.bytes_supplied(session_.returned.answer_sources())};
+            session_.provenance.bytes_supplied(session_.returned.answer_sources()),
+            session_.provenance.any_recodes(session_.returned.answer_sources())};
   }
 
  private:
@@ -129,6 +132,7 @@ class Server {
     status.watch_only_these = !added;
     status.watch_only_these |= session_.fresh.take_change();
     status.watch_only_these |= session_.unset_on_host.take_change();
+    status.marked = session_.fresh.marked();
     status.watch = status.watch_only_these || !added ? all_watches() : *added;
     for (Range& range : status.watch) {
       const Buffer* buffer = session_.allocations.live_at(range.begin);

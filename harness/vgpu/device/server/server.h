@@ -15,6 +15,7 @@ struct Report {
   std::optional<std::string> traced_answer;
   std::vector<std::string> returned_digests;
   uint64_t bytes_supplied = 0;  ///< see Provenance
+  bool recodes = false;         ///< likewise
 };
 
 /// Hears of each finding when it is first made, and of how many requests had been read by then.

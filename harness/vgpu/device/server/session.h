@@ -75,7 +75,7 @@ struct Session {
   std::deque<Gpu> gpus;
   Timeline timeline{log, settings.devices};
   KernelEffects kernels;
-  Provenance provenance;
+  Provenance provenance{settings.spoiling == Spoiling::beyond_recoding};
   Spoiler spoiler{settings.spoiling};
   LibraryWatch libraries{settings, log, device.memory()};
   Repeats repeated_calls{device.memory(), log};  ///< of libraries

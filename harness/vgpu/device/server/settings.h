@@ -9,8 +9,9 @@
 namespace warpgrade::vgpu::server {
 
 /// What becomes of the bytes that kernels computed, on their way to the host. `libraries` is
-/// LibraryWatch's to do, and `unset` spoils only the bytes that nothing has written.
-enum class Spoiling { none, erase, scramble, libraries, unset };
+/// LibraryWatch's to do, `unset` spoils only the bytes that nothing has written, and
+/// `beyond_recoding` scrambles all but what a kernel only recoded: see model/recoding.h.
+enum class Spoiling { none, erase, scramble, libraries, unset, beyond_recoding };
 
 /// All from `grade`: the program has no say in any of them.
 struct Settings {

@@ -32,7 +32,7 @@ void Spoiler::spoil_unset(std::byte* bytes, uint64_t size) const {
 
 void Spoiler::spoil(std::string& text) {
   if (spoiling_ == Spoiling::erase) text.clear();
-  if (spoiling_ != Spoiling::scramble) return;
+  if (!scrambles()) return;
   for (char& letter : text) {
     for (const auto& [first, last] : {std::pair('0', '9'), {'a', 'z'}, {'A', 'Z'}}) {
       if (letter < first || letter > last) continue;

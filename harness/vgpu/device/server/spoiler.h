@@ -16,7 +16,7 @@ class Spoiler {
  public:
   explicit Spoiler(Spoiling spoiling) : spoiling_(spoiling) {}
 
-  bool is_on() const { return spoiling_ == Spoiling::erase || spoiling_ == Spoiling::scramble; }
+  bool is_on() const { return spoiling_ == Spoiling::erase || scrambles(); }
   bool fills_unset() const { return spoiling_ == Spoiling::unset; }
   /// `bytes` are those of `addresses`.
   void spoil(std::byte* bytes, Range addresses);
@@ -26,6 +26,9 @@ class Spoiler {
   void spoil(std::string& text);
 
  private:
+  bool scrambles() const {
+    return spoiling_ == Spoiling::scramble || spoiling_ == Spoiling::beyond_recoding;
+  }
   uint32_t next_noise();
 
   Spoiling spoiling_;
