@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/error.h"
 #include "base/installation.h"
@@ -25,8 +26,37 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> part
   return std::ranges::any_of(parts, [&](auto part) { return source::contains(lower, part); });
 }
 
-bool has_blank_to_fill(std::string_view text) {
-  return has_any(text, {"todo", "to do:", "fixme", "//@@", "your code", "insert code", "fill in"});
+/// By its comments, and not by what it prints: "Your code ran in %f ms".
+bool has_blank_to_fill(std::string_view bytes) {
+  const std::string text = source::plain_source(bytes);
+  source::Edits edits(text);
+  for (const source::Token& token : source::Tokens(text)) {
+    if (token.kind == source::TokenKind::literal) edits.replace(token.text, "");
+  }
+  const std::string rest = edits.applied();
+  // In lower case, "todo" is a word of Spanish.
+  return source::contains(rest, "TODO") ||
+         has_any(rest, {"todo:", "@todo", "/todo\n", "/ todo\n", "to do:", "fixme", "//@@",
+                        "code here", "code goes", "your code below", "your code:", "your code\n",
+                        "insert code", "fill in"});
+}
+
+/// By the first sign that any of the source files shows.
+Names files_to_hand_in(const intake::Submission& program) {
+  using File = source::SourceFile;
+  const std::initializer_list<std::function<bool(const File&)>> signs{
+      [](const File& file) { return has_blank_to_fill(file.bytes); },
+      [](const File& file) { return has_any(intake::file_name(file.name), {"student"}); },
+      [](const File& file) { return source::contains(file.bytes, "__global__"); },
+      [](const File& file) { return intake::outline_of(file.bytes).uses_device; }};
+  for (const auto& shows : signs) {
+    Names names;
+    for (const File& file : program.files) {
+      if (source::is_source_name(file.name) && shows(file)) names.push_back(file.name);
+    }
+    if (!names.empty()) return names;
+  }
+  return {program.program};
 }
 
 bool says_it_is_wrong(std::string_view message) {
@@ -42,19 +72,12 @@ std::string as_yaml_list(const Names& names) {
 class Drafter {
  public:
   Drafter(const fs::path& starter, const intake::Submission& program)
-      : starter_(starter), program_(program) {
+      : starter_(starter), program_(program), hand_in_(files_to_hand_in(program)) {
     for (const source::SourceFile& file : program.files) {
-      if (source::is_source_name(file.name) && has_blank_to_fill(file.bytes))
-        hand_in_.push_back(file.name);
       uses_wb_ |= source::contains(file.bytes, "wbSolution");
+      for (const std::string& written : intake::outline_of(file.bytes).includes)
+        included_.emplace_back(intake::file_name(written));
     }
-    if (!hand_in_.empty()) return;
-    for (const source::SourceFile& file : program.files) {
-      if (source::is_source_name(file.name) && intake::outline_of(file.bytes).uses_device) {
-        hand_in_.push_back(file.name);
-      }
-    }
-    if (hand_in_.empty()) hand_in_ = {program.program};
   }
 
   Draft draft(const std::string& name) && {
@@ -111,7 +134,8 @@ class Drafter {
       if (to_lower(name) == "readme.md") draft_.files["statement.md"] = bytes;
       const bool is_fixed =
           is_in_program(name) && source::is_source_name(name) && !is_handed_in(name) &&
-          (name == program_.program || has_any(name, {"ref", "test", "check", "compare"}) ||
+          (name == program_.program || is_included(name) ||
+           has_any(name, {"ref", "test", "check", "compare"}) ||
            std::ranges::any_of(intake::outline_of(bytes).strings, says_it_is_wrong));
       if (is_fixed)
         draft_.guesses.push_back(
@@ -120,23 +144,20 @@ class Drafter {
     }
   }
 
+  bool is_included(const std::string& name) const {
+    return std::ranges::count(included_, intake::file_name(name)) > 0;
+  }
+
   bool is_in_program(const std::string& name) const {
     return std::ranges::count(program_.files, name, &source::SourceFile::name) > 0;
   }
 
   /// A program of one file needs no list, and may then be handed in under any name.
   void describe_build() {
-    Names included;
-    for (const source::SourceFile& file : program_.files) {
-      for (const std::string& written : intake::outline_of(file.bytes).includes) {
-        included.emplace_back(intake::file_name(written));
-      }
-    }
     Names sources;
     for (const source::SourceFile& file : program_.files) {
       if (source::is_source_name(file.name) &&
-          draft_.files.contains("starter" / fs::path(file.name)) &&
-          std::ranges::count(included, intake::file_name(file.name)) == 0) {
+          draft_.files.contains("starter" / fs::path(file.name)) && !is_included(file.name)) {
         sources.push_back(file.name);
       }
     }
@@ -146,6 +167,10 @@ class Drafter {
     add_list("include", folders);
     add_list("defines", program_.project.defines);
     add_list("libraries", program_.project.libraries);
+    for (const auto& [unit, headers] : program_.project.first_includes) {
+      draft_.guesses.push_back(fmt::format("A lab has no -include: make {} include {} itself.",
+                                           unit, intake::list_names(headers)));
+    }
   }
 
   void describe_wb_data() {
@@ -227,6 +252,7 @@ class Drafter {
   const fs::path& starter_;
   const intake::Submission& program_;
   Names hand_in_;
+  Names included_;
   bool uses_wb_ = false;
   std::string spec_;
   Draft draft_;

@@ -74,6 +74,8 @@ inline FindingKey key_of(const Finding& finding) {
 inline constexpr const char* kRuntimeFailure = "runtime-failure";
 /// From the device: its `unsupported` finding is about a launch's size.
 inline constexpr const char* kTooLarge = "too-large";
+/// From the runtime library: it closed a window, and says so in a finding with this `message`.
+inline constexpr const char* kWindowClosed = "window-closed";
 
 /// For anything else, such as the timing probe's figures.
 struct NamedRecord {

@@ -2,20 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "compile/project_tools.h"
 
 namespace warpgrade::cli {
-namespace {
-
-bool forces_include(const intake::BuildCommand& command) {
-  return std::ranges::any_of(command.words, [](const std::string& word) {
-    return word == "-include" || word.starts_with("--pre-include");
-  });
-}
-
-}  // namespace
 
 intake::Submission read_own_program(const std::vector<fs::path>& paths,
                                     const std::vector<fs::path>& include_folders) {
@@ -44,11 +33,6 @@ intake::Submission read_own_program(const std::vector<fs::path>& paths,
   if (!listing->failure.empty()) {
     submission.doubt =
         fmt::format("it does not build, but {} could not be followed to its end", listing->origin);
-  } else if (std::ranges::any_of(commands, forces_include)) {
-    submission.doubt = fmt::format(
-        "it does not build, but the -include of {} is not followed: include that file in the "
-        "source",
-        listing->origin);
   }
   return submission;
 }

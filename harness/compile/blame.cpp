@@ -152,12 +152,7 @@ class Blame {
           fmt::format("'{}' is an addition to this course's wb.h, which Warpgrade's lacks", name)};
     }
     const source::Library* library = source::library_of_word(name);
-    const bool is_included =
-        library != nullptr &&
-        std::ranges::any_of(sources_.headers(), [&](const std::string& header) {
-          return source::library_of_header(header) == library;
-        });
-    if (is_included && error_.stage == Stage::linking) {
+    if (includes(library) && error_.stage == Stage::linking) {
       return Shortfall{fmt::format("this machine cannot link '{}' ({})", name, library->name)};
     }
     const std::string_view feature = feature_of_name();
@@ -168,7 +163,21 @@ class Blame {
   std::string_view feature_of_name() const {
     const std::string& name = error_.name;
     if (target_ != Target::cpu || sources_.defines(name) || !is_used_as_cuda_uses(name)) return {};
-    return source::missing_cuda_feature(name);
+    return is_opengl_name() ? "OpenGL" : source::missing_cuda_feature(name);
+  }
+
+  /// The virtual GPU has only a part of it. Its types are spelt like `GLsync`.
+  bool is_opengl_name() const {
+    const source::Library* opengl = source::library_of_header("GL/gl.h");
+    return includes(opengl) &&
+           (source::library_of_word(error_.name) == opengl || error_.name.starts_with("GL"));
+  }
+
+  bool includes(const source::Library* library) const {
+    return library != nullptr &&
+           std::ranges::any_of(sources_.headers(), [&](const std::string& header) {
+             return source::library_of_header(header) == library;
+           });
   }
 
   bool names_space(std::string_view space) const {
@@ -190,18 +199,29 @@ class Blame {
            (has_launch() || (is_runtime_call && !sources_.defines(error_.name)));
   }
 
+  /// Either side may ask for the type of what the other's function returns.
+  bool is_never_evaluated() const {
+    for (size_t i = line_.first; line_.at && i < *line_.at; ++i) {
+      const source::Tokens& tokens = line_.file->tokens;
+      if (source::is_one_of(tokens[i].text, {"decltype", "sizeof"}) && tokens[i + 1] == "(" &&
+          tokens.partner(i + 1) > *line_.at) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// What nvcc is known to accept, at least on Windows, and no mend has cured.
   bool only_clang_refuses() const {
     // nvcc skips a shared variable's constructor, but refuses an initialiser too.
     if (names_space("__shared__") && !names_space("__host__")) return !line_.spells({"="});
-    // Host code may take a device function's address or type, though it cannot call it.
+    // Host code may take a device function's address, though it cannot call it.
     if (error_.concerns_cuda && line_.at && line_.refused() == error_.name && !is_on_device() &&
-        sources_.defines(error_.name) &&
-        (line_.spells({"decltype"}) ||
-         (names_space("__device__") &&
-          source::is_one_of(line_.file->tokens[*line_.at + 1].text, {",", ")", ";"})))) {
+        sources_.defines(error_.name) && names_space("__device__") &&
+        source::is_one_of(line_.file->tokens[*line_.at + 1].text, {",", ")", ";"})) {
       return true;
     }
+    if (error_.concerns_cuda && sources_.defines(error_.name) && is_never_evaluated()) return true;
     const bool is_jump = line_.refused() == "goto" ||
                          (target_ != Target::cpu && line_.spells({"goto"})) ||
                          (target_ != Target::cpu && sources_.mentions("goto") &&

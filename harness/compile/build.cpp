@@ -17,7 +17,7 @@ namespace warpgrade::compile {
 namespace {
 
 constexpr size_t kLongestLog = 16'000;
-constexpr size_t kMostAttempts = 12;
+constexpr size_t kMostAttempts = 20;
 /// Beside a program in the cache, if the compilers warned of anything.
 constexpr const char* kWarningsName = "warnings.log";
 

@@ -254,17 +254,31 @@ class LogReader {
   }
 
   /// Where the student's files, or else the lab's, first have a name. Linkers' own lines vary.
-  Place first_mention(std::string_view name) const {
+  Place first_mention(std::string_view name, int line = 0) const {
     for (const File& file : sources_.files()) {
       for (const source::Token& token : file.tokens) {
-        if (token == name) return {file.name, token.line};
+        if (token == name && (line == 0 || token.line == line)) return {file.name, token.line};
       }
     }
     return {};
   }
 
+  Finding builtin_on_host(std::string_view symbol) const {
+    symbol.remove_prefix(source::kBuiltinsOnHost.size());
+    const int line = take_number(symbol, "<");
+    const std::string_view name = symbol.substr(symbol.rfind(':') + 1);
+    return {.kind = Kind::compile_error,
+            .place = first_mention(name, line),
+            .message = fmt::format("'{}' exists only on the device, but host code reads it",
+                                   printable_line(name)),
+            .hint =
+                "On the host, use the sizes that you give the launch. If this function is for "
+                "kernels, mark it __device__."};
+  }
+
   Finding undefined(const std::string& symbol) const {
     const std::string name = plain_name(symbol);
+    if (name == source::kBuiltinsOnHost) return builtin_on_host(symbol);
     if (name == "main") {
       return {.kind = Kind::compile_error, .message = "the program has no main function"};
     }

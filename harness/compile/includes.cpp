@@ -33,8 +33,19 @@ class IncludeResolver {
     if (const std::string_view wb = source::wb_header_for(path); !wb.empty()) {
       return {token, std::nullopt, std::string(wb)};
     }
+    if (std::string gl = source::opengl_header_for(path); !gl.empty())
+      return {token, std::nullopt, std::move(gl)};
     if (const auto file = find_file(includer, path, written.starts_with('<'))) return {token, file};
     return {token, std::nullopt, outside_header(path)};
+  }
+
+  /// `name` starts at the project's root.
+  Include resolve_first(const std::string& name) const {
+    if (const std::string_view wb = source::wb_header_for(name); !wb.empty())
+      return {.header = std::string(wb)};
+    const auto file = std::ranges::find(files_, source::below_root(project_, name), &File::name);
+    if (file == files_.end()) return {.header = outside_header(name)};
+    return {.file = file - files_.begin()};
   }
 
  private:
@@ -105,6 +116,11 @@ void resolve_includes(std::deque<File>& files, const source::Project& project) {
       if (file.tokens[token].kind == source::TokenKind::header_name) {
         file.includes.push_back(resolver.resolve(index, token));
       }
+    }
+    for (const auto& [unit, headers] : project.first_includes) {
+      if (source::below_root(project, unit) != file.name) continue;
+      for (const std::string& header : headers)
+        file.first_includes.push_back(resolver.resolve_first(header));
     }
   }
 }

@@ -71,7 +71,9 @@ bool adapts_to_compiler(const File& file) {
 }
 
 /// Some students copy the toolkit's headers into their project, to help an editor find them.
+/// OpenGL's are there for Windows.
 bool is_toolkit_header(const source::SourceFile& file) {
+  if (!source::opengl_header_for(file.name).empty()) return true;
   return source::contains(file.bytes, "NVIDIA Corporation") &&
          source::is_known_header(source::file_name_of(file.name));
 }
@@ -95,6 +97,12 @@ File::File(std::string name, std::string staged_name, std::string plain_text, bo
   for (const source::Token& token : tokens) {
     if (token.kind == source::TokenKind::word) words.insert(token.text);
   }
+}
+
+std::vector<Include> File::all_includes() const {
+  std::vector<Include> all = first_includes;
+  all.insert(all.end(), includes.begin(), includes.end());
+  return all;
 }
 
 Sources::Sources(const Request& request)
@@ -148,7 +156,7 @@ Sources::Sources(const Request& request)
   std::vector<const source::Tokens*> tokens;
   for (const File& file : files_) {
     tokens.push_back(&file.tokens);
-    for (const Include& include : file.includes) {
+    for (const Include& include : file.all_includes()) {
       if (!include.header.empty()) headers_.insert(include.header);
     }
   }
@@ -169,7 +177,8 @@ std::vector<Unit> Sources::units(const Workarounds& workarounds) const {
     if (has_listed_units_ && !file.supplied ? !file.is_listed : !stands_alone) continue;
     Unit unit{index, language_of(index, workarounds)};
     std::set<size_t> seen;
-    if (file.defines.empty()) read_leading_headers(index, seen, unit);
+    if (file.defines.empty() && file.first_includes.empty())
+      read_leading_headers(index, seen, unit);
     units.push_back(std::move(unit));
   }
   return units;
@@ -179,7 +188,7 @@ std::vector<const File*> Sources::reached_from(size_t file) const {
   std::vector<const File*> reached{&files_[file]};
   std::set<size_t> seen{file};
   for (size_t next = 0; next < reached.size(); ++next) {
-    for (const Include& include : reached[next]->includes) {
+    for (const Include& include : reached[next]->all_includes()) {
       if (include.file && seen.insert(*include.file).second) {
         reached.push_back(&files_[*include.file]);
       }
@@ -327,6 +336,8 @@ std::string Sources::include_operand(const File& file, const Include& include,
     return fmt::format("\"{}\"", other.lexically_relative(folder).string());
   }
   if (include.header.empty()) return "<stddef.h>";
+  if (target == Target::cpu && !source::opengl_header_for(include.header).empty())
+    return include.header == "GL/glew.h" ? "<GL/glew.h>" : "<GL/gl.h>";
   const source::Library* library = source::library_of_header(include.header);
   if (target == Target::cpu && (library == nullptr || library->from_nvidia)) {
     const bool is_ours = source::is_known_header(include.header);
@@ -341,7 +352,8 @@ std::string Sources::include_operand(const File& file, const Include& include,
     }
   }
   const std::string_view written = file.tokens[include.token].text;
-  const bool unchanged = written.substr(1, written.size() - 2) == include.header;
+  const bool unchanged =
+      include.token > 0 && written.substr(1, written.size() - 2) == include.header;
   return unchanged ? std::string(written) : fmt::format("<{}>", include.header);
 }
 
@@ -361,7 +373,8 @@ source::Edits Sources::edits_for(const File& file, Target target,
     if (owner == &file && !workarounds.lacks.contains(file.tokens[at].text))
       mend_refused(file, at, edits);
   }
-  if (target == Target::cpu) spaces_->mend(file.tokens, workarounds.space_macros, edits);
+  if (target == Target::cpu) spaces_->mend(file.tokens, workarounds.guessed_spaces, edits);
+  if (workarounds.without_unrolling) source::remove_unrolling(file.tokens, edits);
   if (workarounds.only_used_code) spaces_->defer_errors(file.tokens, edits);
   source::mend_dialect(file.tokens, edits);
   source::mend_wb_calls(file.tokens, edits);
@@ -399,6 +412,10 @@ std::string Sources::staged_text(const File& file, Target target,
                         equals < macro.size() ? macro.substr(equals + 1) : "1");
   }
   const std::string name = target == Target::gpu ? name_for_nvcc(file.name) : file.name;
+  for (const Include& include : file.first_includes) {
+    text += source::line_directive(1, name);
+    text += fmt::format("#include {}\n", include_operand(file, include, target));
+  }
   return text + source::line_directive(1, name) + edits_for(file, target, workarounds).applied();
 }
 

@@ -31,6 +31,8 @@ struct File {
   File(std::string name, std::string staged_name, std::string plain_text, bool supplied);
   File(const File&) = delete;
 
+  std::vector<Include> all_includes() const;
+
   std::string name;         ///< the student's
   std::string staged_name;  ///< on disk: safe in a shell, and as an argument
   bool supplied;
@@ -38,8 +40,9 @@ struct File {
   source::Tokens tokens;  ///< none for a huge file, which can only be a table of data
   std::set<std::string_view> words;
   std::vector<Include> includes;
-  std::vector<std::string> defines;  ///< for this unit alone
-  bool is_listed = false;            ///< among the project's units
+  std::vector<Include> first_includes;  ///< of a unit: before its first line, so with no token
+  std::vector<std::string> defines;     ///< for this unit alone
+  bool is_listed = false;               ///< among the project's units
 };
 
 /// The tokens of the line that a compiler points at.
@@ -72,10 +75,11 @@ struct Workarounds {
   bool mend_jumps = false;
   bool using_std = false;
   bool cpp14 = false;  ///< C++17's std::size, std::data and std::byte clash with students' names
-  bool space_macros = false;      ///< macros for `__device__` carry over between declarations too
-  bool only_used_code = false;    ///< like nvcc, pass over calls of the other side that never run
-  bool late_templates = false;    ///< like nvcc, look names up when a template is used
-  bool without_launches = false;  ///< for a compiler that knows no CUDA
+  bool guessed_spaces = false;     ///< `__device__` carries over between more declarations
+  bool without_unrolling = false;  ///< nvcc passes over an unroll pragma that it cannot use
+  bool only_used_code = false;     ///< like nvcc, pass over calls of the other side that never run
+  bool late_templates = false;     ///< like nvcc, look names up when a template is used
+  bool without_launches = false;   ///< for a compiler that knows no CUDA
   /// Tokens that clang has refused, and that a mend fits.
   std::set<std::pair<const File*, size_t>> refused;
   /// Names and headers that the virtual GPU lacks. What needs them is set aside.

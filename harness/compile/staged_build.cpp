@@ -44,6 +44,11 @@ bool is_linked_anyway(const std::string& library) {
          (known != nullptr && known->from_nvidia) || source::is_one_of(library, {"wb", "gputk"});
 }
 
+/// Its calls would fail in the sandbox, and the program be blamed.
+bool needs_screen(const std::string& library) {
+  return source::is_one_of(library, {"GL", "OpenGL", "GLU", "GLEW", "glut", "glfw", "glfw3"});
+}
+
 bool is_installed(const std::string& library) {
   return std::ranges::any_of(std::array{".so", ".a"}, [&](const char* extension) {
     return ask(*find_host_compiler(), {"-print-file-name=lib" + library + extension})
@@ -198,7 +203,7 @@ void StagedBuild::link(Progress& progress, const Arguments& linker,
   Arguments command = linker + objects + libraries;
   std::string absent;
   for (const std::string& library : request_.project.libraries) {
-    if (is_linked_anyway(library)) continue;
+    if (is_linked_anyway(library) || (target_ == Target::cpu && needs_screen(library))) continue;
     if (is_installed(library)) {
       command.push_back("-l" + library);
     } else {

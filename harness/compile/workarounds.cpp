@@ -61,8 +61,10 @@ std::vector<Workarounds> next_workarounds(const Workarounds& tried,
     Workarounds mended = tried;
     for (const Diagnostic& error : errors) add_refused_tokens(error.finding, sources, mended);
     if (mended != tried) next.push_back(std::move(mended));
-    propose(&Workarounds::space_macros, [&](const Diagnostic&, const SourceLine&) {
-      return sources.spaces().differ_in_macros();
+    propose(&Workarounds::guessed_spaces,
+            [&](const Diagnostic&, const SourceLine&) { return sources.spaces().has_guesses(); });
+    propose(&Workarounds::without_unrolling, [](const Diagnostic& error, const SourceLine&) {
+      return error.name.starts_with("#pragma") && source::contains(error.name, "unroll");
     });
     propose(&Workarounds::only_used_code, [&](const Diagnostic& error, const SourceLine& line) {
       if (!error.concerns_cuda || line.file == nullptr) return false;

@@ -112,9 +112,21 @@ void add_once(std::vector<T>& list, T item) {
   if (std::ranges::count(list, item) == 0) list.push_back(std::move(item));
 }
 
+/// The compiler looks where it runs, and then in the include folders.
+fs::path find_first_include(const std::string& written, std::vector<fs::path> folders,
+                            const fs::path& here) {
+  folders.insert(folders.begin(), here);
+  std::error_code ignored;
+  for (const fs::path& folder : folders) {
+    if (fs::is_regular_file(folder / written, ignored)) return path_from(folder, written);
+  }
+  return written;
+}
+
 void read_compiler_command(const Arguments& words, const fs::path& folder, BuildInputs& inputs) {
   std::vector<fs::path> files;
   Arguments defines;
+  Arguments headers;
   for (size_t i = 0; i < words.size(); ++i) {
     // -I x, -Ix and --include-path=x
     const auto value_of = [&](std::initializer_list<std::string_view> flags) {
@@ -136,6 +148,8 @@ void read_compiler_command(const Arguments& words, const fs::path& folder, Build
       for (const std::string_view each : split(*path, ',')) {
         add_once(inputs.include_folders, path_from(folder, std::string(each)));
       }
+    } else if (const auto header = value_of({"-include", "--include", "--pre-include"})) {
+      for (const std::string_view each : split(*header, ',')) headers.emplace_back(each);
     } else if (const auto macro = value_of({"-D", "--define-macro"})) {
       defines.push_back(*macro);
     } else if (const auto library = value_of({"-l", "--library"})) {
@@ -148,7 +162,13 @@ void read_compiler_command(const Arguments& words, const fs::path& folder, Build
       std::ranges::move(files_matching(path_from(folder, words[i])), std::back_inserter(files));
     }
   }
-  for (const fs::path& file : files) inputs.units.emplace(file, defines);
+  for (const fs::path& file : files) {
+    if (!inputs.units.emplace(file, defines).second) continue;
+    for (const std::string& header : headers) {
+      inputs.first_includes[file].push_back(
+          find_first_include(header, inputs.include_folders, folder));
+    }
+  }
 }
 
 /// A database that was made on another machine names the project by the path that it had there.

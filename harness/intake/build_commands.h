@@ -23,9 +23,11 @@ std::vector<BuildCommand> commands_in_script(std::string_view script, const fs::
 /// Throws UsageError if it is no such file.
 std::vector<BuildCommand> commands_in_database(std::string_view json, const fs::path& folder);
 
-/// Every path is absolute.
+/// Every path of a file or folder is absolute.
 struct BuildInputs {
   std::map<fs::path, std::vector<std::string>> units;  ///< each with its macros
+  /// By unit, what `-include` names: a file, or else a header for the compiler to find.
+  std::map<fs::path, std::vector<fs::path>> first_includes;
   std::vector<fs::path> include_folders;
   std::vector<std::string> libraries;
   int standard = 0;

@@ -101,6 +101,31 @@ void share_defines(source::Project& project) {
   }
 }
 
+/// No source names what `-include` does, so those headers and theirs are not gathered yet.
+void add_first_includes(Submission& submission, const BuildInputs& inputs, const fs::path& root,
+                        Wanted wanted) {
+  Gatherer gatherer(Limits{});
+  for (const auto& [unit, headers] : inputs.first_includes) {
+    const std::string name = unit.lexically_relative(root);
+    if (!submission.project.units.contains(name)) continue;
+    for (const fs::path& header : headers) {
+      const bool is_own = header.is_absolute() && fs::is_regular_file(header) &&
+                          !holds_outside_headers(header.parent_path(), root);
+      const std::string known = is_own ? header.lexically_relative(root) : header.filename();
+      if (is_own) gatherer.add_source(header, known);
+      submission.project.first_includes[name].push_back(header.is_relative() ? header.string()
+                                                                             : known);
+    }
+  }
+  wanted.assignment.project = submission.project;
+  gather_neighbours(gatherer, root, wanted);
+  for (const source::SourceFile& file : gatherer.gathered().files) {
+    if (std::ranges::count(submission.files, file.name, &source::SourceFile::name) == 0)
+      submission.files.push_back(file);
+  }
+  std::ranges::sort(submission.files, {}, &source::SourceFile::name);
+}
+
 fs::path absolute_path(const fs::path& path) {
   const fs::path normal = fs::absolute(path).lexically_normal();
   return normal.has_filename() || normal == normal.root_path() ? normal : normal.parent_path();
@@ -142,6 +167,11 @@ Submission read_project(const fs::path& folder, const BuildInputs& inputs, Wante
     if (unit != inputs.units.end()) submission.project.units[file.name] = unit->second;
   }
   share_defines(submission.project);
+  try {
+    add_first_includes(submission, inputs, root, wanted);
+  } catch (const Refusal& refusal) {
+    return {.problem = Problem::refused, .explanation = refusal.what()};
+  }
   return submission;
 }
 

@@ -126,6 +126,18 @@ void excuse_slow_checks(model::CaseEvidence& seen, const Programs& programs, con
     excuse_timeout(seen, "Raise --seconds.");
 }
 
+/// A program with a window runs until it is closed, so its first frames give its verdict. It may
+/// well free its memory when a key is pressed.
+void accept_closed_window(std::vector<Finding>& findings, const backend::Execution& execution) {
+  for (const channel::NamedRecord& record : execution.transcript.records) {
+    if (record.name != channel::kWindowClosed || !record.fields.contains("message")) continue;
+    std::erase_if(findings, [](const Finding& finding) { return finding.kind == Kind::leak; });
+    for (Finding& finding : findings) {
+      if (finding.message == record.fields.at("message")) finding.severity = Severity::warning;
+    }
+  }
+}
+
 /// Checks a program that is about to run on a real GPU. Only that run's files are saved.
 model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& run,
                                      model::Evidence& evidence) {
@@ -192,6 +204,7 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
   excuse_slow_checks(seen, programs, run);
   if (ended_as_too_large(execution)) explain_size(seen.findings);
+  accept_closed_window(seen.findings, execution);
   if (!run.memory_is_limit) excuse_lack_of_memory(seen.findings, execution);
   try_unset_reads(seen,
                   [&](int spoiling) { return run_aside(*programs.main, run, spoiling).outcome; });

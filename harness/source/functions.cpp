@@ -32,6 +32,8 @@ class FunctionFinder {
       return start_statement(i + 2);
     }
     if (token == "template" && tokens_[i + 1] == "<") return specifiers_ = after_angles(i + 1);
+    if (token == "template" && (i == first_ || tokens_[i - 1] == "extern"))
+      return specifiers_ = i + 1;
     if (token == "extern" && tokens_[i + 1].kind == TokenKind::literal) return specifiers_ = i + 2;
     if (token == "=" || token == "typedef" || token == "enum") is_other_ = true;
     if (token == "{") return open_brace(i);

@@ -35,7 +35,8 @@ constexpr auto kLibraries = std::to_array<Library>({
      "helper_string helper_image cutil",
      "", "", false},
     {"OpenCL", "CL/ OpenCL/", "cl", "OpenCL", false},
-    {"OpenGL", "GL/ GLFW/", "gl glu glut glew glfw", "", false},
+    {"OpenGL", "GL/ GLFW/ cuda_gl_interop.h", "gl glu glut glew glfw GL GLU GLUT GLEW GLX PFNGL",
+     "", false},
     {"OpenCV", "opencv", "", "", false},
     {"OpenACC", "openacc.h", "acc", "", false},
     {"MPI", "mpi.h", "MPI", "", false},
@@ -149,6 +150,16 @@ std::string_view wb_header_for(std::string_view path) {
   const std::string_view library = wb_library_of(path);
   if (library.empty()) return {};
   return library == "wb" ? "wb.h" : "gputk.h";
+}
+
+std::string opengl_header_for(std::string_view path) {
+  const std::string lower = to_lower(path);
+  const std::string name(file_name_of(lower));
+  const std::string folder = fs::path(lower).parent_path().filename();
+  const bool is_opengl =
+      is_listed(name, "glut.h freeglut.h freeglut_std.h freeglut_ext.h glew.h") ||
+      (is_listed(name, "gl.h glu.h glext.h glx.h") && is_listed(folder, "gl opengl"));
+  return is_opengl ? "GL/" + name : "";
 }
 
 std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }

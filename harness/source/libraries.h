@@ -33,6 +33,10 @@ bool may_configure_headers(std::string_view macro);
 /// "wb.h" or "gputk.h" if `path` names a header of either library, in any folder. Else empty.
 std::string_view wb_header_for(std::string_view path);
 
+/// "GL/glut.h" for "../common/GL/glut.h" or macOS's "GLUT/glut.h". Empty if it is not one of the
+/// headers of OpenGL, GLU, GLUT and GLEW.
+std::string opengl_header_for(std::string_view path);
+
 /// The part after the last '/'.
 std::string_view file_name_of(std::string_view path);
 

@@ -209,6 +209,17 @@ void remove_launches(const Tokens& tokens, Edits& edits) {
   }
 }
 
+void remove_unrolling(const Tokens& tokens, Edits& edits) {
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.directive(i) == "pragma" && tokens[i + 2].text.ends_with("unroll")) {
+      edits.replace(tokens.span(i, tokens.directive_end(i) - 1), "");
+    } else if (tokens.spell(i, {"_Pragma", "("}) && tokens.partner(i + 1) < tokens.size()) {
+      const std::string_view pragma = tokens.span(i, tokens.partner(i + 1));
+      if (contains(pragma, "unroll")) edits.replace(pragma, "");
+    }
+  }
+}
+
 void rename_maskless_warp_calls(const Tokens& tokens, Edits& edits) {
   for (const Token& token : tokens) {
     if (is_one_of(token.text, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot",

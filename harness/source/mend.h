@@ -33,6 +33,16 @@ void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits)
 /// The part of that which concerns pointers and arrays.
 void mend_refused_types(const Tokens& tokens, size_t at, bool on_device, Edits& edits);
 
+/// The linker knows host code's `blockDim` on line 7 as `__wg_on_host<7>::blockDim`.
+inline constexpr std::string_view kBuiltinsOnHost = "__wg_on_host";
+
+/// The part that concerns `threadIdx` and its like.
+void mend_refused_builtins(const Tokens& tokens, size_t at, bool on_device, Edits& edits);
+
+/// Every `#pragma unroll` and `nounroll`, also as `_Pragma`. In a macro, there is no telling
+/// whether a loop follows.
+void remove_unrolling(const Tokens& tokens, Edits& edits);
+
 /// Suits a program that was written for a patched or home-made wb.h to ours.
 void mend_wb_calls(const Tokens& tokens, Edits& edits);
 

@@ -201,6 +201,15 @@ void drop_unroll(const Refusal& refusal) {
   }
 }
 
+/// nvcc takes `__device__ [[nodiscard]] int f()`. No standard attribute changes what code does.
+void drop_attribute_among_specifiers(const Refusal& refusal) {
+  const auto& [tokens, at, on_device, edits] = refusal;
+  if (tokens.spell(at, {"[", "["}) && tokens[at - 1].kind == TokenKind::word &&
+      tokens.partner(at) < tokens.size() && !contains(tokens.span(at, tokens.partner(at)), "::")) {
+    edits.replace(tokens.span(at, tokens.partner(at)), "");
+  }
+}
+
 bool is_runtime_call_for_kernels(const Token& token) {
   return is_one_of(token.text,
                    {"cudaStreamCreateWithFlags", "cudaStreamDestroy", "cudaGetLastError",
@@ -307,10 +316,12 @@ void mend_refused(const Tokens& tokens, size_t at, bool on_device, Edits& edits)
        {skip_shared_constructors, initialise_sized_array, compare_pointer_with_null,
         enclose_earlier_case, cast_pointer_in_two_steps, make_device_variable_static,
         align_among_specifiers, drop_unroll, pass_objects_to_printf, add_typename,
-        spell_out_wide_character, call_main_as_written, launch_from_device}) {
+        spell_out_wide_character, call_main_as_written, launch_from_device,
+        drop_attribute_among_specifiers}) {
     mend({tokens, at, on_device, edits});
   }
   mend_refused_types(tokens, at, on_device, edits);
+  mend_refused_builtins(tokens, at, on_device, edits);
 }
 
 }  // namespace warpgrade::source

@@ -33,24 +33,40 @@ void cast_to_own_type(const Tokens& tokens, size_t at, Edits& edits) {
 }
 
 /// To nvcc a `const float` with a plain value is a constant, and so is a size computed from it.
-void make_floats_constant(const Tokens& tokens, Edits& edits) {
+/// This mends those that are in scope at `at`, if that token or what it names may be such a size.
+void make_floats_constant(const Tokens& tokens, size_t at, bool on_device, Edits& edits) {
   std::set<std::string_view> constants;
+  std::set<std::string_view> from_floats;
+  std::vector<size_t> keywords;
   const auto is_plain = [&](const Token& token) {
     return token.kind == TokenKind::number || constants.contains(token.text) ||
-           is_one_of(token.text, {"+", "-", "*", "/", "(", ")"});
+           is_one_of(token.text, {"+", "-", "*", "/", "(", ")", "int", "float", "double"});
   };
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i] == "{") i = tokens.partner(i);
-    if (tokens[i] != "const" || !is_one_of(tokens[i + 1].text, {"float", "double"}) ||
-        tokens[i + 3] != "=") {
-      continue;
-    }
-    size_t end = i + 4;
-    while (is_plain(tokens[end])) ++end;
-    if (tokens[end] != ";" || tokens[i - 1] == "(" || tokens[i - 1] == ",") continue;
-    constants.insert(tokens[i + 2].text);
-    edits.replace(tokens[i].text, "constexpr");
+  for (size_t i = 0; i < at; ++i) {
+    if (tokens[i] == "{" && tokens.partner(i) < at) i = tokens.partner(i);
+    if (tokens[i] != "const" || is_one_of(tokens[i - 1].text, {"(", ","})) continue;
+    size_t name = i + 1;
+    while (tokens[name + 1].kind == TokenKind::word) ++name;
+    const bool is_float = is_one_of(tokens[name - 1].text, {"float", "double"});
+    bool needs_float = is_float;
+    size_t end = name + 2;
+    for (; is_plain(tokens[end]); ++end) needs_float |= from_floats.contains(tokens[end].text);
+    if (tokens[name + 1] != "=" || tokens[end] != ";") continue;
+    constants.insert(tokens[name].text);
+    if (needs_float) from_floats.insert(tokens[name].text);
+    if (is_float) keywords.push_back(i);
   }
+  if (!(on_device && tokens[at] == "[") && !from_floats.contains(tokens[at].text)) return;
+  for (const size_t keyword : keywords) edits.replace(tokens[keyword].text, "constexpr");
+}
+
+/// `typeof`, `sizeof(void)`, and `'\0'` for a null pointer.
+void respell_extensions(const Tokens& tokens, size_t at, Edits& edits) {
+  if (tokens.spell(at, {"typeof", "("})) edits.replace(tokens[at].text, "__typeof__");
+  if (tokens.spell(at, {"sizeof", "(", "void", ")"})) edits.replace(tokens[at + 2].text, "char");
+  // clang points at the value in an assignment, and at the name in a declaration.
+  const size_t value = tokens[at - 1] == "*" ? at + 2 : at;
+  if (tokens.spell(value - 1, {"=", "'\\0'", ";"})) edits.replace(tokens[value].text, "0");
 }
 
 }  // namespace
@@ -58,7 +74,8 @@ void make_floats_constant(const Tokens& tokens, Edits& edits) {
 void mend_refused_types(const Tokens& tokens, size_t at, bool on_device, Edits& edits) {
   count_bytes_from_void(tokens, at, edits);
   cast_to_own_type(tokens, at, edits);
-  if (on_device && tokens[at] == "[") make_floats_constant(tokens, edits);
+  make_floats_constant(tokens, at, on_device, edits);
+  respell_extensions(tokens, at, edits);
 }
 
 }  // namespace warpgrade::source

@@ -23,6 +23,10 @@ std::string fingerprint(const Project& project) {
     hasher.add("unit").add(name);
     add_list(defines);
   }
+  for (const auto& [name, headers] : project.first_includes) {
+    hasher.add("includes first").add(name);
+    add_list(headers);
+  }
   for (const SourceFile& file : project.starter) hasher.add(file.name).add(file.bytes);
   for (const SourceFile& file : project.given_files) {
     hasher.add("given").add(file.name).add(file.bytes);

@@ -20,6 +20,8 @@ struct Project {
   /// The files to compile, each with macros of its own. If there are none, it is every source file
   /// that no other includes.
   std::map<std::string, std::vector<std::string>> units;
+  /// By unit, the headers that it includes before its first line, as `-include` says.
+  std::map<std::string, std::vector<std::string>> first_includes;
   std::vector<std::string> include_folders;  ///< searched in order, before the root
   std::vector<std::string> defines;          ///< NAME or NAME=VALUE
   std::vector<std::string> libraries;        ///< as they follow -l

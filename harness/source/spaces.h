@@ -18,8 +18,9 @@ class ExecutionSpaces {
   explicit ExecutionSpaces(const std::vector<const Tokens*>& files);
 
   /// Writes on each declaration the spaces that only others have. A macro that stands for them may
-  /// hold more, or be undefined there, so `with_macros` is only for code that was refused.
-  void mend(const Tokens& tokens, bool with_macros, Edits& edits) const;
+  /// hold more, or be undefined there, and a declaration with other types may be another function.
+  /// So `with_guesses` is only for code that was refused.
+  void mend(const Tokens& tokens, bool with_guesses, Edits& edits) const;
 
   /// nvcc lets a function call the other side's functions, for as long as that call is never
   /// compiled. So does clang, in an inline function for both sides. This makes such functions of
@@ -29,8 +30,8 @@ class ExecutionSpaces {
   /// Whether the token lies in a function that may run on the device.
   bool is_in_device_code(const Tokens& tokens, size_t index) const;
 
-  /// Whether `with_macros` would change anything.
-  bool differ_in_macros() const { return differ_in_macros_; }
+  /// Whether `with_guesses` would change anything.
+  bool has_guesses() const { return has_guesses_; }
 
   bool is_kernel(std::string_view name) const { return kernels_.contains(name); }
 
@@ -38,7 +39,15 @@ class ExecutionSpaces {
   struct Declared {
     std::set<std::string_view> words;
     int definitions = 0;
+    size_t parameters = 0;
+    bool specialises = false;
+    std::set<std::string_view> guessed;  ///< if it has no words: those that it seems to lack
   };
+
+  void guess_from_namesakes(const std::set<Declared*>& namesakes);
+  const std::set<std::string_view>& likely_words(const Tokens& tokens,
+                                                 const Function& function) const;
+  void drop_spaces(const Tokens& tokens, const Function& function, Edits& edits) const;
 
   std::set<std::string_view> words_of(const Tokens& tokens, const Function& function) const;
 
@@ -46,7 +55,7 @@ class ExecutionSpaces {
   std::set<std::string_view> macros_;
   std::set<std::string_view> kernels_;
   std::map<std::string, Declared> by_signature_;
-  bool differ_in_macros_ = false;
+  bool has_guesses_ = false;
 };
 
 }  // namespace warpgrade::source

@@ -43,6 +43,24 @@ TEST(DraftLab, SuppliesTheFileThatChecksTheAnswer) {
   EXPECT_THAT(draft.files.at("lab.yaml"), HasSubstr("must_print: [Check passed]"));
 }
 
+TEST(DraftLab, AsksForTheFileWithWorkToDoAndNotForItsDriver) {
+  for (const char* work : {"// TODO", "/* Your code here */", "__global__ void blur() {}"}) {
+    const TempDir starter;
+    const intake::Submission program{
+        .files = {{"blur.cu", work},
+                  {"load.cpp", "// Lee todo el metodo\nvoid load() { cudaFree(0); }"},
+                  {"main.cpp",
+                   "#include \"load.cpp\"\n// It runs before your code does.\n"
+                   "int main() { cudaFree(0); puts(\"Your code: fill in\"); }"}},
+        .program = "main.cpp"};
+    for (const auto& [name, bytes] : program.files) write_file(starter.path() / name, bytes);
+    const Draft draft = draft_lab("blur", starter.path(), program);
+    EXPECT_THAT(draft.files.at("lab.yaml"), HasSubstr("hand_in: [blur.cu]"));
+    EXPECT_TRUE(draft.files.contains("supplied/main.cpp"));
+    EXPECT_TRUE(draft.files.contains("supplied/load.cpp"));
+  }
+}
+
 class SmallLab : public ::testing::Test {
  protected:
   lab::Lab load(const std::string& outputs) const {

@@ -40,14 +40,20 @@ TEST(GradeRun, KeepsTheCudaFilesOfAFolderOfALargerProject) {
   EXPECT_THAT(outcome.err, testing::Not(HasSubstr("followed")));
 }
 
-TEST(GradeRun, BlamesNoProgramForAFlagThatItDoesNotFollow) {
+TEST(GradeRun, IncludesFirstWhatTheBuildSaysToEachFile) {
   Workspace here;
-  here.write("p/build/compile_commands.json",
-             R"([{"directory": ".", "file": "a.c", "command": "cc -include size.h a.c"}])");
-  here.write("p/a.c", "int main(void) { return SIZE; }");
-  const Outcome outcome = here.grade({"run", "p"});
-  EXPECT_EQ(outcome.status, 3) << outcome;
-  EXPECT_THAT(outcome.err, HasSubstr("is not followed"));
+  here.write("p/Makefile",
+             "p:\n\tcc -include size.h -include stdint.h -I inc -c src/a.c\n"
+             "\tnvcc --pre-include=../other.h,cfloat b.cu a.o\n");
+  here.write("p/inc/size.h", "#include \"base.h\"\n#define SIZE (BASE + 1)");
+  here.write("p/inc/base.h", "#define BASE 6");
+  here.write("other.h", "enum { SIZE = 2 };");
+  here.write("p/src/a.c", "int a(void) { return (uint8_t)SIZE; }");
+  here.write("p/b.cu",
+             "extern \"C\" int a();\n"
+             "int main() { printf(\"=%d %d %d %d\", a(), SIZE, FLT_RADIX, __LINE__); }");
+  const Outcome outcome = here.grade({"run", "p", "--set", "BASE=8"});
+  EXPECT_THAT(outcome.out, HasSubstr("=9 2 2 2")) << outcome;
 }
 
 }  // namespace

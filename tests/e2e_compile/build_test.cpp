@@ -185,7 +185,19 @@ TEST_F(Building, TakesWhatNvccAcceptsAndClangRefuses) {
   hide_nvcc();
   EXPECT_EQ(
       output_of(one_file(read_file(test::source_dir() / "tests/e2e_compile/nvcc_accepts.cu"))),
-      "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\nloose: 6 5 no error\n");
+      "kernel: 21 1 2 7 3\nhost: 0 3 0 2 ab 8\nloose: 6 5 no error\n"
+      "otherwise: 321 41 4\n");
+}
+
+TEST_F(Building, RefusesHostCodeThatNeedsAKernelsIndexes) {
+  hide_nvcc();
+  const Build built = backend::build(one_file(
+      "__global__ void k(int* p) { *p = blockDim.x; }\nint main() {\n  return blockDim.x;\n}"));
+  ASSERT_EQ(built.findings.size(), 1);
+  EXPECT_EQ(built.findings[0].kind, Kind::compile_error);
+  EXPECT_EQ(built.findings[0].place.line, 3);
+  EXPECT_EQ(built.findings[0].message,
+            "'blockDim' exists only on the device, but host code reads it");
 }
 
 TEST_F(Building, KeepsThrustForAProgramThatNamesOnlyItsMacros) {

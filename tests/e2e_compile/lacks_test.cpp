@@ -27,5 +27,24 @@ TEST(WhatIsLacked, IsNamedOnlyWhenTheProgramReachesIt) {
   }
 }
 
+TEST(AWindow, ShowsThreeFramesWhoseKernelsAreChecked) {
+  const fs::path file = source_dir() / "tests/e2e_compile/window.cu";
+  const std::string source = read_file(file);
+  for (const auto& [mistake, kind, status] :
+       {std::tuple("nothing", "unsupported", 0), std::tuple("overrun", "out-of-bounds", 1),
+        std::tuple("unmap", "api-error", 1), std::tuple("read", "unsupported", 3)}) {
+    const Outcome outcome =
+        Workspace().grade({"run", file, "--backend", "cpu", "--json", "-", "--", mistake});
+    EXPECT_EQ(outcome.status, status) << outcome;
+    const Json findings = outcome.submission().at("findings");
+    const std::string before = source.substr(0, source.find(std::string("// ") + mistake));
+    EXPECT_EQ(findings.at(0)["kind"], kind);
+    EXPECT_EQ(findings.at(0)["line"], std::ranges::count(before, '\n') + 1);
+    if (status != 0) continue;
+    EXPECT_EQ(findings.size(), 1);
+    EXPECT_THAT(outcome.err, testing::StartsWith("12 22 32 "));
+  }
+}
+
 }  // namespace
 }  // namespace warpgrade::test

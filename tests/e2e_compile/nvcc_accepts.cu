@@ -76,6 +76,55 @@ void kernel(int* out, int n) {
   if (n == 0) printf("%d", blockDim);
 }
 
+#define UNROLL _Pragma("unroll")
+#define DEVICE __device__
+
+struct Plain {
+  int v;
+  __device__ Plain() = default;
+  DEVICE Plain(const Plain&) = default;
+};
+
+template <class T>
+__device__ T pick(T) { return 1; }
+template <>
+char pick<char>(char) { return 2; }
+template long pick<long>(long);
+
+template <class T>
+struct Box {
+  __device__ T get(T);
+  __device__ int kind() { return 0; }
+};
+template <class U>
+U Box<U>::get(U v) { return v; }
+template <>
+int Box<int>::kind() { return 3 + threadIdx.x; }
+
+typedef int Count;
+__device__ [[nodiscard]] int first_of(const Count n, int values[]);
+int first_of(int n, int* values) { return values[0] + n; }
+
+template <class T>
+__device__ int next_x(T index) { return ++index.x; }
+static int left_on_host() { return blockDim.x * blockIdx.x; }
+
+const int kThree = ceil(5 / 2.0);
+
+__global__ void spelt_otherwise(int* out, Plain plain) {
+  const double scale = 1.5;
+  const int kSix = scale * 4;
+  __shared__ int cells[kThree + kSix];
+  UNROLL
+  out[0] = pick('a') * 10 + pick(0) + Box<int>().get(100) * Box<int>().kind();
+  UNROLL for (int i = 0; i < 1; i++) cells[i] = strlen("four");
+  out[1] = first_of(plain.v, cells) + sizeof cells;
+  auto [x, y, z] = blockDim;
+  typeof(*out) none = 0;
+  int* nowhere = '\0';
+  out[2] = next_x(threadIdx) + x + y + z + none + (nowhere != nullptr);
+}
+
 struct Text {
   ~Text() {}
 };
@@ -100,4 +149,10 @@ int main(int argc, char* argv) {
   int(*rows)[n] = (int(*)[n])got;
   cudaMemcpy(&rows[1][0], bytes, 4, cudaMemcpyDeviceToHost);
   printf("loose: %d %d %s\n", got[3], used_by_host(), LAST_ERROR);
+
+  Plain plain;
+  plain.v = sizeof(void);
+  spelt_otherwise<<<1, 1>>>(out, plain);
+  cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
+  printf("otherwise: %d %d %d\n", got[0], got[1], got[2]);
 }

@@ -16,6 +16,7 @@ extern "C++" {
 #ifdef __CUDA__
 /* The device's maths comes before <cmath>. clang lets kernels call any constexpr function that has
    no device overload yet, and <cmath>'s end in library calls that a GPU does not have. */
+#include "warpgrade/folded.h"
 #include "warpgrade/libm.h"
 #include "warpgrade/libstdcxx.h"
 

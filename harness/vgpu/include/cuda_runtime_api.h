@@ -18,6 +18,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+#include "warpgrade/graphics.h"
+
 /* Errors */
 cudaError_t cudaGetLastError(void);
 cudaError_t cudaPeekAtLastError(void);

@@ -38,6 +38,24 @@ __WG_BYTES(void* const, char* const)
 __WG_BYTES(const void* const, const char* const)
 __WG_MEND char* operator+(void*&& pointer, __wg_bytes_tag) { return (char*)pointer; }
 #undef __WG_BYTES
+
+#ifdef __CUDA__
+/* threadIdx and its like as plain values, and anything else as it is. */
+template <class T>
+__WG_MEND T& __wg_value(T& value) {
+  return value;
+}
+__WG_DEVICE uint3 __wg_value(const __wg_threadIdx& value) { return value; }
+__WG_DEVICE uint3 __wg_value(const __wg_blockIdx& value) { return value; }
+__WG_DEVICE dim3 __wg_value(const __wg_blockDim& value) { return value; }
+__WG_DEVICE dim3 __wg_value(const __wg_gridDim& value) { return value; }
+
+/* Never defined. */
+template <int line>
+struct __wg_on_host {
+  static const uint3 threadIdx, blockIdx, blockDim, gridDim;
+};
+#endif
 #else
 #define __wg_as_bytes 0
 #endif
