@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/error.h"
 #include "base/installation.h"
@@ -60,19 +61,26 @@ void add_installation_source(const std::string& source, Handout& handout) {
     handout.files[".warpgrade/source"] = source + '\n';
     return;
   }
-  bool found = false;
+  std::set<fs::path> platforms;
   std::error_code ignored;
   for (const fs::path& file : fs::recursive_directory_iterator(source, ignored)) {
     // The package `warpgrade` stays behind: it holds labs, with their solutions.
     const bool is_core = file.filename().string().starts_with("warpgrade-core-");
     if (!fs::is_regular_file(file) || !(is_core || file.filename() == "repodata.json")) continue;
     handout.files[".warpgrade/channel" / file.lexically_relative(source)] = read_file(file);
-    found |= is_core;
+    if (is_core) platforms.insert(file.parent_path().filename());
   }
-  if (found) return;
-  throw UsageError(fmt::format(
-      "--from needs an address, or the folder that 'scripts/package conda' makes; {} is neither",
-      source));
+  if (platforms.empty()) {
+    throw UsageError(fmt::format(
+        "--from needs an address, or the folder that 'scripts/package conda' makes; {} is neither",
+        source));
+  }
+  for (const auto& [platform, users] :
+       {std::pair{"linux-64", "most PCs and Colab"}, {"linux-aarch64", "most Macs"}}) {
+    if (platforms.contains(platform)) continue;
+    handout.left_out.push_back(
+        fmt::format("Warpgrade for {}, since {} has no {} package", users, source, platform));
+  }
 }
 
 }  // namespace warpgrade::author

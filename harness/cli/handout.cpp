@@ -53,6 +53,8 @@ const Registration handout_registration(
                      .name = "handout",
                      .summary = "Pack what students need, with no solution or secret",
                      .examples = {{"grade handout saxpy", "Write saxpy-handout.zip"},
+                                  {"grade handout saxpy --from build/channel",
+                                   "Pack Warpgrade too, after 'scripts/package conda'"},
                                   {"grade handout saxpy --out template",
                                    "Write a folder, for a template repository"}},
                  });

@@ -10,7 +10,8 @@ namespace warpgrade::cli {
 inline constexpr auto kVariables = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"WARPGRADE_CACHE",
      "The folder for builds and datasets, by default ~/.cache/warpgrade. It is safe to delete"},
-    {"WARPGRADE_CACHE_MB", "How large the cache of builds may grow; 2048 by default"},
+    {"WARPGRADE_CACHE_MB",
+     "How large the cache of builds may grow, 2048 by default; datasets get 8 times that"},
     {"WARPGRADE_SECRET_SEED", "The file that --secret-seed would name"},
     {"WARPGRADE_SANDBOX", "The sandboxes to try, from bubblewrap, landlock, user and none"},
     {"WARPGRADE_CLANG", "The clang to use, or none; by default 19 down to 16, then any later one"},

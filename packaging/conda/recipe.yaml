@@ -34,7 +34,7 @@ outputs:
         - ${{ sysroot }}
         - cmake
         - ninja
-      # The libraries of scripts/lib/packages.sh.
+      # The libraries of scripts/lib/packages.sh; a test compares the two.
       host:
         - cccl ==3.0.1
         - cli11
@@ -55,7 +55,7 @@ outputs:
       run:
         - bubblewrap
         - clangxx 19.*
-        - gxx 13.*
+        - gxx 13.* # it brings AddressSanitizer too
         - make
         - ${{ sysroot }}
     tests:

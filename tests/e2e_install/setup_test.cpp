@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/text.h"
 #include "support/grade.h"
 
 namespace warpgrade::test {
@@ -73,6 +74,21 @@ TEST_F(SetUpScript, PrintsTheCommandForWhatItCannotInstall) {
   const Outcome outcome = grade();
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.err, HasSubstr("apt-get install --no-install-recommends g++ libspdlog-dev"));
+}
+
+TEST(CondaRecipe, NamesEveryPackageThatSetUpInstallsForTheProduct) {
+  const std::string recipe = read_file(source_dir() / "packaging/conda/recipe.yaml");
+  const std::string table = read_file(source_dir() / "scripts/lib/packages.sh");
+  int rows = 0;
+  for (const std::string_view row : split_lines(table)) {
+    if (!row.starts_with("product |")) continue;
+    ++rows;
+    const std::string_view package = trim(row.substr(row.rfind('|') + 1));
+    if (package.empty()) continue;
+    const std::string name(package.substr(0, package.find_first_of("=> ")));
+    EXPECT_THAT(recipe, testing::ContainsRegex("- " + name + "[ \n]"));
+  }
+  EXPECT_GT(rows, 0);
 }
 
 }  // namespace

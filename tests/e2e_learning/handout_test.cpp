@@ -56,15 +56,23 @@ TEST_F(StudentKit, TheInstallerTakesThePackedChannelWhichHoldsNoLabs) {
   here.write("channel/linux-64/repodata.json", "{}");
   here.write("channel/linux-64/warpgrade-core-1-0.conda", "");
   here.write("channel/noarch/warpgrade-1-0.conda", "");
-  ASSERT_EQ(here.grade({"handout", "add", "--out", "kit", "--from", "channel"}).status, 0);
+  const Outcome packed = here.grade({"handout", "add", "--out", "kit", "--from", "channel"});
+  ASSERT_EQ(packed.status, 0) << packed;
+  EXPECT_THAT(packed.out, HasSubstr("most Macs, since channel has no linux-aarch64 package"));
   EXPECT_TRUE(fs::exists(here.path() / "kit/.warpgrade/channel/linux-64/warpgrade-core-1-0.conda"));
   EXPECT_FALSE(fs::exists(here.path() / "kit/.warpgrade/channel/noarch"));
 
   const fs::path micromamba = here.write("bin/micromamba", R"(#!/bin/sh
 echo "$@"; mkdir -p "$4/bin"; ln -s /bin/echo "$4/bin/grade")");
   fs::permissions(micromamba, fs::perms::owner_all);
-  const Outcome installed =
-      in_handout("HOME=$PWD/home XDG_DATA_HOME= PATH=$PWD/../bin:$PATH bash .warpgrade/install");
+  const auto install_on = [&](const std::string& machine) {
+    const std::string uname = "#!/bin/sh\n[ -z \"$1\" ] && echo Linux || echo " + machine;
+    fs::permissions(here.write("bin/uname", uname), fs::perms::owner_all);
+    return in_handout(
+        "HOME=$PWD/home XDG_DATA_HOME= PATH=$PWD/../bin:$PATH bash .warpgrade/install");
+  };
+  EXPECT_THAT(install_on("aarch64").err, HasSubstr("no package for this processor"));
+  const Outcome installed = install_on("x86_64");
   EXPECT_EQ(installed.status, 0) << installed;
   EXPECT_THAT(installed.out,
               HasSubstr("/.warpgrade/channel --channel conda-forge warpgrade-core\ndoctor\n"));
