@@ -1,11 +1,12 @@
 // Runs the programs in programs/ on the virtual GPU, and compares what they print with what they
 // printed on an H100. `record` makes the files in h100/; programs/probe.h explains their lines.
-// toolkit.txt, refusals.txt and cccl.txt are from an H200, which has the same architecture.
+// Those of toolkit, cccl, callbacks and rulings are from an H200, which has the same architecture.
 
 #include <gtest/gtest.h>
 
 #include <bit>
 #include <cmath>
+#include <set>
 #include <sstream>
 
 #include "support/grade.h"
@@ -123,6 +124,32 @@ TEST(Differential, FaultsOfKernelsStickAsOnTheH100) {
       ours.push_back(fault + ":" + line);
   }
   expect_agreement(ours, recorded("faults"));
+}
+
+TEST(Differential, CallsInsideACallbackReturnTheGpusCodes) {
+  expect_agreement(lines_of(run_program("callbacks").out), recorded("callbacks"));
+}
+
+// What fails on the GPU fails here too, or gets a finding. What works there costs no points.
+TEST(Differential, RulingsMatchWhatTheGpuDoes) {
+  // They break WMMA's documented preconditions, and the same tiles fail in shared memory.
+  const std::set<std::string> works_by_luck{"stride_global 20", "start_global 4"};
+  const Words lines = recorded("rulings");
+  ASSERT_EQ(lines.size(), 39);
+  for (const std::string& line : lines) {
+    std::string name;
+    std::string number;
+    std::string result;
+    std::istringstream(line) >> name >> number >> result;
+    const Outcome ours = run_program("rulings", {"--json", "-", "--", name, number});
+    const bool fails_here = ours.err.starts_with("fails");
+    if (result.starts_with("fails")) {
+      EXPECT_TRUE(fails_here || !ours.submission()["findings"].empty()) << line;
+    } else {
+      EXPECT_FALSE(fails_here) << line;
+      EXPECT_EQ(ours.status, works_by_luck.count(name + " " + number)) << line;
+    }
+  }
 }
 
 TEST(Differential, SectorsAreWithinFivePercentOfNsightCompute) {

@@ -1,5 +1,7 @@
 #include "vgpu/client/api.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <memory>
 #include <utility>
@@ -12,9 +14,26 @@
 #include "vgpu/protocol/streams.h"
 
 namespace warpgrade::vgpu::host {
+namespace {
 
-void begin_call(bool needs_device) {
+/// The documentation forbids every CUDA call there, but the driver lets these through.
+bool works_in_callback(std::string_view name) {
+  constexpr auto kLetThrough = std::to_array<std::string_view>(
+      {"cudaGetDeviceCount", "cudaGetDeviceProperties", "cudaRuntimeGetVersion",
+       "cudaDriverGetVersion", "cudaEventQuery", "cudaEventElapsedTime", "cudaEventSynchronize"});
+  const bool is_cuda_call = name.starts_with("cu") || name == kLaunchName;
+  return !is_cuda_call || std::ranges::count(kLetThrough, name) != 0;
+}
+
+}  // namespace
+
+void begin_call(std::string_view name, bool needs_device) {
   stop_if_host_time_is_up();
+  if (is_in_callback() && !works_in_callback(name)) {
+    refuse(cudaErrorNotPermitted, "it is made inside a stream's callback",
+           "A callback may not call CUDA. Let the main thread make this call, after it has waited "
+           "for the stream.");
+  }
   const cudaError_t sticky = the<Connection>().sticky_error();
   if (needs_device && sticky != cudaSuccess) throw Refusal{sticky};
 }

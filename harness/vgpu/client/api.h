@@ -12,6 +12,9 @@ namespace warpgrade::vgpu::host {
 
 inline thread_local cudaError_t last_error = cudaSuccess;
 
+/// What findings call a launch with <<< >>>.
+inline constexpr const char* kLaunchName = "the launch";
+
 /// One call of the API, in progress.
 class Call {
  public:
@@ -68,7 +71,7 @@ class Call {
   bool knows_place_ = false;
 };
 
-void begin_call(bool needs_device);
+void begin_call(std::string_view name, bool needs_device);
 
 /// Runs `body(call)` as the API call `name`. A call that does not need the device works even after
 /// a kernel's fault.
@@ -77,7 +80,7 @@ cudaError_t api(const char* name, Body body, bool needs_device = true) {
   const Entry entry;
   Call call(name);
   try {
-    begin_call(needs_device);
+    begin_call(name, needs_device);
     body(call);
     return cudaSuccess;
   } catch (...) {

@@ -147,7 +147,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
                              size_t shared_bytes, cudaStream_t stream) {
   const Configuration launch{grid, block, shared_bytes, stream, place_of_launch()};
   const PlaceOverride in_stub(launch.place);
-  return api("the launch",
+  return api(kLaunchName,
              [&](Call& call) { launch_kernel(call, kernel, launch, arguments, false); });
 }
 

@@ -29,6 +29,8 @@ nlink_t thread_count() {
 
 }  // namespace
 
+bool is_in_callback() { return is_backlog_thread; }
+
 bool Backlog::delays(After after) const {
   return !is_backlog_thread && !abandoned_ &&
          std::ranges::any_of(held_, [&](const HeldWork& work) { return must_follow(after, work); });

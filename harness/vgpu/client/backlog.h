@@ -31,6 +31,9 @@ struct HeldWork {
   bool found_busy = false;
 };
 
+/// For the program's own code: whether a stream's callback has called it.
+bool is_in_callback();
+
 /// Use it inside an Entry.
 class Backlog {
  public:
