@@ -60,6 +60,13 @@ PROGRAM(lifts_its_budget) {
 
 __global__ void mark_from_the_end(int* mark) { if (blockIdx.x + 1 == gridDim.x) *mark = 1; }
 
+__global__ void spin(int* out, int turns) { for (int i = 0; i < turns; ++i) *(volatile int*)out += 1; }
+
+PROGRAM(many_short_kernels) {
+  cudaMemset(cells, 0, sizeof(int));
+  for (int i = 0; i < 1000; ++i) spin<<<1, 1>>>(cells, 4000), cudaDeviceSynchronize();
+}
+
 PROGRAM(too_large) { mark_from_the_end<<<2000000000, 32>>>(cells); }
 
 PROGRAM(too_large_and_wrong) { mark_from_the_end<<<2000000000, 32>>>(cells - 1); }

@@ -59,6 +59,10 @@ TEST_P(DeviceProcess, ALaunchThatIsTooLargeIsUngradedUnlessItShowsAFault) {
               ElementsAre("out-of-bounds"));
 }
 
+TEST_P(DeviceProcess, WaitingForManyShortKernelsIsNotSleeping) {
+  EXPECT_EQ(run("many_short_kernels", {"--seconds", "1"}).at("findings"), Json::array());
+}
+
 TEST_P(DeviceProcess, HostCodeCannotLiftTheBudget) {
   const Json findings = run("lifts_its_budget", {"--budget", "100000"}).at("findings");
   ASSERT_EQ(findings.size(), 1) << findings;

@@ -2,6 +2,7 @@
 
 #include <random>
 #include <set>
+#include <thread>
 
 #include "protocol_properties.h"
 
@@ -36,6 +37,26 @@ TEST(Protocol, AMalformedMessageEndsTheRunWithAFinding) {
 
 TEST(Protocol, AProgramThatDiesInTheMiddleOfAMessageIsNotAccusedOfIt) {
   EXPECT_THAT(fuzz::check_raw_protocol("M" + fuzz::bytes_of(uint64_t{100})), testing::IsEmpty());
+}
+
+TEST(Protocol, AWaitingProgramRenewsItsMarkAndLeavesNoMoreThanOne) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+  std::jthread program([&] {
+    Link link(ends[0]);
+    link.show_waits();
+    EXPECT_EQ(link.read_frame(8), "done");
+  });
+  std::array<char, 8> marks{};
+  for (int round = 0; round < 3; ++round) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    EXPECT_EQ(::read(ends[1], marks.data(), marks.size()), 1);
+  }
+  Link device(ends[1]);
+  device.write_frame("done");
+  device.flush();
+  program.join();
+  for (const int end : ends) ::close(end);
 }
 
 TEST(Protocol, NoRequestsMakeTheDeviceFail) {

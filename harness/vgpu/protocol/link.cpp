@@ -1,6 +1,8 @@
 #include "vgpu/protocol/link.h"
 
+#include <linux/sockios.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -30,13 +32,20 @@ struct Parcel {
                 .msg_controllen = CMSG_LEN(sizeof(int))};
 };
 
-}  // namespace
-
-void Link::show_waits() {
-  const timeval patience{.tv_usec = 5'000};
-  ::setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  shows_waits_ = true;
+/// Returns when there is something to read. A loop of short waits adds up, so the first mark comes
+/// soon. The device may read one away with its request, so it is renewed.
+void wait_visibly(int socket) {
+  constexpr long kLongestNanoseconds = 20'000'000;
+  pollfd input{socket, POLLIN};
+  for (timespec patience{.tv_nsec = 100'000}; ::ppoll(&input, 1, &patience, nullptr) == 0;) {
+    int unread = 0;
+    if (::ioctl(socket, SIOCOUTQ, &unread) == 0 && unread == 0)
+      ::send(socket, &kWaitMark, 1, MSG_NOSIGNAL);
+    patience.tv_nsec = std::min(2 * patience.tv_nsec, kLongestNanoseconds);
+  }
 }
+
+}  // namespace
 
 void Link::write_frame(std::string_view message) {
   const uint64_t length = message.size();
@@ -72,9 +81,11 @@ void Link::flush(int descriptor) {
 }
 
 void Link::receive() {
-  for (bool shown = false;;) {
+  while (true) {
+    if (shows_waits_) wait_visibly(socket_);
     Parcel parcel(received_.data(), received_.size());
-    const ssize_t count = ::recvmsg(socket_, &parcel.header, MSG_CMSG_CLOEXEC);
+    const int flags = MSG_CMSG_CLOEXEC | (shows_waits_ ? MSG_DONTWAIT : 0);
+    const ssize_t count = ::recvmsg(socket_, &parcel.header, flags);
     if (count > 0) {
       if (const cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header)) {
         if (received_descriptor_ >= 0) ::close(received_descriptor_);
@@ -85,9 +96,6 @@ void Link::receive() {
     }
     if (count == 0 || errno == ECONNRESET) throw LinkClosed{};
     if (errno != EINTR && errno != EAGAIN) throw LinkClosed{errno};
-    if (errno == EAGAIN && shows_waits_ && !std::exchange(shown, true)) {
-      ::send(socket_, &kWaitMark, 1, MSG_NOSIGNAL);
-    }
   }
 }
 

@@ -25,9 +25,9 @@ class Link {
  public:
   explicit Link(int socket) : socket_(socket) {}
 
-  /// Makes each long wait show in the socket as an unread byte, which is how the sandbox tells a
+  /// Makes each wait show in the socket as an unread byte, which is how the sandbox tells a
   /// program that waits for its device from one that is idle.
-  void show_waits();
+  void show_waits() { shows_waits_ = true; }
 
   void write_frame(std::string_view message);
   void write(const void* bytes, size_t count);
