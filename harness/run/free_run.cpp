@@ -169,7 +169,7 @@ void suggest_smaller_size(model::CaseEvidence& seen, const intake::Submission& s
   for (Finding& finding : seen.findings) {
     const bool met_limit = finding.kind == Kind::unsupported || finding.kind == Kind::timeout ||
                            finding.kind == Kind::memory_limit;
-    if (!met_limit || finding.thread) continue;
+    if (!met_limit || finding.thread || finding.severity != Severity::error) continue;
     std::string options;
     for (const source::ProgramSize& size : source::sizes_of(submission.files)) {
       if (!run.settings.contains(size.name))
@@ -202,6 +202,7 @@ std::optional<int> observe_freely(const intake::Submission& submission, const Fr
   const backend::Execution execution = programs.main->backend->execute(std::move(job));
   std::ranges::move(folder.save(), std::back_inserter(evidence.notes));
   model::CaseEvidence& seen = evidence.cases.emplace_back(evidence_of(execution));
+  excuse_slow_copies(seen, programs, run.limits);
   excuse_slow_checks(seen, programs, run);
   if (ended_as_too_large(execution)) explain_size(seen.findings);
   accept_closed_window(seen.findings, execution);

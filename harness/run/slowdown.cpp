@@ -16,6 +16,30 @@ bool used_up_host_time(const model::CaseEvidence& seen, const lab::Limits& limit
   return has_error(seen, Kind::timeout) && seen.cpu_seconds >= 0.9 * limits.seconds;
 }
 
+/// Small copies cost us about what they cost a GPU's driver, so a loop of them is the program's
+/// own.
+bool copies_took_the_time(const model::CaseEvidence& seen, const lab::Limits& limits) {
+  constexpr double kSlowestBytesPerSecond = 1e8;
+  constexpr uint64_t kLargeCopy = 64 << 10;
+  const bool ran_out = std::ranges::any_of(seen.findings, [](const Finding& finding) {
+    return finding.kind == Kind::timeout && finding.severity == Severity::error && !finding.thread;
+  });
+  if (!ran_out || !seen.profile) return false;
+  const Transfers& moved = seen.profile->transfers;
+  const uint64_t bytes = moved.bytes_to_device + moved.bytes_to_host + moved.bytes_within_device;
+  return static_cast<double>(bytes) > kSlowestBytesPerSecond * limits.seconds &&
+         bytes > kLargeCopy * (moved.copies_to_device + moved.copies_to_host);
+}
+
+void replace_timeout(model::CaseEvidence& seen, std::string message, std::string hint) {
+  std::erase_if(seen.findings, [](const Finding& finding) {
+    return finding.kind == Kind::timeout ||
+           (finding.kind == Kind::crash && finding.place.line == 0);
+  });
+  seen.findings.push_back(
+      {.kind = Kind::unsupported, .message = std::move(message), .hint = std::move(hint)});
+}
+
 /// A kernel's own timeout does not depend on the time allowed. Whether library calls are too large
 /// for us does.
 bool needs_more_time(const model::CaseEvidence& seen) {
@@ -34,7 +58,8 @@ std::optional<model::CaseEvidence> run_briefly(const Programs& programs, const l
   if (!programs.unchecked.valid() || brief.seconds >= limits.seconds) return std::nullopt;
   model::CaseEvidence seen = run(*programs.main, brief);
   if (!needs_more_time(seen)) return seen;
-  if (seen.output_right || !used_up_host_time(seen, brief)) return std::nullopt;
+  if (seen.output_right || !used_up_host_time(seen, brief) || copies_took_the_time(seen, brief))
+    return std::nullopt;
   const std::optional<backend::Launch>& unchecked = programs.unchecked.get();
   if (!unchecked) return std::nullopt;
   const model::CaseEvidence timed = run(*unchecked, limits);
@@ -54,14 +79,16 @@ bool checks_took_the_time(const model::CaseEvidence& seen, const Programs& progr
 }
 
 void excuse_timeout(model::CaseEvidence& seen, const std::string& hint) {
-  std::erase_if(seen.findings, [](const Finding& finding) {
-    return finding.kind == Kind::timeout ||
-           (finding.kind == Kind::crash && finding.place.line == 0);
-  });
-  seen.findings.push_back(
-      {.kind = Kind::unsupported,
-       .message = "the host code fits its time without Warpgrade's checks, but not with them",
-       .hint = hint});
+  replace_timeout(seen, "the host code fits its time without Warpgrade's checks, but not with them",
+                  hint);
+}
+
+void excuse_slow_copies(model::CaseEvidence& seen, const Programs& programs,
+                        const lab::Limits& limits) {
+  if (!programs.main_is_inspected() || !copies_took_the_time(seen, limits)) return;
+  replace_timeout(seen, "the program copies more data than the virtual GPU can move in its time",
+                  "Copy less, or fewer times. If a loop of copies should have ended by now, check "
+                  "its condition.");
 }
 
 model::CaseEvidence run_allowing_for_checks(const Programs& programs, const lab::Limits& limits,
@@ -69,6 +96,7 @@ model::CaseEvidence run_allowing_for_checks(const Programs& programs, const lab:
   if (std::optional<model::CaseEvidence> settled = run_briefly(programs, limits, run))
     return *std::move(settled);
   model::CaseEvidence seen = run(*programs.main, limits);
+  excuse_slow_copies(seen, programs, limits);
   if (!checks_took_the_time(seen, programs, limits, run)) return seen;
   lab::Limits ample = limits;
   ample.seconds *= kWorstSlowdown;

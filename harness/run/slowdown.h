@@ -19,6 +19,10 @@ bool checks_took_the_time(const model::CaseEvidence& seen, const Programs& progr
 /// Turns such a run's timeout into a lack of ours, which leaves the work ungraded.
 void excuse_timeout(model::CaseEvidence& seen, const std::string& hint);
 
+/// Likewise for a run whose time went on large copies, which a GPU makes many times faster.
+void excuse_slow_copies(model::CaseEvidence& seen, const Programs& programs,
+                        const lab::Limits& limits);
+
 /// Runs the main program, and again with time to spare if our checks took it.
 model::CaseEvidence run_allowing_for_checks(const Programs& programs, const lab::Limits& limits,
                                             const RunWithin& run);

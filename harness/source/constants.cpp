@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <unordered_map>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -28,10 +29,12 @@ class Meanings {
       const Tokens& tokens = tokens_.emplace_back(texts_.emplace_back(plain_source(file.bytes)));
       for (const Constant& constant : constants_in(tokens))
         add({constant, &tokens, texts_.size() - 1});
+      for (size_t i = 0; i < tokens.size(); ++i) ++mentions[tokens[i].text];
     }
   }
 
   std::map<std::string, std::vector<Declared>, std::less<>> by_name;
+  std::unordered_map<std::string_view, size_t> mentions;
 
  private:
   /// A kernel's `const int n = blockDim.x` only shares its name with the program's size.
@@ -174,7 +177,10 @@ std::vector<ProgramSize> sizes_of(const std::vector<SourceFile>& files) {
     // `N * N` must shrink by N, or it would no longer fit the rest of the program.
     const bool is_own = (constant.own_factor >= kSmall && count < kSmall * constant.own_factor) ||
                         exponent_in(constant, meanings) != nullptr;
-    if (count >= kSmall && is_own && may_name_size(name, count)) large.push_back(&constant);
+    // A library's header may define thousands of numbers.
+    const bool is_used = meanings.mentions.at(name) > meant.size();
+    if (count >= kSmall && is_own && is_used && may_name_size(name, count))
+      large.push_back(&constant);
   }
   if (large.empty()) return {};
   std::ranges::stable_sort(large, std::greater(), &Declared::value);

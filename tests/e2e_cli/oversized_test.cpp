@@ -40,6 +40,27 @@ int main() {
 }
 )";
 
+constexpr const char* kLoopOfCopies = R"(#include <vector>
+int main() {
+  std::vector<char> host(BYTES);
+  void* device;
+  cudaMalloc(&device, BYTES);
+  for (int i = 0; i < 100000000; ++i) cudaMemcpy(device, host.data(), BYTES, cudaMemcpyHostToDevice);
+}
+)";
+
+constexpr const char* kHugeLibraryCall = R"(#include <cublas_v2.h>
+const int N = 4096;
+int main() {
+  float one = 1, zero = 0, *cells[3];
+  for (float*& each : cells) cudaMalloc(&each, 4ul * N * N);
+  cublasHandle_t blas;
+  cublasCreate(&blas);
+  cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_N, N, N, DEPTH, &one, cells[0], N, cells[1], DEPTH,
+              &zero, cells[2], N);
+}
+)";
+
 TEST(Oversized, OurChecksOfHostCodeCostNoPoints) {
   const Workspace here;
   here.write("slow.cu", kSlowWhenChecked);
@@ -60,6 +81,27 @@ TEST(Oversized, AHugeLaunchIsUngradedUnlessItsLastBlocksHaveAFault) {
   EXPECT_THAT(right.out, HasSubstr("--set N="));
 
   const Outcome wrong = here.grade_json({"run", "huge.cu", "-DGUARDED=false"});
+  EXPECT_EQ(error_kinds(wrong.submission()), Words{"out-of-bounds"}) << wrong;
+}
+
+TEST(Oversized, LargeCopiesThatUseUpTheTimeAreUngradedAndSmallOnesATimeout) {
+  const Workspace here;
+  here.write("copies.cu", kLoopOfCopies);
+  const auto kinds = [&](const char* size) {
+    return error_kinds(here.grade_json({"run", "copies.cu", size, "--seconds", "1"}).submission());
+  };
+  EXPECT_EQ(kinds("-DBYTES=4000000"), Words{"unsupported"});
+  EXPECT_EQ(kinds("-DBYTES=4"), Words{"timeout"});
+}
+
+TEST(Oversized, AHugeLibraryCallIsUngradedUnlessItLeavesItsBuffers) {
+  const Workspace here;
+  here.write("huge.cu", kHugeLibraryCall);
+  const Outcome right = here.grade_json({"run", "huge.cu", "-DDEPTH=N", "--seconds", "1"});
+  EXPECT_EQ(error_kinds(right.submission()), Words{"unsupported"}) << right;
+  EXPECT_THAT(right.out, HasSubstr("--set N="));
+
+  const Outcome wrong = here.grade_json({"run", "huge.cu", "-DDEPTH=4*N", "--seconds", "1"});
   EXPECT_EQ(error_kinds(wrong.submission()), Words{"out-of-bounds"}) << wrong;
 }
 

@@ -77,20 +77,29 @@ TEST(Settings, ReachTheVariableThatIsMeantAndNoOther) {
 
 TEST(Settings, EverySizeThatMattersIsSuggested) {
   for (const auto& [text, suggestion] : std::vector<std::pair<std::string, std::string>>{
-           {"int main() { int M = 16384, N = 16384; int K = 4096; size_t bytes = M * K * 4; }",
+           {"int main() { int M = 16384, N = 16384; int K = 4096; size_t bytes = M * K * N; }",
             "M=512 N=512 K=128 "},
-           {"const int chunks = 64; const size_t ds = 1024ULL*1024ULL*chunks;", "ds=262144 "},
-           {"int main() { int n = 1<<24; int threads = 1024, rounds = 1000; }", "n=65536 "},
-           {"#define LOG 26\n#define N (1 << LOG)\n", "LOG=18 "},
-           {"#define W 2048\n#define CELLS (W * W)\n#define BYTES ((size_t)1024 * W)\n", "W=256 "},
-           {"int seed = 123456; double scale = 1000000; int mask = 0xffff, n = 100;", ""}}) {
+           {"const int chunks = 64; const size_t ds = 1024ULL*1024ULL*chunks; int a[ds];",
+            "ds=262144 "},
+           {"int main() { int n = 1<<24; int threads = 1024, rounds = 1000; f(n, threads, rounds); "
+            "}",
+            "n=65536 "},
+           {"#define LOG 26\n#define N (1 << LOG)\nint a[N];", "LOG=18 "},
+           {"#define GL_CULL_VERTEX_IBM 103050\n#define DIM 1024\nint a[DIM];", "DIM=128 "},
+           {"#define W 2048\n#define CELLS (W * W)\n#define BYTES ((size_t)1024 * W)\nf(CELLS, "
+            "BYTES);",
+            "W=256 "},
+           {"int seed = 123456; double scale = 1000000; int mask = 0xffff, n = 100; f(seed, scale, "
+            "mask, n);",
+            ""}}) {
     EXPECT_EQ(suggestion_for(text), suggestion) << text;
   }
 }
 
 TEST(Settings, AnUnknownNameListsTheCandidatesLargestFirst) {
   const std::vector<SourceFile> files{
-      {"a.cu", "#define BLOCK 256\r\n#define USECPSEC 1000000\r\nconst int SIZE = 1<<14;"}};
+      {"a.cu",
+       "#define BLOCK 256\r\n#define USECPSEC 1000000\r\nconst int SIZE = 1<<14; f(SIZE);"}};
   EXPECT_EQ(unknown_setting({{"SIZE", "1"}, {"D", "2"}}, files, {}, {"D=1"}), std::nullopt);
   EXPECT_THAT(unknown_setting({{"size", "1"}}, files, {}, {}).value_or(""),
               HasSubstr("(did you mean SIZE?); it has USECPSEC, SIZE, BLOCK"));

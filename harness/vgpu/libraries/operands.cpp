@@ -246,6 +246,16 @@ void Operands::look_ahead(const View& output, int64_t item) {
   locate(output, item, true);
 }
 
+void Operands::afford(double products, const Request& request, int64_t item) {
+  products_left -= products;
+  if (products_left >= 0) return;
+  for (const View* view : {&request.a, &request.b}) {
+    require_sense(*view);
+    locate(*view, item, false);
+  }
+  throw std::length_error("too many products");
+}
+
 Complex Operands::load(const Factor& factor) {
   if (factor.stored.home == Home::absent) return {factor.real, factor.imaginary};
   require(factor.stored.rows == 1 && factor.stored.columns == 1);

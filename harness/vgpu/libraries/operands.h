@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 
 #include "vgpu/device/core/finding_log.h"
@@ -27,6 +28,10 @@ class Operands {
   /// Faults before a large result is worked out, if it would lie far outside its buffer.
   void look_ahead(const View& output, int64_t item);
 
+  /// Counts multiplications that are about to be made, and throws std::length_error if they are too
+  /// many. A mistaken size is far likelier than a true one that large, so the operands are checked.
+  void afford(double products, const Request& request, int64_t item);
+
   /// `problem` goes on from the call's name.
   Finding finding(Kind kind, const std::string& problem, std::string hint) const;
   void report(Finding finding) { log_.add(std::move(finding)); }
@@ -39,6 +44,7 @@ class Operands {
 
   LaunchResult result;
   std::string reply;
+  double products_left = HUGE_VAL;
 
  private:
   /// A view's first element, as an offset that may lie outside the buffer.

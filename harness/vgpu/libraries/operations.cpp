@@ -23,9 +23,15 @@ void add_operand(Dense& to, const Factor& factor, const View& view, Operands& op
   if (value != 0.0 && view.home != Home::absent) add_term(to, value, operands.load(view, item));
 }
 
+double products_in(const Request& request) {
+  return static_cast<double>(request.d.rows * request.d.columns) *
+         static_cast<double>(request.a.columns);
+}
+
 Dense multiply_dense(const Request& request, Operands& operands, int64_t item) {
   Operands::require(request.a.columns == request.b.rows && request.a.rows == request.d.rows &&
                     request.b.columns == request.d.columns);
+  operands.afford(products_in(request), request, item);
   const Dense a = operands.load(request.a, item);
   return multiply(a, operands.load(request.b, item));
 }
@@ -66,6 +72,7 @@ void scale_rows(const Request& request, Operands& operands) {
 
 void solve(const Request& request, Operands& operands, int64_t item) {
   Operands::require(request.a.part != Part::whole && request.a.rows == request.d.rows);
+  operands.afford(products_in(request), request, item);
   Dense d = zeros_like(request.d);
   add_operand(d, request.alpha, request.b, operands, item);
   if (operands.load(request.alpha) != 0.0)

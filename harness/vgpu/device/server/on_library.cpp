@@ -38,9 +38,11 @@ void carry_out_or_replay(Repeats& repeats, const libraries::Request& request,
 void carry_out_within_means(Session& session, const libraries::Request& request,
                             libraries::Operands& operands) {
   constexpr double kSmallCallSeconds = 0.005;
+  constexpr double kFastestProductsPerSecond = 1e10;
   const char* too_much = "the virtual GPU lacks the time or memory for library calls this large";
   const double allowed = session.settings.call_seconds;
   if (allowed > 0 && session.library_seconds > allowed) throw Unsupported(too_much);
+  if (allowed > 0) operands.products_left = allowed * kFastestProductsPerSecond;
   const double started = processor_seconds();
   try {
     carry_out_or_replay(session.repeated_calls, request, operands);
