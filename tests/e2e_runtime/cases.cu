@@ -38,7 +38,7 @@ __global__ void speak() { printf("from the kernel\n"); }
 // Refused calls
 
 CASE(ignored_error) {
-  // error api-error: cudaSetDevice failed with cudaErrorInvalidDevice: there is no device 1
+  // error api-error: cudaSetDevice failed with cudaErrorInvalidDevice: there is no device 1 => with `devices`
   cudaSetDevice(faulty);
 }
 
@@ -51,7 +51,7 @@ CASE(negative_device_size) {
 
 CASE(buffer_for_a_larger_card) {
   void* buffer = nullptr;
-  // error unsupported: the virtual GPU has no room for 8000000000 bytes more
+  // error unsupported: the virtual GPU has no room for 8000000000 bytes more => Make the program's data smaller
   cudaMalloc(&buffer, faulty ? 8000000000 : 4);
   cudaFree(buffer);
 }
@@ -63,17 +63,17 @@ CASE(error_in_a_host_thread) {
 }
 
 CASE(wrong_direction) {
-  // error api-error: the destination is not device memory, but the direction is cudaMemcpyHostToDevice
+  // error api-error: the destination is not device memory, but the direction is cudaMemcpyHostToDevice => the direction must match them
   cudaMemcpy(host, device, kBytes, faulty ? kIn : kOut);
 }
 
 CASE(wrong_direction_that_works) {
-  // warning api-error: the source is device memory
+  // warning api-error: the source is device memory => Name the direction that matches
   cudaMemcpy(other, device, kBytes, faulty ? kIn : cudaMemcpyDeviceToDevice);
 }
 
 CASE(address_of_a_symbol) {
-  // error api-error: Symbol failed with cudaErrorInvalidSymbol
+  // error api-error: Symbol failed with cudaErrorInvalidSymbol => Pass the variable itself
   faulty ? cudaMemcpyToSymbol(&table, host, 4) : cudaMemcpyToSymbol(table, host, 4);
 }
 
@@ -81,7 +81,7 @@ CASE(destroyed_stream) {
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   if (faulty) cudaStreamDestroy(stream);
-  // error api-error: the stream was never created, or has been destroyed
+  // error api-error: the stream was never created, or has been destroyed => cudaStreamDestroy after its last
   fill<<<1, kCount, 0, stream>>>(device);
 }
 
@@ -91,30 +91,45 @@ CASE(block_too_large) {
 }
 
 CASE(empty_grid) {
-  // error bad-launch: has no threads
+  // error bad-launch: has no threads => Every dimension must be at least 1
   fill<<<faulty ? 0 : 1, kCount>>>(device);
 }
 
 __global__ void meet() { cooperative_groups::this_grid().sync(); }
 CASE(grid_sync_without_cooperation) {
-  // error bad-launch: synchronises its whole grid, but this launch is not cooperative
+  // error bad-launch: synchronises its whole grid, but this launch is not cooperative => Launch it with cudaLaunchCooperativeKernel
   faulty ? meet<<<2, kCount>>>() : void(cudaLaunchCooperativeKernel(meet, 2, kCount, nullptr));
 }
 
 template <int Cells> __global__ void tile() { __shared__ int cells[Cells]; cells[threadIdx.x] = 0; }
 CASE(too_much_static_shared_memory) {
-  // error bad-launch: declares 49156 bytes of shared memory
+  // error bad-launch: declares 49156 bytes of shared memory => Use smaller tiles
   faulty ? tile<12289><<<1, 1>>>() : tile<12288><<<1, 1>>>();
 }
 
 CASE(memset_with_a_float) {
-  // warning api-error: fills each byte, so no element becomes 1.5
+  // warning api-error: fills each byte, so no element becomes 1.5 => It suits 0
   cudaMemset(device, faulty ? 1.5f : 0.0f, kBytes);
 }
 
 CASE(memset_with_a_large_int) {
   // warning api-error: so no element becomes 1000000
   cudaMemset(device, faulty ? 1000000 : 0x3f3f3f3f, kBytes);
+}
+
+CASE(unknown_attribute) {
+  int value;
+  // error api-error: there is no such attribute => one of the cudaDevAttr names
+  cudaDeviceGetAttribute(&value, faulty ? cudaDeviceAttr(0) : cudaDevAttrWarpSize, 0);
+}
+
+CASE(pitch_in_elements) {
+  cudaArray_t array;
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
+  cudaMallocArray(&array, &format, 4, 4);
+  // error api-error: a row is wider than the pitch => both in bytes
+  cudaMemcpy2DToArray(array, 0, 0, host, faulty ? 4 : 16, 16, 4, kIn);
+  cudaFreeArray(array);
 }
 
 // Bounds and lifetimes
@@ -169,7 +184,7 @@ CASE(copy_from_freed_buffer) {
   int* buffer;
   cudaMalloc(&buffer, kBytes);
   if (faulty) cudaFree(buffer);
-  // error use-after-free: the source has been freed
+  // error use-after-free: the source has been freed => Move the cudaFree after the buffer's last use
   cudaMemcpy(host, buffer, kBytes, kOut);
   if (!faulty) cudaFree(buffer);
 }
@@ -178,7 +193,7 @@ CASE(device_buffer_freed_twice) {
   int* buffer;
   cudaMalloc(&buffer, kBytes);
   cudaFree(buffer);
-  // error use-after-free: freed already
+  // error use-after-free: freed already => Free each buffer once
   cudaFree(faulty ? buffer : nullptr);
 }
 
@@ -210,7 +225,7 @@ CASE(kernel_uses_freed_managed_memory) {
 
 CASE(leak) {
   int* buffer;
-  // warning leak: (128 bytes) is never freed
+  // warning leak: (128 bytes) is never freed => when you have finished with it
   cudaMalloc(&buffer, kBytes);
   if (!faulty) cudaFree(buffer);
 }
@@ -218,7 +233,7 @@ CASE(leak) {
 // Host code
 
 CASE(host_follows_device_pointer) {
-  // error device-pointer-on-host: host code uses a pointer to device memory
+  // error device-pointer-on-host: host code uses a pointer to device memory => Copy it to a host array
   sink = *(faulty ? device : host);
 }
 
@@ -228,12 +243,12 @@ CASE(host_reads_device_variable) {
   int copy;
   set_result<<<1, 1>>>();
   cudaMemcpyFromSymbol(&copy, result, sizeof copy);
-  // error device-pointer-on-host: host code reads the device variable 'result'
+  // error device-pointer-on-host: host code reads the device variable 'result' => Fetch it with cudaMemcpyFromSymbol
   sink = faulty ? result : copy;
 }
 
 CASE(host_writes_constant_memory) {
-  // warning device-pointer-on-host: host code writes the device variable 'table'
+  // warning device-pointer-on-host: host code writes the device variable 'table' => Set it with cudaMemcpyToSymbol
   faulty ? table[1] = 2 : cudaMemcpyToSymbol(table, host, 8);
 }
 
@@ -269,7 +284,7 @@ CASE(host_library_overflow) {
 CASE(host_use_after_free) {
   int* values = new int[100000]();
   if (faulty) delete[] values;
-  // error use-after-free: host code reads a host buffer that has been freed
+  // error use-after-free: host code reads a host buffer that has been freed => Move the free or delete after the last use
   for (int i = 0; i < 100000; ++i) sink = values[i];
   if (!faulty) delete[] values;
 }
@@ -282,37 +297,37 @@ CASE(host_double_free) {
 }
 
 CASE(null_pointer) {
-  // error crash: segmentation fault
+  // error crash: segmentation fault => each pointer on this line was given memory
   sink = *(faulty ? nullptr : host);
 }
 
 CASE(division_by_zero) {
-  // error crash: divides an integer by zero
+  // error crash: divides an integer by zero => Check the divisor
   sink = (sink + 5) / int(!faulty);
 }
 
-// error crash: stack overflowed
+// error crash: stack overflowed => check that any recursion ends
 int descend(int depth) { return depth == 0 ? 0 : 1 + descend(depth - 1); }
 CASE(stack_overflow) { sink = descend(faulty ? -1 : 9); }
 
 CASE(failed_assert) {
-  // error crash: an assert failed
+  // error crash: an assert failed => Its error output may say why
   assert(!faulty);
 }
 
 CASE(free_of_a_local_array) {
   int local[4];
-  // error crash: did not come from malloc or new
+  // error crash: did not come from malloc or new => never a local array
   free(faulty ? local : nullptr);
 }
 
 CASE(negative_size) {
-  // error memory-limit: asks for more memory than there is
+  // error memory-limit: asks for more memory than there is => it may be negative
   delete[] new char[faulty ? size_t(sink - 4) : 4];
 }
 
 CASE(uncaught_exception) {
-  // error crash: nothing catches the exception thrown here: no input
+  // error crash: nothing catches the exception thrown here: no input => Remove its cause
   if (faulty) throw std::runtime_error("no input");
 }
 
@@ -321,7 +336,7 @@ CASE(uncaught_exception) {
 CASE(managed_result_read_early) {
   fill<<<1, kCount>>>(managed);
   if (!faulty) cudaDeviceSynchronize();
-  // error missing-sync: the host reads memory that kernel 'fill' may still be writing
+  // error missing-sync: the host reads memory that kernel 'fill' may still be writing => Call cudaDeviceSynchronize or cudaStreamSynchronize
   for (int i = 0; i < kCount; ++i) sink = managed[i];
 }
 
@@ -389,9 +404,8 @@ __global__ void fetch(const int* in, int* out) { *out = *in; }
 CASE(copy_from_pageable_memory_still_on_its_way) {
   cudaStream_t stream;
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  memset(pinned, 0, kBytes);
-  cudaMemcpy(device, faulty ? host : pinned, kBytes, kIn);
-  // warning missing-sync: reads memory that cudaMemcpy writes in another stream
+  faulty ? cudaMemcpy(device, host, kBytes, kIn) : cudaMemcpyAsync(device, host, kBytes, kIn, stream);
+  // warning missing-sync: reads memory that cudaMemcpy writes in another stream => Copy in the same stream
   fetch<<<1, 1, 0, stream>>>(device, other);
 }
 
@@ -409,12 +423,12 @@ CASE(launch_timed_by_the_hosts_clock) {
   const auto start = std::chrono::steady_clock::now();
   fill<<<1, kCount>>>(device);
   if (!faulty) cudaDeviceSynchronize();
-  // warning missing-sync: the clock is read before the kernel has been waited for
+  // warning missing-sync: the clock is read before the kernel has been waited for => Call cudaDeviceSynchronize before this line
   sink = (std::chrono::steady_clock::now() - start).count();
 }
 
 CASE(waits_for_a_key) {
-  // warning timeout: keeps reading after the end of its input
+  // warning timeout: keeps reading after the end of its input => Leave the loop when the input ends
   while (std::cin.get() != (faulty ? 'q' : '\n')) {}
 }
 
@@ -449,13 +463,13 @@ CASE(time_read_early) {
   fill<<<1, kCount>>>(device);
   cudaEventRecord(event);
   if (!faulty) cudaEventSynchronize(event);
-  // warning missing-sync: may not have finished
+  // warning missing-sync: may not have finished => Call cudaEventSynchronize
   cudaEventElapsedTime(&time, event, event);
 }
 
 CASE(printf_never_waited_for) {
   cudaDeviceReset();
-  // warning missing-sync: may lose what it prints
+  // warning missing-sync: may lose what it prints => Call cudaDeviceSynchronize after the launch
   speak<<<1, 1>>>();
   if (!faulty) cudaDeviceSynchronize();
   exit(0);
@@ -490,6 +504,35 @@ CASE(unset_cell_streamed) {
   cudaMemcpy(local, other, kBytes, kOut);
   // error uninitialized-read: host code prints a value
   for (int i = 0; i < kCount - 3 + faulty; ++i) std::cout << "cell " << local[i] << '\n';
+}
+
+__global__ void spell(char* text, int count, bool ends) {
+  if (threadIdx.x < count + ends) text[threadIdx.x] = threadIdx.x < count ? 'a' : 0;
+}
+char* letters(int count, bool ends) {
+  spell<<<1, kCount>>>((char*)other, count, ends);
+  cudaMemcpy(host, other, kBytes, kOut);
+  return (char*)host;
+}
+
+CASE(unended_string_printed) {
+  // error uninitialized-read: host code prints a value => covers every output element
+  printf("<%s>", letters(3, !faulty));
+}
+
+CASE(unended_string_put) {
+  // error uninitialized-read: the program's output depends on it
+  puts(letters(20, !faulty));
+}
+
+CASE(unended_string_streamed) {
+  // error uninitialized-read: the program's output depends on it
+  std::cout << letters(16, !faulty);
+}
+
+CASE(unset_cells_written_out) {
+  // error uninitialized-read: the program's output depends on it
+  fwrite(letters(16, false), 1, faulty ? kBytes : 16, stdout);
 }
 
 CASE(unset_cell_summed) {
@@ -651,7 +694,7 @@ CASE(new_managed_memory_holds_zeros_for_the_host) {
   cudaFree(bytes);
 }
 
-// error host-pointer-on-device:
+// error host-pointer-on-device: host memory => the pointer that cudaMalloc gave you
 __global__ void store(int* out) { *out = 1; }
 CASE(host_pointer_beside_pinned_memory) {
   int* neighbour = static_cast<int*>(aligned_alloc(512, 512));

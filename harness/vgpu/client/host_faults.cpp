@@ -3,7 +3,6 @@
 
 #include "vgpu/client/host_faults.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -219,13 +218,6 @@ Finding describe_misuse(std::string_view problem, uint64_t address) {
   return finding;
 }
 
-/// Whether the report comes from the sanitizer's check of fwrite or the like.
-bool is_in_output_call() {
-  Dl_info found{};
-  return ::dladdr(__asan_get_report_pc(), &found) != 0 && found.dli_sname != nullptr &&
-         std::string_view(found.dli_sname).find("write") != std::string_view::npos;
-}
-
 /// Returns whether the access is an error. The bad bytes are then made valid, so that a loop over
 /// them gives one report and not thousands.
 bool report_access(uint64_t address, uint64_t size, bool writes) {
@@ -238,7 +230,7 @@ bool report_access(uint64_t address, uint64_t size, bool writes) {
   // For a library call such as memcpy, the sanitizer gives the first bad byte with the whole size.
   const Range access{address, address + (size > kWidestAccess ? 8 : size)};
   const Place place = student_place();
-  const bool is_output = size > protocol::kWidestNumber && is_in_output_call();
+  const bool is_output = !writes && uses_every_byte;
   const protocol::HostAccess watched{is_output ? Range{address, address + 1} : access, writes,
                                      !writes && (size <= protocol::kWidestNumber || is_output)};
   if (check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place)) return false;

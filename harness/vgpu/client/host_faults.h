@@ -8,6 +8,9 @@
 
 namespace warpgrade::vgpu::host {
 
+/// Set within a library call that uses all that it reads, such as puts. A memcpy only moves it.
+inline thread_local bool uses_every_byte = false;
+
 /// Turns crashes, and AddressSanitizer's reports, into findings.
 void catch_host_faults();
 

@@ -5,11 +5,13 @@
 #include <chrono>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <ctime>
 #include <ostream>
 
 #include "vgpu/client/entry.h"
 #include "vgpu/client/executable.h"
+#include "vgpu/client/host_faults.h"
 #include "vgpu/client/host_paths.h"
 #include "vgpu/client/stopwatch.h"
 #include "vgpu/client/unset_cells.h"
@@ -21,6 +23,20 @@ void note_print() {
   if (!the<UnsetCells>().awaits_print()) return;
   const Entry entry;
   the<UnsetCells>().on_print(student_place());
+}
+
+struct UsingEveryByte {
+  UsingEveryByte() { uses_every_byte = true; }
+  ~UsingEveryByte() { uses_every_byte = false; }
+  UsingEveryByte(const UsingEveryByte&) = delete;
+  UsingEveryByte& operator=(const UsingEveryByte&) = delete;
+};
+
+int print(FILE* file, const char* format, va_list arguments) {
+  const UsingEveryByte inside;
+  const int count = std::vfprintf(file, format, arguments);
+  note_print();
+  return count;
 }
 
 template <class Clock>
@@ -50,21 +66,50 @@ int __wrap_gettimeofday(timeval* time, struct timezone* zone) {
 }
 
 int __wrap_printf(const char* format, ...) {
-  note_print();
   va_list arguments;
   va_start(arguments, format);
-  const int count = std::vprintf(format, arguments);
+  const int count = print(stdout, format, arguments);
   va_end(arguments);
   return count;
 }
 
 int __wrap_fprintf(FILE* file, const char* format, ...) {
-  note_print();
   va_list arguments;
   va_start(arguments, format);
-  const int count = std::vfprintf(file, format, arguments);
+  const int count = print(file, format, arguments);
   va_end(arguments);
   return count;
+}
+
+int __wrap_puts(const char* text) {
+  const UsingEveryByte inside;
+  return std::puts(text);
+}
+
+int __wrap_fputs(const char* text, FILE* file) {
+  const UsingEveryByte inside;
+  return std::fputs(text, file);
+}
+
+size_t __wrap_strlen(const char* text) {
+  const UsingEveryByte inside;
+  return std::strlen(text);
+}
+
+size_t __wrap_fwrite(const void* bytes, size_t size, size_t count, FILE* file) {
+  const UsingEveryByte inside;
+  return std::fwrite(bytes, size, count, file);
+}
+
+std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream* stream, const char* bytes, long count) {
+  const UsingEveryByte inside;
+  return &stream->write(bytes, count);
+}
+
+std::ostream* __wrap__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(std::ostream* stream,
+                                                                             const char* text) {
+  const UsingEveryByte inside;
+  return &(*stream << text);
 }
 
 void __wrap___sanitizer_cov_bool_flag_init(const bool* begin, const bool* end) {
