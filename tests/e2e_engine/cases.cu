@@ -117,7 +117,7 @@ CASE(half_of_a_wide_store, 1) {
 
 CASE(everyone_writes_the_same, 1) {
   __shared__ int size;
-  // warning shared-race: the value written is the same
+  // warning shared-race: the value written is the same => one thread could do the write
   if (faulty || T == 0) size = 7;
   __syncthreads();
   b.out[T] = size;
@@ -168,7 +168,7 @@ CASE(test_then_add, 2) {
 }
 
 CASE(look_then_decide_atomically, 2) {
-  // warning global-race: atomically updates
+  // warning global-race: atomically updates => what the atomic returns has the last word
   if (!faulty || b.out[0] < 9) if (atomicAdd(&b.out[0], 1) >= 9) atomicMin(&b.out[0], 9);
 }
 
@@ -223,7 +223,7 @@ CASE(unused_load_before_its_guard, 1) {
 }
 
 CASE(unsigned_index_wraps, 1) {
-  // error out-of-bounds: reads element 4294967295 of the device buffer
+  // error out-of-bounds: reads element 4294967295 of the device buffer => The index is negative
   b.out[T] = b.in[T - faulty];
 }
 
@@ -254,23 +254,29 @@ CASE(past_a_local_array, 1) {
   b.out[T] = own[b.in[3]];
 }
 
+CASE(far_outside_shared_memory, 1) {
+  __shared__ int s[kThreads];
+  // error out-of-bounds: shared => index
+  s[T + faulty * (1 << 24)] = 1;
+}
+
 CASE(null_pointer, 1) {
-  // error out-of-bounds: writes through a null pointer
+  // error out-of-bounds: writes through a null pointer => cudaMalloc was called for this pointer
   (faulty ? nullptr : b.out)[T] = 1;
 }
 
 CASE(host_pointer, 1) {
-  // error host-pointer-on-device: reads host memory
+  // error host-pointer-on-device: reads host memory => Set that member
   b.out[T] = (faulty ? b.host : b.in)[T];
 }
 
 CASE(freed_buffer, 1) {
-  // error use-after-free: after it was freed
+  // error use-after-free: after it was freed => only after the last kernel
   b.out[T] = (faulty ? b.freed : b.in)[T];
 }
 
 CASE(odd_vector_address, 1) {
-  // error misaligned: not a multiple of 16
+  // error misaligned: not a multiple of 16 => a multiple of that type's size
   const int4 four = *reinterpret_cast<int4*>(b.in + 4 + faulty);
   b.out[T] = four.x;
 }
@@ -373,18 +379,18 @@ CASE(mask_names_absent_lanes, 1) {
 }
 
 CASE(lock_never_released, 2) {
-  // error deadlock: no running thread will ever write
+  // error deadlock: no running thread will ever write => the lock is released
   while (atomicCAS(&b.out[0], 0, 1) != 0) {}
   if (!faulty) atomicExch(&b.out[0], 0);
 }
 
 CASE(endless_loop, 1) {
-  // error timeout: this loop never ends
+  // error timeout: this loop never ends => step
   for (int i = 0; i < 9; i += b.in[!faulty]) {}
 }
 
 CASE(failed_assertion, 1) {
-  // error crash: the assertion `T != 5 || !faulty` failed
+  // error crash: the assertion `T != 5 || !faulty` failed => why the condition is false
   assert(T != 5 || !faulty);
 }
 
@@ -394,6 +400,11 @@ __device__ __noinline__ int descend(int depth, int step) {
 }
 
 CASE(endless_recursion, 1) { b.out[T] = descend(9, faulty ? 2 : 1); }
+
+CASE(trap, 1) {
+  // error crash: executes a trap => Check the pointers and conditions
+  if (b.in[T] > (faulty ? 5 : kThreads)) __trap();
+}
 
 CASE(unknown_instruction, 1) {
   // error unsupported: the PTX instruction 'pmevent'

@@ -14,6 +14,11 @@ INSTANTIATE_TEST_SUITE_P(Cases, RuntimeFinding,
                                                             "tests/e2e_runtime/cases.cu")),
                          [](const auto& each) { return each.param.name; });
 
+INSTANTIATE_TEST_SUITE_P(Libraries, RuntimeFinding,
+                         testing::ValuesIn(read_fault_cases(source_dir() /
+                                                            "tests/e2e_runtime/library_cases.cu")),
+                         [](const auto& each) { return each.param.name; });
+
 INSTANTIATE_TEST_SUITE_P(
     TwoDevices, RuntimeFinding,
     testing::ValuesIn(read_fault_cases(source_dir() / "tests/e2e_runtime/two_devices.cu", 2)),

@@ -52,14 +52,25 @@ CASE(peer_access_goes_one_way) {
   cudaDeviceSynchronize();
 }
 
+CASE(own_peer) {
+  cudaSetDevice(faulty);
+  // error api-error: device 1 is the current one => for the device that needs access
+  cudaDeviceEnablePeerAccess(1, 0);
+}
+
+CASE(peer_enabled_twice) {
+  // warning api-error: already => Enable access once
+  for (int i = 0; i <= faulty; ++i) cudaDeviceEnablePeerAccess(1, 0);
+}
+
 CASE(stream_of_the_other_device) {
   if (!faulty) cudaSetDevice(1);
-  // error api-error: the stream belongs to device 1, but device 0 is the current one
+  // error api-error: the stream belongs to device 1, but device 0 is the current one => again before each launch
   add<<<1, 1, 0, stream[1]>>>(cell[1]);
 }
 
 CASE(event_of_the_other_device) {
-  // error api-error: the event and the stream belong to different devices
+  // error api-error: the event and the stream belong to different devices => Create a set for each device
   cudaEventRecord(event[!faulty], stream[1]);
 }
 

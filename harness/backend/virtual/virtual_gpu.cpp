@@ -20,6 +20,9 @@ class VirtualGpu : public Backend {
 
   Execution execute(Job job) const override {
     job.command.toolchains = false;
+    // The sanitizer holds freed blocks back, and they count against the program's memory.
+    const uint64_t held_mib = std::min<uint64_t>(256, job.limits.memory_bytes / sandbox::kMiB / 32);
+    job.command.environment["ASAN_OPTIONS"] += ":quarantine_size_mb=" + std::to_string(held_mib);
     return execute_with_device(std::move(job.command),
                                {.instructions = job.limits.instructions,
                                 .budget_is_limit = job.limits.instructions_are_limit,
