@@ -377,7 +377,8 @@ source::Edits Sources::edits_for(const File& file, Target target,
   if (workarounds.without_unrolling) source::remove_unrolling(file.tokens, edits);
   if (workarounds.only_used_code) spaces_->defer_errors(file.tokens, edits);
   source::mend_dialect(file.tokens, edits);
-  source::mend_wb_calls(file.tokens, edits);
+  // A copy of the library under another name is the program's own business.
+  if (std::ranges::any_of(files_, includes_wb)) source::mend_wb_calls(file.tokens, edits);
   if (target == Target::gpu) source::rename_maskless_warp_calls(file.tokens, edits);
   if (target == Target::opencl) source::accept_any_opencl_device(file.tokens, edits);
   if (workarounds.using_std) source::open_std_after_wb(file.tokens, edits);

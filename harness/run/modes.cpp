@@ -48,8 +48,8 @@ Given nothing_given(Kind kind, std::string message, std::string hint) {
 Given given_to_wb(const channel::Transcript& transcript, const lab::Output& output) {
   if (!transcript.answer) {
     return nothing_given(Kind::no_output, "the program never handed in an answer",
-                         "Copy the result to the host and pass it to wbSolution. What a program "
-                         "prints is not graded.");
+                         "Copy the result to the host and pass it to wbSolution, from wb.h. "
+                         "What a program prints is not graded.");
   }
   const channel::Answer& answer = *transcript.answer;
   if (output.type == lab::DataType::text) return {.text = answer.bytes, .place = answer.place};

@@ -200,6 +200,15 @@ TEST_F(Building, RefusesHostCodeThatNeedsAKernelsIndexes) {
             "'blockDim' exists only on the device, but host code reads it");
 }
 
+TEST_F(Building, LeavesACopyOfWbUnderAnotherNameAsItIs) {
+  const char* copy =
+      "#include <cstdio>\nint* wbImport(int, int* n) { return n; }\n"
+      "void wbSolution(int* n) { printf(\"%d\", *n); }";
+  const char* main =
+      "#include \"wb4.h\"\nint main() { int n = 7; wbSolution((int*)wbImport(0, &n)); }";
+  EXPECT_EQ(output_of({.files = {{"wb4.h", copy}, {"main.cu", main}}}), "7");
+}
+
 TEST_F(Building, KeepsThrustForAProgramThatNamesOnlyItsMacros) {
   EXPECT_EQ(output_of(one_file("#define THRUST_UNUSED\n#include <thrust/version.h>\n"
                                "int main() { printf(\"%d\", THRUST_MAJOR_VERSION); }")),
