@@ -20,6 +20,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
   std::vector<std::string> program_arguments;
   std::vector<std::string> defines;
   std::vector<std::string> include_dirs;
+  std::vector<std::string> libraries;
   std::vector<std::string> settings;
   std::optional<double> budget;
   std::optional<double> seconds;
@@ -35,6 +36,7 @@ struct RunArguments : JudgingArguments, ResultArguments {
                 {"-- ARGS", &program_arguments, "The program's own arguments"},
                 {"-D NAME[=VALUE]...", &defines, "Define a macro"},
                 {"-I DIR...", &include_dirs, "Look for headers in this folder too"},
+                {"-l NAME...", &libraries, "Link a library of this machine's, such as png"},
                 {"--set NAME=VALUE...", &settings, "Give a #define or a constant another value"},
                 {"--budget N", Number<double>{&budget, 1, 1e15},
                  "Warp instructions that the virtual GPU may run; 2e9 by default"},
@@ -72,6 +74,7 @@ class OutputDiversion {
 
 run::FreeRun free_run_of(const RunArguments& arguments) {
   run::FreeRun run{.arguments = arguments.program_arguments, .defines = arguments.defines};
+  run.libraries = arguments.libraries;
   run.in_place = arguments.write;
   run.limits.instructions = static_cast<uint64_t>(arguments.budget.value_or(2e9));
   run.limits.seconds = arguments.seconds.value_or(60);

@@ -167,25 +167,24 @@ model::CaseEvidence check_beforehand(const Programs& programs, const FreeRun& ru
 void suggest_smaller_size(model::CaseEvidence& seen, const intake::Submission& submission,
                           const FreeRun& run) {
   for (Finding& finding : seen.findings) {
-    const bool met_limit = finding.kind == Kind::unsupported || finding.kind == Kind::timeout ||
-                           finding.kind == Kind::memory_limit;
-    if (!met_limit || finding.thread || finding.severity != Severity::error) continue;
+    if (!may_come_of_size(finding)) continue;
     std::string options;
     for (const source::ProgramSize& size : source::sizes_of(submission.files)) {
       if (!run.settings.contains(size.name))
         options += fmt::format(" --set {}={:.0f}", size.name, size.smaller);
     }
     if (options.empty()) return;
-    finding.hint += fmt::format("{}To try a smaller size without an edit, add{}.",
-                                finding.hint.empty() ? "" : " ", options);
+    finding.hint += fmt::format(" To try a smaller size without an edit, add{}.", options);
   }
 }
 
 std::optional<int> observe_freely(const intake::Submission& submission, const FreeRun& run,
                                   const Options& options, model::Evidence& evidence) {
+  source::Project project = submission.project;
+  std::ranges::copy(run.libraries, std::back_inserter(project.libraries));
   const Programs programs =
       build_programs({.files = submission.files,
-                      .project = submission.project,
+                      .project = project,
                       .settings = run.settings,
                       .defines = run.defines,
                       .include_dirs = run.include_dirs},

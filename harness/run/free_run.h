@@ -14,6 +14,7 @@ struct FreeRun {
   lab::Limits limits;
   std::vector<std::string> defines;
   std::vector<fs::path> include_dirs;
+  std::vector<std::string> libraries;  ///< as they follow -l
   source::Settings settings;
   bool memory_is_limit = true;  ///< else it is merely what the machine can spare
   bool in_place = false;        ///< the program may change and delete files

@@ -13,6 +13,14 @@ bool ended_as_too_large(const backend::Execution& execution) {
   });
 }
 
+bool may_come_of_size(const Finding& finding) {
+  if (finding.thread || finding.severity != Severity::error) return false;
+  // For a feature that we lack, the only advice is a real GPU.
+  if (finding.kind == Kind::unsupported)
+    return !finding.hint.empty() && !finding.hint.ends_with("GPU.");
+  return finding.kind == Kind::timeout || finding.kind == Kind::memory_limit;
+}
+
 void explain_size(std::vector<Finding>& findings) {
   // We ended the program ourselves.
   std::erase_if(findings, [](const Finding& finding) {

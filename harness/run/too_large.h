@@ -9,6 +9,9 @@ namespace warpgrade::run {
 
 bool ended_as_too_large(const backend::Execution& execution);
 
+/// Whether a smaller problem might not meet this finding.
+bool may_come_of_size(const Finding& finding);
+
 /// If the blocks that were checked have a fault, that becomes the verdict.
 void explain_size(std::vector<Finding>& findings);
 

@@ -78,7 +78,8 @@ TEST(Oversized, AHugeLaunchIsUngradedUnlessItsLastBlocksHaveAFault) {
   here.write("huge.cu", kHugeProduct);
   const Outcome right = here.grade_json({"run", "huge.cu", "-DGUARDED=true"});
   EXPECT_EQ(right.submission()["status"], "ungraded") << right;
-  EXPECT_THAT(right.out, HasSubstr("--set N="));
+  EXPECT_THAT(right.out, HasSubstr("--set N=512"));
+  EXPECT_EQ(here.grade_json({"run", "huge.cu", "-DGUARDED=true", "--set", "N=512"}).status, 0);
 
   const Outcome wrong = here.grade_json({"run", "huge.cu", "-DGUARDED=false"});
   EXPECT_EQ(error_kinds(wrong.submission()), Words{"out-of-bounds"}) << wrong;

@@ -67,6 +67,14 @@ TEST_F(Run, KeepsStandardOutputForJson) {
   EXPECT_THAT(outcome.err, HasSubstr("4123\n"));
 }
 
+TEST_F(Run, LinksTheLibrariesThatItIsGiven) {
+  here.write("linked.cu",
+             "extern \"C\" int archive_version_number();\n"
+             "int main() { return archive_version_number() == 0; }\n");
+  EXPECT_EQ(here.grade_json({"run", "linked.cu"}).status, 1);
+  EXPECT_EQ(here.grade_json({"run", "linked.cu", "-larchive"}).status, 0);
+}
+
 TEST_F(Run, NamesAFault) {
   const Outcome outcome = run({"--json", "-"}, {far, "--help"});
   EXPECT_EQ(outcome.status, 1) << outcome;

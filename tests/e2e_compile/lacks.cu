@@ -8,6 +8,8 @@
 #define CHECK(call) \
   if (cudnnStatus_t status = call; status != CUDNN_STATUS_SUCCESS) exit(1)
 
+constexpr int kCells = 4096;
+int cells[kCells];
 texture<float, 1> old_texture;
 
 struct Network {

@@ -24,6 +24,7 @@ TEST(WhatIsLacked, IsNamedOnlyWhenTheProgramReachesIt) {
     EXPECT_EQ(finding["kind"], "unsupported");
     EXPECT_EQ(finding["line"], std::ranges::count(before, '\n') + 1);
     EXPECT_THAT(finding["message"].get<std::string>(), testing::HasSubstr(name));
+    EXPECT_THAT(finding["hint"].get<std::string>(), testing::Not(testing::HasSubstr("--set")));
   }
 }
 
@@ -31,8 +32,9 @@ TEST(AWindow, ShowsThreeFramesWhoseKernelsAreChecked) {
   const fs::path file = source_dir() / "tests/e2e_compile/window.cu";
   const std::string source = read_file(file);
   for (const auto& [mistake, kind, status] :
-       {std::tuple("nothing", "unsupported", 0), std::tuple("overrun", "out-of-bounds", 1),
-        std::tuple("unmap", "api-error", 1), std::tuple("read", "unsupported", 3)}) {
+       {std::tuple("nothing", "unsupported", 0), std::tuple("loop", "unsupported", 0),
+        std::tuple("overrun", "out-of-bounds", 1), std::tuple("unmap", "api-error", 1),
+        std::tuple("read", "unsupported", 3)}) {
     const Outcome outcome =
         Workspace().grade({"run", file, "--backend", "cpu", "--json", "-", "--", mistake});
     EXPECT_EQ(outcome.status, status) << outcome;
@@ -42,7 +44,8 @@ TEST(AWindow, ShowsThreeFramesWhoseKernelsAreChecked) {
     EXPECT_EQ(findings.at(0)["line"], std::ranges::count(before, '\n') + 1);
     if (status != 0) continue;
     EXPECT_EQ(findings.size(), 1);
-    EXPECT_THAT(outcome.err, testing::StartsWith("12 22 32 "));
+    EXPECT_THAT(outcome.err,
+                testing::StartsWith(mistake == std::string("loop") ? "12 22 " : "12 22 32 "));
   }
 }
 

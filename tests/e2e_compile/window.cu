@@ -27,6 +27,7 @@ void display() {
   if (now == "read") glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &last);  // read
   glDrawPixels(2, 1, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   glutSwapBuffers();
+  while (now == "loop") glutSwapBuffers();  // loop
 }
 
 void tick(int) {

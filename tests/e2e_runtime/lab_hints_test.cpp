@@ -76,6 +76,13 @@ constexpr Hinted kHinted[] = {
     {"closed_files", "only the files that the program opened itself",
      "int main() { @for (int i = 4; i < 1024; ++i) close(i);@@ void* p; cudaMalloc(&p, 4); "
      "cudaFree(p); show(); }"},
+    {"endless_threads", "starts processes or threads without end",
+     "#include <thread>\nint main() { @while (true) std::thread(pause).detach();@@ show(); }"},
+    {"huge_file", "look for an endless loop that writes",
+     "int main() { FILE* to = fopen(\"out.txt\", \"w\"); @for (int i = 0; i < 999999; ++i) "
+     "fputs(\"here\", to);@@ show(to); }",
+     kFiles},
+    {"wrong_value", "by hand", "int main() { cells[3] = @5@4@; show(); }"},
     {"nothing_printed", "Print the answer on standard output",
      "int main() { show(@stderr@stdout@); }"},
     {"no_file", "Write the answer to out.txt",

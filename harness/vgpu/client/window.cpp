@@ -14,6 +14,8 @@ namespace {
 
 /// Enough for a pair of buffers to change places, and back.
 constexpr int kFramesShown = 3;
+/// For an animation that draws in a loop of its own, and may never return to GLUT's.
+constexpr int kMostSwaps = 30;
 constexpr int kFrameMilliseconds = 20;
 
 struct Window {
@@ -21,6 +23,7 @@ struct Window {
   int height = 300;
   int count = 0;
   int frame = 0;
+  int swaps = 0;
   int on_close = GLUT_ACTION_EXIT;
   bool needs_display = true;
   bool is_leaving = false;
@@ -39,10 +42,10 @@ void show_frame(Window& window) {
 }
 
 /// Later frames or a key might have given the answer, so a lab cannot grade this run.
-void report_closed_window() {
+void report_closed_window(int frames) {
   const Entry entry;
   const std::string message = "the virtual GPU has no screen: the window was closed after " +
-                              std::to_string(kFramesShown) + " frames, with no key or click";
+                              std::to_string(frames) + " frames, with no key or click";
   channel::send(channel::NamedRecord{channel::kWindowClosed, {{"message", message}}});
   report_here({.kind = Kind::unsupported, .message = message});
 }
@@ -82,6 +85,12 @@ void glutTimerFunc(unsigned /*milliseconds*/, void (*call)(int), int value) {
   the<Window>().timers.emplace_back(call, value);
 }
 
+void glutSwapBuffers() {
+  if (++the<Window>().swaps != kMostSwaps) return;
+  report_closed_window(kMostSwaps);
+  std::exit(EXIT_SUCCESS);
+}
+
 void glutMainLoop() {
   Window& window = the<Window>();
   window.is_leaving = false;
@@ -89,7 +98,7 @@ void glutMainLoop() {
   if (window.visibility != nullptr) window.visibility(GLUT_VISIBLE);
   for (window.frame = 0; window.frame < kFramesShown && !window.is_leaving; ++window.frame)
     show_frame(window);
-  if (!window.is_leaving) report_closed_window();
+  if (!window.is_leaving) report_closed_window(kFramesShown);
   if (window.close != nullptr) window.close();
   if (window.on_close == GLUT_ACTION_EXIT) std::exit(EXIT_SUCCESS);
 }

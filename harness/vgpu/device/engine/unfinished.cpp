@@ -28,7 +28,7 @@ Finding too_large_finding(const Launch& launch, const Budget& budget, const Reac
   Finding finding{.kind = Kind::unsupported, .place = request.place};
   if (end.estimate > whole) {
     finding.message = fmt::format(
-        "{} needs about {:.2g} warp instructions, which is {:.2g} times {}; {} checked", kernel,
+        "{} needs about {:.2g} warp instructions, which is {:.3g} times {}; {} checked", kernel,
         end.estimate, end.estimate / whole, affordable,
         end.finished_blocks == 0 ? "only the start of some blocks was"
                                  : fmt::format("{} of its blocks, from the first to the last, were",

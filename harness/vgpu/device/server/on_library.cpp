@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "base/error.h"
 #include "vgpu/device/server/device_work.h"
 #include "vgpu/device/server/handlers.h"
 #include "vgpu/libraries/operations.h"
@@ -33,23 +32,31 @@ void carry_out_or_replay(Repeats& repeats, const libraries::Request& request,
   operands.reply = std::move(effects->reply);
 }
 
+[[noreturn]] void stop_for_size(Session& session) {
+  session.log.add(
+      {.kind = Kind::unsupported,
+       .place = session.place(),
+       .message = "the virtual GPU lacks the time or memory for library calls this large",
+       .hint = "Shrink the problem."});
+  throw RunOver{};
+}
+
 /// A GPU would make light of a large call, so our own slowness at one costs the student nothing.
 /// Small calls count as any others do, which stops an endless loop of them.
 void carry_out_within_means(Session& session, const libraries::Request& request,
                             libraries::Operands& operands) {
   constexpr double kSmallCallSeconds = 0.005;
   constexpr double kFastestProductsPerSecond = 1e10;
-  const char* too_much = "the virtual GPU lacks the time or memory for library calls this large";
   const double allowed = session.settings.call_seconds;
-  if (allowed > 0 && session.library_seconds > allowed) throw Unsupported(too_much);
+  if (allowed > 0 && session.library_seconds > allowed) stop_for_size(session);
   if (allowed > 0) operands.products_left = allowed * kFastestProductsPerSecond;
   const double started = processor_seconds();
   try {
     carry_out_or_replay(session.repeated_calls, request, operands);
   } catch (const std::bad_alloc&) {
-    throw Unsupported(too_much);
+    stop_for_size(session);
   } catch (const std::length_error&) {
-    throw Unsupported(too_much);
+    stop_for_size(session);
   }
   const double spent = processor_seconds() - started;
   if (spent < kSmallCallSeconds) return;

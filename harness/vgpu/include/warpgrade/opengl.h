@@ -60,6 +60,10 @@ enum {
   GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_MIN_FILTER,
   GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TRIANGLES, GL_TRIANGLE_FAN, GL_TRIANGLE_STRIP,
   GL_UNPACK_ALIGNMENT, GL_UNSIGNED_BYTE, GL_UNSIGNED_INT, GL_UNSIGNED_SHORT, GL_VERTEX_ARRAY,
+  GL_ALPHA, GL_ALPHA_TEST, GL_BYTE, GL_CONSTANT_ATTENUATION, GL_DST_ALPHA, GL_FASTEST, GL_LIGHT2,
+  GL_LIGHT3, GL_LIGHT_MODEL_AMBIENT, GL_LIGHT_MODEL_LOCAL_VIEWER, GL_LIGHT_MODEL_TWO_SIDE,
+  GL_LINEAR_ATTENUATION, GL_LINE_SMOOTH_HINT, GL_MULTISAMPLE, GL_POINT, GL_POLYGON_SMOOTH,
+  GL_QUADRATIC_ATTENUATION, GL_SHORT, GL_SPOT_CUTOFF, GL_SPOT_DIRECTION, GL_SPOT_EXPONENT, GL_ZERO,
   GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTIVE_ALT, GLUT_ACTIVE_CTRL, GLUT_ACTIVE_SHIFT, GLUT_ALPHA,
   GLUT_DEPTH, GLUT_DOUBLE, GLUT_ELAPSED_TIME, GLUT_KEY_DOWN, GLUT_KEY_END, GLUT_KEY_F1, GLUT_KEY_F2,
   GLUT_KEY_HOME, GLUT_KEY_LEFT, GLUT_KEY_PAGE_DOWN, GLUT_KEY_PAGE_UP, GLUT_KEY_RIGHT, GLUT_KEY_UP,
@@ -81,7 +85,7 @@ __WG_IDLE_FDI(glNormal3) __WG_IDLE_FDI(glPixelStore) __WG_IDLE_FDI(glRasterPos2)
 __WG_IDLE_FDI(glRasterPos3) __WG_IDLE_FDI(glRect) __WG_IDLE_FDI(glTexCoord2) __WG_IDLE_FDI(glTexEnv)
 __WG_IDLE_FDI(glTexParameter) __WG_IDLE_FDI(glVertex2) __WG_IDLE_FDI(glVertex3)
 __WG_IDLE_FD(glLoadMatrix) __WG_IDLE_FD(glMultMatrix) __WG_IDLE_FD(glRotate) __WG_IDLE_FD(glScale)
-__WG_IDLE_FD(glTranslate)
+__WG_IDLE_FD(glTranslate) __WG_IDLE_FDI(glLightModel)
 __WG_IDLE(glBegin) __WG_IDLE(glBindTexture) __WG_IDLE(glBlendFunc) __WG_IDLE(glClear)
 __WG_IDLE(glClearColor) __WG_IDLE(glClearDepth) __WG_IDLE(glColor3ub) __WG_IDLE(glColor4ub)
 __WG_IDLE(glColorMaterial) __WG_IDLE(glColorPointer) __WG_IDLE(glCullFace)
@@ -99,7 +103,8 @@ __WG_IDLE(glutAddMenuEntry) __WG_IDLE(glutAttachMenu) __WG_IDLE(glutBitmapCharac
 __WG_IDLE(glutBitmapString) __WG_IDLE(glutFullScreen) __WG_IDLE(glutInit)
 __WG_IDLE(glutInitDisplayMode) __WG_IDLE(glutInitWindowPosition) __WG_IDLE(glutReportErrors)
 __WG_IDLE(glutReshapeWindow) __WG_IDLE(glutSetWindowTitle) __WG_IDLE(glutSolidCube)
-__WG_IDLE(glutSolidSphere) __WG_IDLE(glutSwapBuffers) __WG_IDLE(glutWarpPointer)
+__WG_IDLE(glutSolidSphere) __WG_IDLE(glutSolidCone) __WG_IDLE(glutSolidTorus)
+__WG_IDLE(glutSolidTeapot) __WG_IDLE(glutWarpPointer)
 __WG_IDLE(glutWireCube) __WG_IDLE(glutWireSphere)
 
 /* Nobody types or clicks. */
@@ -150,6 +155,7 @@ void glutReshapeFunc(void (*call)(int, int));
 void glutVisibilityFunc(void (*call)(int));
 void glutTimerFunc(unsigned milliseconds, void (*call)(int), int value);
 void glutPostRedisplay(void);
+void glutSwapBuffers(void);
 void glutMainLoop(void);
 void glutLeaveMainLoop(void);
 #pragma GCC visibility pop
