@@ -16,19 +16,28 @@ bool used_up_host_time(const model::CaseEvidence& seen, const lab::Limits& limit
   return has_error(seen, Kind::timeout) && seen.cpu_seconds >= 0.9 * limits.seconds;
 }
 
-/// Small copies cost us about what they cost a GPU's driver, so a loop of them is the program's
-/// own.
-bool copies_took_the_time(const model::CaseEvidence& seen, const lab::Limits& limits) {
+/// A loop that waits for a kernel's flag copies little and launches as often, so it is not this.
+bool is_mostly_copies(const Profile& profile, double seconds) {
   constexpr double kSlowestBytesPerSecond = 1e8;
+  constexpr double kSlowestCopiesPerSecond = 5000;
   constexpr uint64_t kLargeCopy = 64 << 10;
+  constexpr uint64_t kManyForALaunch = 10;
+  const Transfers& moved = profile.transfers;
+  const uint64_t bytes = moved.bytes_to_device + moved.bytes_to_host + moved.bytes_within_device;
+  const uint64_t copies = moved.copies_to_device + moved.copies_to_host;
+  if (static_cast<double>(bytes) > kSlowestBytesPerSecond * seconds && bytes > kLargeCopy * copies)
+    return true;
+  uint64_t launches = 0;
+  for (const KernelProfile& kernel : profile.kernels) launches += kernel.launches;
+  return static_cast<double>(copies) > kSlowestCopiesPerSecond * seconds &&
+         copies > kManyForALaunch * launches;
+}
+
+bool copies_took_the_time(const model::CaseEvidence& seen, const lab::Limits& limits) {
   const bool ran_out = std::ranges::any_of(seen.findings, [](const Finding& finding) {
     return finding.kind == Kind::timeout && finding.severity == Severity::error && !finding.thread;
   });
-  if (!ran_out || !seen.profile) return false;
-  const Transfers& moved = seen.profile->transfers;
-  const uint64_t bytes = moved.bytes_to_device + moved.bytes_to_host + moved.bytes_within_device;
-  return static_cast<double>(bytes) > kSlowestBytesPerSecond * limits.seconds &&
-         bytes > kLargeCopy * (moved.copies_to_device + moved.copies_to_host);
+  return ran_out && seen.profile && is_mostly_copies(*seen.profile, limits.seconds);
 }
 
 void replace_timeout(model::CaseEvidence& seen, std::string message, std::string hint) {
@@ -86,7 +95,8 @@ void excuse_timeout(model::CaseEvidence& seen, const std::string& hint) {
 void excuse_slow_copies(model::CaseEvidence& seen, const Programs& programs,
                         const lab::Limits& limits) {
   if (!programs.main_is_inspected() || !copies_took_the_time(seen, limits)) return;
-  replace_timeout(seen, "the program copies more data than the virtual GPU can move in its time",
+  replace_timeout(seen,
+                  "the program copies more, or more often, than the virtual GPU can in its time",
                   "Copy less, or fewer times. If a loop of copies should have ended by now, check "
                   "its condition.");
 }

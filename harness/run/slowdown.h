@@ -19,7 +19,7 @@ bool checks_took_the_time(const model::CaseEvidence& seen, const Programs& progr
 /// Turns such a run's timeout into a lack of ours, which leaves the work ungraded.
 void excuse_timeout(model::CaseEvidence& seen, const std::string& hint);
 
-/// Likewise for a run whose time went on large copies, which a GPU makes many times faster.
+/// Likewise for a run whose time went on copies, which a GPU makes several times faster.
 void excuse_slow_copies(model::CaseEvidence& seen, const Programs& programs,
                         const lab::Limits& limits);
 

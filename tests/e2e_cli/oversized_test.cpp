@@ -41,11 +41,15 @@ int main() {
 )";
 
 constexpr const char* kLoopOfCopies = R"(#include <vector>
+__global__ void step() {}
 int main() {
   std::vector<char> host(BYTES);
   void* device;
   cudaMalloc(&device, BYTES);
-  for (int i = 0; i < 100000000; ++i) cudaMemcpy(device, host.data(), BYTES, cudaMemcpyHostToDevice);
+  for (int i = 0; i < 100000000; ++i) {
+    if (LAUNCHES) step<<<1, 1>>>();
+    cudaMemcpy(device, host.data(), BYTES, cudaMemcpyHostToDevice);
+  }
 }
 )";
 
@@ -85,14 +89,16 @@ TEST(Oversized, AHugeLaunchIsUngradedUnlessItsLastBlocksHaveAFault) {
   EXPECT_EQ(error_kinds(wrong.submission()), Words{"out-of-bounds"}) << wrong;
 }
 
-TEST(Oversized, LargeCopiesThatUseUpTheTimeAreUngradedAndSmallOnesATimeout) {
+TEST(Oversized, CopiesThatUseUpTheTimeAreUngradedUnlessTheyOnlyFollowLaunches) {
   const Workspace here;
   here.write("copies.cu", kLoopOfCopies);
-  const auto kinds = [&](const char* size) {
-    return error_kinds(here.grade_json({"run", "copies.cu", size, "--seconds", "1"}).submission());
+  const auto kinds = [&](const char* size, const char* launches) {
+    return error_kinds(
+        here.grade_json({"run", "copies.cu", size, launches, "--seconds", "1"}).submission());
   };
-  EXPECT_EQ(kinds("-DBYTES=4000000"), Words{"unsupported"});
-  EXPECT_EQ(kinds("-DBYTES=4"), Words{"timeout"});
+  EXPECT_EQ(kinds("-DBYTES=4000000", "-DLAUNCHES=1"), Words{"unsupported"});
+  EXPECT_EQ(kinds("-DBYTES=4", "-DLAUNCHES=0"), Words{"unsupported"});
+  EXPECT_EQ(kinds("-DBYTES=4", "-DLAUNCHES=1"), Words{"timeout"});
 }
 
 TEST(Oversized, AHugeLibraryCallIsUngradedUnlessItLeavesItsBuffers) {
