@@ -24,6 +24,32 @@ CASE(sieve, 1) {
   if (faulty ? out[factor] == 0 : T == 0) for (int i = 2 * factor; i < kCount; i += factor) out[i] = 1;
 }
 
+CASE(every_thread_compares_and_half_swap, 2, n = 64) {
+  const bool leads = (I & n) == 0;
+  // warning global-race: does not use the value => Move the read inside the condition
+  if (const bool is_lower = (faulty || leads) && in[I] < in[I + n]; leads & is_lower) { const int own = in[I]; in[I] = in[I + n]; in[I + n] = own; }
+}
+
+CASE(read_ahead_of_its_guard, 1) {
+  // warning global-race: does not use the value
+  const int right = faulty || T % 2 == 0 ? in[T + 1] : 0; if (T % 2 == 0) in[T] += right;
+}
+
+CASE(read_ahead_of_the_wrong_guard, 1) {
+  // error global-race: nothing decides
+  const int right = faulty || T % 2 == 0 ? in[T + 1] : 0; if (faulty ? T % 3 != 2 : T % 2 == 0) in[T] += right;
+}
+
+CASE(all_read_the_pivot_and_the_first_few_use_it, 1) {
+  // error global-race: nothing decides
+  const int pivot = in[faulty ? 0 : 100]; __syncwarp(1 << T % 32); if (T < 20) in[T] += pivot + 1;
+}
+
+CASE(read_that_only_another_lane_uses, 1) {
+  // error global-race: nothing decides
+  const int right = __shfl_xor_sync(~0U, in[T + (faulty ? 1 : 64)], 1); if (T % 2 == 0) in[T] += right;
+}
+
 CASE(marks_spread_along_a_row, 1, cudaMemset(out, 1, 4)) {
   // error global-race: nothing decides
   if (out[faulty ? T : 0] != 0) for (int i = T + 1; i < kCount; i += kThreads) out[i] = 1;

@@ -101,6 +101,10 @@ bool DataFlow::comes_from(std::string_view name, std::string_view prefix) const 
          });
 }
 
+bool DataFlow::is_sink(Index index) const {
+  return !has_result(at(index)) || reads_memory(at(index));
+}
+
 DataFlow::Indices DataFlow::sinks(Index index) const {
   Indices found;
   std::unordered_set<Index> seen;
@@ -110,7 +114,7 @@ DataFlow::Indices DataFlow::sinks(Index index) const {
     for (const std::string_view result : results(writer)) {
       for (const Index reader : readers(result)) {
         if (!seen.insert(reader).second) continue;
-        (has_result(at(reader)) && !reads_memory(at(reader)) ? pending : found).push_back(reader);
+        (is_sink(reader) ? found : pending).push_back(reader);
       }
     }
   }

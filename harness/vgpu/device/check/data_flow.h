@@ -49,6 +49,8 @@ class DataFlow {
   Indices origins(std::string_view name) const;
   /// Whether `origins` name a variable or special register that begins with `prefix`.
   bool comes_from(std::string_view name, std::string_view prefix) const;
+  /// Whether a statement does more with its operands than work out a register.
+  bool is_sink(Index index) const;
   /// The accesses, branches and calls that the results of a statement reach.
   Indices sinks(Index index) const;
   /// Whether two operands are worked out in the same way.

@@ -83,6 +83,7 @@ std::optional<int64_t> Evaluator::special_register(std::string_view name) const 
   if (name.starts_with("%ntid.")) return request.block[axis];
   if (name.starts_with("%nctaid.")) return request.grid[axis];
   if (thread_ && name.starts_with("%tid.")) return unflatten(*thread_, request.block)[axis];
+  if (block_ && name.starts_with("%ctaid.")) return unflatten(*block_, request.grid)[axis];
   if (thread_ && name.starts_with("%ctaid.")) return context_.block->index[axis];
   return std::nullopt;
 }

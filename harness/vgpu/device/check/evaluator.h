@@ -6,11 +6,12 @@
 namespace warpgrade::vgpu {
 
 /// Works out again an integer or predicate that follows from the launch alone: from the kernel's
-/// arguments and, if one is given, a thread's position in the current block.
+/// arguments and, if one is given, a thread's position. Its block is the current one, unless given.
 class Evaluator {
  public:
-  Evaluator(const DataFlow& flow, const Context& context, std::optional<uint32_t> thread = {})
-      : flow_(flow), context_(context), thread_(thread) {}
+  Evaluator(const DataFlow& flow, const Context& context, std::optional<uint32_t> thread = {},
+            std::optional<uint64_t> block = {})
+      : flow_(flow), context_(context), thread_(thread), block_(block) {}
 
   /// Nothing if it depends on memory, a loop or a branch.
   std::optional<int64_t> value_of(const ptx::Operand& operand);
@@ -25,6 +26,7 @@ class Evaluator {
   const DataFlow& flow_;
   const Context& context_;
   std::optional<uint32_t> thread_;
+  std::optional<uint64_t> block_;
   std::unordered_map<const ptx::Statement*, std::optional<int64_t>> known_;
   const ptx::Statement* overflow_ = nullptr;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "vgpu/device/check/discarded_reads.h"
 #include "vgpu/device/check/harmless_races.h"
 #include "vgpu/device/check/library_code.h"
 #include "vgpu/device/check/race_hints.h"
@@ -18,6 +19,7 @@ enum class Ruling {
   race,
   same_value,
   same_result,
+  discarded,
   relaxation,
   stale_look,
   flag_reset,
@@ -151,6 +153,21 @@ Ruling rule_on(Reporter& reporter, const Context& context, const RacingSites& ra
   return distance == Distance::same_warp && counts_on_lockstep ? Ruling::lockstep : Ruling::race;
 }
 
+/// Unlike the other rulings, this one is for the very thread that reads.
+bool reader_discards(Reporter& reporter, const Context& context, const SyncOrder& order,
+                     const Conflict& conflict, const RacingSites& race) {
+  const bool reads_first = race.earlier.action == Action::load;
+  const Site& read = reads_first ? race.earlier : race.later;
+  if (read.action != Action::load || conflict.hides_others) return false;
+  const DataFlow& flow = reporter.flow_of(read);
+  Evaluator reader = reads_first ? Evaluator(flow, context, conflict.earlier.thread(),
+                                             order.block_of(conflict.earlier))
+                                 : Evaluator(flow, context, context.warp->thread(conflict.lane));
+  return reporter.recall(read, read, [&] {
+    return may_discard_read(flow, reader, read.statement);
+  }) && discards_read(flow, reader, read.statement);
+}
+
 /// What the manual does not promise, but GPUs mostly give, is no error.
 Ruling soften(Ruling ruling, Order order, const Site& later) {
   if (order == Order::none) return ruling;
@@ -173,6 +190,9 @@ Verdict verdict_for(Ruling ruling) {
     case Ruling::same_result:
       return {"either order seems to give the same result",
               "A stale value here only repeats work. Use atomics for both accesses to be sure."};
+    case Ruling::discarded:
+      return {"the reading thread does not use the value",
+              "Move the read inside the condition that decides whether it is needed."};
     case Ruling::relaxation:
       return {"an update may be lost until the next round",
               "That is safe only if the kernel runs again until nothing changes. With atomicMin or "
@@ -275,6 +295,11 @@ void report_conflict(Reporter& reporter, const Context& context, const SyncOrder
   if (ruling == Ruling::allowed) return;
   const Kind race =
       conflict.access.region.space == Space::shared ? Kind::shared_race : Kind::global_race;
+  if (ruling == Ruling::race &&
+      !reporter.has_reported(race, Severity::error, site, earlier.site()) &&
+      reader_discards(reporter, context, order, conflict, sites)) {
+    ruling = Ruling::discarded;
+  }
   reporter.report(ruling == Ruling::lockstep ? Kind::warp_synchronous : race,
                   ruling == Ruling::race ? Severity::error : Severity::warning, site,
                   earlier.site(),

@@ -12,6 +12,8 @@ struct Conflict {
   Stamp earlier;
   /// The write, or the later of two, gives a value that another thread has written too.
   bool same_value;
+  /// `earlier` stands for accesses of other threads too, which were not kept.
+  bool hides_others = false;
 };
 
 /// Reports the conflict, unless it is a proper way for threads to signal.

@@ -242,7 +242,7 @@ void RaceChecker::remember(const Target& target, const Access& access, Stamp fir
   if (access.action == Action::store) {
     duplicates = record_writes(context, access, target, first_thread);
   } else {
-    compare_with(shadow.writes, context, access, target, 0);
+    compare_with_writes(context, access, target);
   }
   PlanePair* own = access.action == Action::load     ? &shadow.reads
                    : access.action == Action::atomic ? &shadow.atomics
@@ -252,9 +252,7 @@ void RaceChecker::remember(const Target& target, const Access& access, Stamp fir
   const PlanePair* harmless =
       own == &shadow.atomics && shadow.has_block_scoped_atomics ? nullptr : own;
   for (PlanePair* pair : {&shadow.reads, &shadow.atomics}) {
-    if (pair == harmless || pair->first.empty()) continue;
-    compare_with(pair->first, context, access, target, duplicates);
-    compare_with(pair->second, context, access, target, duplicates);
+    if (pair != harmless) compare_with(*pair, context, access, target, duplicates);
   }
   if (own == nullptr) return;
   if (access.action == Action::atomic && access.instruction->may_poll)
@@ -270,8 +268,9 @@ void RaceChecker::forget_atomics(const Access& access, const Target& target) {
                 [&](int, uint32_t cell) { atomics.forget(cell, target.pool); });
 }
 
-void RaceChecker::compare_with(Plane& plane, const Context& context, const Access& access,
-                               const Target& target, Mask duplicates) {
+template <class Visit>
+void RaceChecker::for_each_unordered(Plane& plane, const Context& context, const Access& access,
+                                     const Target& target, Visit visit) {
   if (plane.empty()) return;
   const uint64_t stale_before = target.stale_before;
   for_each_cell(
@@ -280,10 +279,29 @@ void RaceChecker::compare_with(Plane& plane, const Context& context, const Acces
         const Stamp earlier = plane.get(cell, target.pool);
         if (earlier.time() < stale_before || order_.is_ordered(earlier, context.warp->thread(lane)))
           return;
-        report_conflict(
-            reporter_, context, order_,
-            {access, lane, earlier, earlier.is_duplicate() || has_lane(duplicates, lane)});
+        visit(lane, cell, earlier);
       });
+}
+
+void RaceChecker::compare_with_writes(const Context& context, const Access& access,
+                                      const Target& target) {
+  for_each_unordered(target.shadow.writes, context, access, target,
+                     [&](int lane, uint32_t, Stamp earlier) {
+                       report_conflict(reporter_, context, order_,
+                                       {access, lane, earlier, earlier.is_duplicate()});
+                     });
+}
+
+void RaceChecker::compare_with(PlanePair& pair, const Context& context, const Access& access,
+                               const Target& target, Mask duplicates) {
+  for (Plane* plane : {&pair.first, &pair.second}) {
+    for_each_unordered(
+        *plane, context, access, target, [&](int lane, uint32_t cell, Stamp earlier) {
+          const bool hides_others = pair.first.get(cell, target.pool).hides_others();
+          report_conflict(reporter_, context, order_,
+                          {access, lane, earlier, has_lane(duplicates, lane), hides_others});
+        });
+  }
 }
 
 /// Returns the lanes that only write what another thread wrote, or what was there.
@@ -322,7 +340,6 @@ void RaceChecker::record(PlanePair& pair, const Target& target, const Access& ac
                          Stamp first_thread) {
   const bool is_own_block = order_.is_from_this_block(first_thread);
   const uint64_t stale_before = target.stale_before;
-  const uint64_t kept_before = target.kept_before;
   for_each_cell(access.offsets, access.lanes, access.size, target.shadow.cell_shift,
                 [&](int lane, uint32_t cell) {
                   if (pair.is_settled(cell)) return;
@@ -330,15 +347,27 @@ void RaceChecker::record(PlanePair& pair, const Target& target, const Access& ac
                   Stamp& first = pair.first.at(cell, target.pool);
                   if (first.time() < stale_before) {
                     first = stamp;
-                  } else if (first.time() < kept_before) {
-                    pair.settle(cell);
                   } else {
-                    // Whatever conflicts with an access also conflicts with one ordered after it.
-                    const bool supersedes =
-                        is_own_block && order_.is_ordered_by_barriers(first, stamp.thread());
-                    (supersedes ? first : pair.second.at(cell, target.pool)) = stamp;
+                    record_beside(first, stamp, is_own_block, pair, cell, target);
                   }
                 });
+}
+
+[[gnu::always_inline]] inline void RaceChecker::record_beside(Stamp& first, Stamp stamp,
+                                                              bool is_own_block, PlanePair& pair,
+                                                              uint32_t cell, const Target& target) {
+  const bool is_kept = first.time() < target.kept_before;
+  // Whatever conflicts with an access also conflicts with one ordered after it.
+  const bool supersedes =
+      !is_kept && is_own_block && order_.is_ordered_by_barriers(first, stamp.thread());
+  const bool hid_others = first.hides_others();
+  const Stamp dropped =
+      std::exchange(supersedes ? first : pair.second.at(cell, target.pool), stamp);
+  if (!hid_others &&
+      (dropped.time() < target.stale_before || order_.is_same_thread(dropped, stamp)))
+    return;
+  first = first.hiding_others();
+  if (is_kept) pair.settle(cell);
 }
 
 }  // namespace warpgrade::vgpu

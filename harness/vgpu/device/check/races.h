@@ -59,12 +59,18 @@ class RaceChecker {
                      History& history, bool is_logged);
   void remember(const Target& target, const Access& access, Stamp first_thread);
 
-  void compare_with(Plane& plane, const Context& context, const Access& access,
+  template <class Visit>
+  void for_each_unordered(Plane& plane, const Context& context, const Access& access,
+                          const Target& target, Visit visit);
+  void compare_with_writes(const Context& context, const Access& access, const Target& target);
+  void compare_with(PlanePair& pair, const Context& context, const Access& access,
                     const Target& target, Mask duplicates);
   Mask record_writes(const Context& context, const Access& access, const Target& target,
                      Stamp first_thread);
   static void forget_atomics(const Access& access, const Target& target);
   void record(PlanePair& pair, const Target& target, const Access& access, Stamp first_thread);
+  void record_beside(Stamp& first, Stamp stamp, bool is_own_block, PlanePair& pair, uint32_t cell,
+                     const Target& target);
   void check(const Context& context, const Access& access, const Target& target,
              Stamp first_thread);
 

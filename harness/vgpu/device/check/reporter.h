@@ -19,8 +19,7 @@ class Reporter {
   /// this kind and severity at this pair of sites.
   template <class Describe>
   void report(Kind kind, Severity severity, SiteId site, SiteId other, Describe describe) {
-    const uint64_t key = (static_cast<uint64_t>(kind) * 2 + static_cast<uint64_t>(severity)) << 48 |
-                         uint64_t{site} << 24 | other;
+    const uint64_t key = key_of(kind, severity, site, other);
     if (const auto known = indices_.find(key); known != indices_.end()) {
       log_.repeat(known->second);
       return;
@@ -29,6 +28,10 @@ class Reporter {
     finding.kind = kind;
     finding.severity = severity;
     indices_.emplace(key, log_.add(std::move(finding)));
+  }
+
+  bool has_reported(Kind kind, Severity severity, SiteId site, SiteId other) const {
+    return indices_.contains(key_of(kind, severity, site, other));
   }
 
   /// The function that the site is in.
@@ -47,6 +50,11 @@ class Reporter {
   }
 
  private:
+  static uint64_t key_of(Kind kind, Severity severity, SiteId site, SiteId other) {
+    return (static_cast<uint64_t>(kind) * 2 + static_cast<uint64_t>(severity)) << 48 |
+           uint64_t{site} << 24 | other;
+  }
+
   template <class Ask>
   static constexpr char kQuestion = 0;
 

@@ -18,6 +18,10 @@ struct Stamp {
   /// A write of the value that another thread had just written, or a rewrite that changed nothing.
   bool is_duplicate() const { return (bits & 1024) != 0; }
   Stamp as_duplicate() const { return {bits | 1024}; }
+
+  /// For the first of a pair of reads or atomics, the same bit: another thread's was not kept.
+  bool hides_others() const { return is_duplicate(); }
+  Stamp hiding_others() const { return as_duplicate(); }
 };
 
 }  // namespace warpgrade::vgpu

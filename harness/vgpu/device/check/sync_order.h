@@ -40,6 +40,10 @@ class SyncOrder {
            (stamp.time() >= block_->start && block_of(stamp) == block_->number);
   }
 
+  bool is_same_thread(Stamp a, Stamp b) const {
+    return a.thread() == b.thread() && block_of(a) == block_of(b);
+  }
+
   /// For an access of this launch. Ignores fences, so it may say no where `is_ordered` says yes.
   bool is_ordered_by_barriers(Stamp earlier, uint32_t thread) const {
     if (!is_from_this_block(earlier)) return false;
