@@ -28,7 +28,14 @@ std::string_view opcode_of(const ptx::Statement& statement) {
 }
 
 bool has_modifier(const ptx::Statement& statement, std::string_view modifier) {
-  return (statement.text + '.').find('.' + std::string(modifier) + '.') != std::string::npos;
+  const std::string_view text = statement.text;
+  for (size_t dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.', dot + 1)) {
+    const std::string_view rest = text.substr(dot + 1);
+    if (rest.starts_with(modifier) &&
+        (rest.size() == modifier.size() || rest[modifier.size()] == '.'))
+      return true;
+  }
+  return false;
 }
 
 bool is_one_of(const ptx::Statement& statement, std::initializer_list<std::string_view> opcodes) {

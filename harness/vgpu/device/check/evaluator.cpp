@@ -22,11 +22,13 @@ struct IntegerType {
 
 /// The last modifier.
 std::optional<IntegerType> operand_type(const ptx::Statement& statement) {
-  const std::string name = statement.text.substr(statement.text.rfind('.') + 1);
+  const auto name = std::string_view(statement.text).substr(statement.text.rfind('.') + 1);
   if (name == "pred") return IntegerType{false, 1};
-  for (const int bits : {8, 16, 32, 64}) {
-    if (name.substr(1) == std::to_string(bits) && name[0] != 'f')
-      return IntegerType{name[0] == 's', bits};
+  if (name.empty() || name[0] == 'f') return std::nullopt;
+  constexpr std::pair<std::string_view, int> kWidths[] = {
+      {"32", 32}, {"64", 64}, {"16", 16}, {"8", 8}};
+  for (const auto& [digits, bits] : kWidths) {
+    if (name.substr(1) == digits) return IntegerType{name[0] == 's', bits};
   }
   return std::nullopt;
 }
