@@ -34,7 +34,12 @@ bool in_one_buffer(const Finding& a, const Finding& b) {
 bool is_same_mistake(const Finding& a, const Finding& b) {
   if (a.kind == Kind::use_after_free && b.kind == a.kind) return in_one_buffer(a, b);
   if (a.kind != b.kind || a.severity != b.severity) return false;
-  if (a.kind == Kind::uninitialized_read && a.hint == b.hint && on_one_line(a.place, b.place))
+  if (a.kind == Kind::uninitialized_read && a.hint == b.hint) {
+    const bool on_the_host = !a.thread && !b.thread;
+    if (on_one_line(a.place, b.place) || (on_the_host && in_one_buffer(a, b))) return true;
+  }
+  // Work that waits for nothing meets each stream that it should have waited for.
+  if (a.kind == Kind::missing_sync && a.hint == b.hint && on_one_line(a.place, b.place))
     return true;
   if (!in_one_kernel(a, b)) return false;
   // A missing barrier is met from each side in turn, and for each tile that it should guard.
@@ -84,6 +89,10 @@ void absorb(Finding& first, const Finding& repeat) {
   };
   add(repeat.place);
   if (is_race(repeat)) add(repeat.related[0].place);
+  if (repeat.kind != Kind::missing_sync) return;
+  for (const Related& other : repeat.related) {
+    if (!names_line(first, other.place)) first.related.push_back(other);
+  }
 }
 
 }  // namespace

@@ -147,6 +147,44 @@ CASE(host_past_pinned_buffer) {
   pinned[kCount - 1 + faulty] = 1;
 }
 
+CASE(memset_past_fresh_pinned_buffer) {
+  char* fresh;
+  cudaMallocHost(&fresh, kBytes);
+  // error out-of-bounds: host code writes at offset 128 of a pinned buffer
+  memset(fresh + 8, 0, kBytes - 8 + faulty);
+  cudaFreeHost(fresh);
+}
+
+CASE(no_room_for_the_end_of_a_string) {
+  const std::string text = "twenty-one characters";
+  char* fresh;
+  cudaMallocManaged(&fresh, text.size() + !faulty);
+  // error out-of-bounds: host code writes at offset 21 of a managed buffer
+  strcpy(fresh, text.c_str());
+  cudaFree(fresh);
+}
+
+CASE(memcpy_past_a_kernels_results) {
+  int *fresh, copy[kCount + 1];
+  cudaMallocManaged(&fresh, kBytes);
+  fill<<<1, kCount>>>(fresh);
+  cudaDeviceSynchronize();
+  // error out-of-bounds: host code reads at offset 128 of a managed buffer
+  memcpy(copy, fresh, kBytes + 4 * faulty);
+  cudaFree(fresh);
+}
+
+CASE(two_sums_of_unset_cells) {
+  int* fresh;
+  cudaMalloc(&fresh, kBytes);
+  faulty ? fill_every_other<<<1, kCount / 2>>>(fresh) : fill<<<1, kCount>>>(fresh);
+  cudaMemcpy(host, fresh, kBytes, kOut);
+  // warning uninitialized-read: host code reads a value that nothing on the device has written
+  sink = host[1];
+  sink = host[3];
+  cudaFree(fresh);
+}
+
 CASE(host_uses_freed_managed_memory) {
   int* buffer;
   cudaMallocManaged(&buffer, 1 << 20);

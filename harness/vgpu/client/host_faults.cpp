@@ -218,6 +218,19 @@ Finding describe_misuse(std::string_view problem, uint64_t address) {
   return finding;
 }
 
+/// The sanitizer names only the first bad byte of a call such as memcpy. Where that is a watched
+/// one, this finds the end of its buffer if the call surely passes it.
+std::optional<uint64_t> end_passed_by_call(uint64_t watched, uint64_t size) {
+  if (size <= protocol::kWidestNumber) return std::nullopt;
+  const std::optional<HostObject> object = object_near(watched);
+  if (!object || object->freed || !object->range.holds(watched)) return std::nullopt;
+  // For one access by a vector, the sanitizer may name the last byte.
+  const bool may_be_vector = size <= kWidestAccess || size == 32 || size == 64;
+  const bool starts_here = !may_be_vector && valid_host_bytes({watched - 1, watched}) == 0;
+  const uint64_t earliest = starts_here ? watched : object->range.begin;
+  return size > object->range.end - earliest ? std::optional(object->range.end) : std::nullopt;
+}
+
 /// Returns whether the access is an error. The bad bytes are then made valid, so that a loop over
 /// them gives one report and not thousands.
 bool report_access(uint64_t address, uint64_t size, bool writes) {
@@ -233,9 +246,11 @@ bool report_access(uint64_t address, uint64_t size, bool writes) {
   const bool is_output = !writes && uses_every_byte;
   const protocol::HostAccess watched{is_output ? Range{address, address + 1} : access, writes,
                                      !writes && (size <= protocol::kWidestNumber || is_output)};
-  if (check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place)) return false;
-  const uint64_t bad = address + valid_host_bytes(access);
-  if (bad == access.end) return false;
+  const std::optional<uint64_t> passed = end_passed_by_call(address, size);
+  const bool is_watched =
+      check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place);
+  const uint64_t bad = is_watched ? passed.value_or(0) : address + valid_host_bytes(access);
+  if (is_watched ? !passed : bad == access.end) return false;
   report_bad_host_access(writes ? "host code writes" : "host code reads", {bad, bad}, bad, place);
   const std::optional<HostObject> object = object_near(bad);
   unpoison(object && object->range.holds(bad) ? object->range : Range{bad, bad + 64});
