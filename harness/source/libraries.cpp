@@ -31,8 +31,8 @@ constexpr auto kLibraries = std::to_array<Library>({
     {"tensor cores", "mma.h", "nvcuda wmma", ""},
     {"the CUDA Toolkit", "cooperative_groups cuComplex.h cuda_bf16 cuda_fp16", "", ""},
     {"the helpers of NVIDIA's samples",
-     "helper_cuda helper_functions helper_math helper_timer "
-     "helper_string helper_image cutil",
+     "helper_cuda helper_functions helper_math helper_timer helper_string helper_image helper_gl "
+     "helper_cusolver helper_multiprocess nvrtc_helper rendercheck_gl cutil",
      "", "", false},
     {"OpenCL", "CL/ OpenCL/", "cl", "OpenCL", false},
     {"OpenGL", "GL/ GLFW/ cuda_gl_interop.h", "gl glu glut glew glfw GL GLU GLUT GLEW GLX PFNGL",

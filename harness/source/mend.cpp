@@ -170,6 +170,13 @@ void keep_comments_to_their_lines(std::string& text) {
   }
 }
 
+/// Code copied from a notebook begins with a line such as `%%writefile lab.cu`. No C++ does.
+void drop_cell_magic(std::string& text) {
+  const size_t start = text.find_first_not_of(" \t\n");
+  if (start != std::string::npos && text.compare(start, 2, "%%") == 0)
+    text.erase(start, text.find('\n', start) - start);
+}
+
 }  // namespace
 
 std::string plain_source(std::string_view bytes) {
@@ -185,6 +192,7 @@ std::string plain_source(std::string_view bytes) {
     }
   }
   if (!plain.ends_with('\n')) plain += '\n';
+  drop_cell_magic(plain);
   keep_comments_to_their_lines(plain);
   return with_plain_punctuation(std::move(plain));
 }

@@ -12,7 +12,7 @@
 
 namespace warpgrade::source {
 
-/// Decoded text with LF line ends, and no DOS end-of-file mark.
+/// Decoded text with LF line ends, and no DOS end-of-file mark or notebook's `%%` line.
 std::string plain_source(std::string_view bytes);
 
 /// With the quotes, dashes and other marks of a word processor as the ones that were typed.

@@ -219,8 +219,10 @@ TEST_F(Building, SuppliesTheHelpersOfNvidiasSamples) {
   EXPECT_EQ(output_of({.files = {{"a.cpp", R"(
     #include "../../common/inc/helper_cuda.h"
     #include <helper_functions.h>
+    #include <helper_gl.h>
     #include <helper_math.h>
     int main() {
+      SDK_CHECK_ERROR_GL();
       const char* words[] = {"a", "--size=7"};
       checkCudaErrors(cudaSetDevice(findCudaDevice(2, words)));
       printf("%d %g", getCmdLineArgumentInt(2, words, "size"), length(make_float2(3, 2) * make_float2(1, 2)));

@@ -154,6 +154,12 @@ TEST(Globs, StayWithinAFolderUnlessTheySayOtherwise) {
     EXPECT_TRUE(matches_glob("src/**/*.cu", path));
 }
 
+TEST(CellMagic, IsDroppedFromTheTopAndLinesKeepTheirNumbers) {
+  EXPECT_EQ(plain_source("\r\n%%writefile a.cu\r\nint a;\r\n"), "\n\nint a;\n");
+  EXPECT_EQ(plain_source("%%cuda"), "\n");
+  EXPECT_EQ(plain_source("puts(R\"(\n%%)\");\n"), "puts(R\"(\n%%)\");\n");
+}
+
 TEST(Punctuation, OfAWordProcessorIsReadAsTyped) {
   EXPECT_EQ(plain_source("f(“it’s – //”, ‘a’, x – 1); // “so”\ng(\"“kept”\", \"a”);\n"),
             "f(\"it’s – //\", 'a', x - 1); // “so”\ng(\"“kept”\", \"a\");\n");
