@@ -93,6 +93,28 @@ Check check_starter(const lab::Lab& lab, const model::Submission& graded) {
   return {Outcome::passed, "starter", "fails, with " + score_of(graded)};
 }
 
+/// A path with a typo names nothing that students get.
+void check_paths(const source::Assignment& lab, std::vector<Check>& checks) {
+  if (lab.starter.empty()) return;
+  const auto check = [&](const char* key, const std::vector<std::string>& paths,
+                         const char* below) {
+    for (const std::string& path : paths) {
+      const auto fits = [&](const source::SourceFile& file) {
+        return source::matches_glob(path + below, file.name) || source::replaces(path, file.name);
+      };
+      if (path.empty() || std::ranges::any_of(lab.starter, fits) ||
+          std::ranges::any_of(lab.supplied, fits))
+        continue;
+      checks.push_back(
+          {Outcome::warning, "lab.yaml",
+           fmt::format("'{}' names {}, which is in neither starter/ nor supplied/", key, path)});
+    }
+  };
+  check("hand_in", lab.hand_in, "");
+  check("sources", lab.sources, "");
+  check("include", lab.project.include_folders, "/**/*");
+}
+
 model::Submission grade_paths(const run::Judge& judge, const std::vector<fs::path>& paths) {
   return judge.score(judge.observe_cached(intake::read_submission(paths, judge.wanted())));
 }
@@ -147,6 +169,7 @@ std::vector<Check> verify_lab(const lab::Lab& lab, run::Options options) {
   if (data.outcome == Outcome::failed) return {data};
   const run::Judge judge(lab, std::move(options));
   std::vector<Check> checks{data, check_zero_answer(lab)};
+  check_paths(lab.assignment, checks);
   const size_t starter = checks.size();
   checks.resize(starter + 1 + lab.solutions.size());
   parallel_for(1 + lab.solutions.size(), jobs, [&](size_t turn) {

@@ -1,11 +1,14 @@
 #include "intake/given_files.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
 #include "base/text.h"
 #include "intake/names.h"
 #include "intake/outline.h"
+#include "source/check_constants.h"
 
 namespace warpgrade::intake {
 namespace {
@@ -34,6 +37,22 @@ void add_missing_headers(Submission& submission, const std::vector<source::Sourc
   std::ranges::sort(submission.files, {}, &source::SourceFile::name);
 }
 
+void keep_constants_of_check(Submission& submission, const source::Assignment& lab) {
+  const std::vector<source::SourceFile>& given = submission.project.given_files;
+  const std::set<std::string> names = source::names_in_check(lab, given);
+  for (const source::SourceFile& original : given) {
+    if (role_of(original.name) == Role::source) continue;
+    source::SourceFile& own =
+        *std::ranges::find(submission.files, original.name, &source::SourceFile::name);
+    const std::set<std::string> restored =
+        source::restore_constants(own, original, names, lab.project.defines);
+    if (restored.empty()) continue;
+    submission.notes.push_back(
+        fmt::format("{} changes {}, which the lab's check uses, so the lab's value was kept",
+                    own.name, list_names({restored.begin(), restored.end()})));
+  }
+}
+
 }  // namespace
 
 bool is_asked_for(const source::Assignment& lab, std::string_view starter_file) {
@@ -59,6 +78,7 @@ void add_given_files(Submission& submission, const Wanted& wanted) {
     if (original == given.end()) continue;
     submission.project.given_files.push_back({own.name, original->bytes});
   }
+  if (wanted.assignment.checks_itself) keep_constants_of_check(submission, wanted.assignment);
 }
 
 }  // namespace warpgrade::intake

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "intake/given_files.h"
 #include "intake/names.h"
+#include "intake/outline.h"
 #include "intake/source_set.h"
 
 namespace warpgrade::intake {
@@ -54,6 +55,8 @@ class ListedSources {
     } else if (!adopt_renamed_source()) {
       return none_listed();
     }
+    if (const std::vector<std::string> rivals = set_aside_untouched(); !rivals.empty())
+      return ambiguous(list_names(rivals) + " could each be meant: keep one and grade again");
     add_from_starter();
     return assemble();
   }
@@ -142,6 +145,44 @@ class ListedSources {
     root() = folder_of(files_[found.front()].name);
     rename(found.front(), join_path(root(), asked.front()));
     return true;
+  }
+
+  /// Whether the file is none of the lab's, and has most of the functions of `blank`.
+  bool completes(const source::SourceFile& file, const source::SourceFile& blank) const {
+    const auto path = relative_to(submission_.project.root, file.name);
+    if (!path || role_of(file.name) != Role::source || has_name(lab_.starter, *path) ||
+        is_supplied(wanted_, *path))
+      return false;
+    const std::set<std::string> wanted = outline_of(blank.bytes).functions;
+    const std::set<std::string> own = outline_of(file.bytes).functions;
+    return 2 * std::ranges::count_if(wanted,
+                                     [&](const std::string& name) { return own.contains(name); }) >
+           std::ssize(wanted);
+  }
+
+  /// A starter's file that lies as it was beside a completed copy gives that copy its name.
+  /// Returns the copies if there are several.
+  std::vector<std::string> set_aside_untouched() {
+    for (const source::SourceFile& blank : lab_.starter) {
+      if (!is_asked_for(lab_, blank.name)) continue;
+      const auto is_blank =
+          [print = SourceSet::fingerprint(blank.bytes)](const source::SourceFile& file) {
+            return SourceSet::fingerprint(file.bytes) == print;
+          };
+      const std::string name = join_path(root(), blank.name);
+      const auto untouched = std::ranges::find(files_, name, &source::SourceFile::name);
+      if (untouched == files_.end() || !is_blank(*untouched)) continue;
+      std::vector<std::string> copies;
+      for (const source::SourceFile& file : files_) {
+        if (completes(file, blank) && !is_blank(file)) copies.push_back(file.name);
+      }
+      if (copies.size() > 1) return copies;
+      if (copies.empty()) continue;
+      files_.erase(untouched);
+      rename(std::ranges::find(files_, copies.front(), &source::SourceFile::name) - files_.begin(),
+             name);
+    }
+    return {};
   }
 
   void rename(size_t index, const std::string& name) {

@@ -171,6 +171,7 @@ std::string recipe_of_case(const Lab& lab, const Case& test, uint64_t seed) {
 }
 
 CaseData case_data(const Lab& lab, const Case& test, const std::optional<SecretSeed>& secret) {
+  if (lab.inputs.empty() && lab.outputs.empty()) return {};
   if (test.secret && !secret) {
     throw UsageError(fmt::format("the case '{}' needs the secret seed", test.name));
   }

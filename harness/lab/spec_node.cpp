@@ -54,6 +54,8 @@ void SpecNode::fail(std::string_view message) const {
 void SpecNode::fail_for_want_of(std::string_view wanted) const {
   std::string got = node_.IsMap() ? "a map" : node_.IsSequence() ? "a list" : "nothing";
   if (node_.IsScalar()) got = "'" + printable_line(node_.Scalar(), 60) + "'";
+  if (node_.IsNull() && key_.find(':') != std::string::npos)
+    fail(fmt::format("'{}' needs a space after its colon", printable_line(key_)));
   fail(fmt::format("'{}' needs {}, not {}", printable_line(key_), wanted, got));
 }
 

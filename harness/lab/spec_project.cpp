@@ -83,6 +83,7 @@ void read_assignment(const SpecNode& root, Lab& lab) {
   source::Assignment& assignment = lab.assignment;
   assignment.starter = files_below(lab.folder / "starter");
   assignment.supplied = files_below(lab.folder / "supplied");
+  assignment.checks_itself = lab.run.outlet == Outlet::own_check;
   assignment.hand_in = root.texts("hand_in");
   assignment.functions = root.texts("function");
   assignment.sources = read_paths(root, "sources");

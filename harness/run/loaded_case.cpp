@@ -10,9 +10,7 @@ namespace warpgrade::run {
 const PreparedCase& LoadedCase::prepared() const {
   const std::lock_guard lock(mutex_);
   if (!prepared_) {
-    const bool has_data = !lab_.inputs.empty() || !lab_.outputs.empty();
-    PreparedCase read =
-        prepare_case(lab_, spec_, has_data ? lab::case_data(lab_, spec_, seed_) : lab::CaseData{});
+    PreparedCase read = prepare_case(lab_, spec_, lab::case_data(lab_, spec_, seed_));
     if (spec_.backend != lab::Backend::gpu) sizes_ = lab::data_sizes(lab_, read.data);
     prepared_ = std::move(read);
   }

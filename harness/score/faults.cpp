@@ -47,6 +47,8 @@ bool same_fault(const Finding& left, const Finding& right) {
   }
   // The hint tells the kinds of ending apart, where the message may quote each test's own output.
   if (is_bare(left, Kind::crash) && is_bare(right, Kind::crash)) return left.hint == right.hint;
+  if (left.kind == Kind::timeout && left.thread && right.thread)
+    return left.thread->kernel == right.thread->kernel;
   const bool race = left.kind == Kind::shared_race || left.kind == Kind::global_race ||
                     left.kind == Kind::warp_synchronous;
   if (left.related.empty() || right.related.empty()) return same_line(left.place, right.place);
@@ -55,6 +57,16 @@ bool same_fault(const Finding& left, const Finding& right) {
   // Either access of a race may be the one that is met second.
   return (same_line(left.place, right.place) && same_line(left_other, right_other)) ||
          (race && same_line(left.place, right_other) && same_line(left_other, right.place));
+}
+
+/// A warning costs nothing, but one that comes with each wrong answer is its likeliest cause.
+bool may_cause(const model::Fault& warning, const model::Fault& answer) {
+  constexpr std::array kSuspects{Kind::api_error, Kind::divergent_barrier, Kind::missing_sync,
+                                 Kind::uninitialized_read};
+  return warning.place.line != 0 && std::ranges::count(kSuspects, warning.kind) > 0 &&
+         std::ranges::all_of(answer.tests, [&](const std::string& test) {
+           return std::ranges::count(warning.tests, test) > 0;
+         });
 }
 
 }  // namespace
@@ -88,6 +100,11 @@ void FaultList::add(const Finding& finding, const std::string& test, bool secret
 
 std::vector<model::Fault> FaultList::sorted() && {
   std::ranges::stable_sort(faults_, {}, rank_of);
+  if (!faults_.empty() && faults_.front().kind == Kind::wrong_answer) {
+    const model::Fault answer = faults_.front();
+    std::ranges::stable_partition(
+        faults_, [&](const model::Fault& each) { return may_cause(each, answer); });
+  }
   return std::move(faults_);
 }
 

@@ -37,14 +37,14 @@ void show_smallest(const lab::Lab& lab, const model::Evidence& evidence, model::
                        test.about.empty() ? "" : " (" + test.about + ")");
   }
   if (!seen.input.empty()) add_sentence(hint, fmt::format("Its input: {}.", seen.input));
+  if (test.hint.empty()) add_sentence(hint, found->hint);
   std::set<std::string> hints;
   for (const std::string& name : names) {
     const std::string& own = lab.case_named(name).hint;
     if (!own.empty() && hints.size() < kMostHints && hints.insert(own).second) {
-      add_sentence(hint, own);
+      add_sentence(hint, name == test.name ? own : fmt::format("For '{}': {}", name, own));
     }
   }
-  if (hints.empty()) add_sentence(hint, found->hint);
   // What scoring added to the first case's hint, about errors that may be the cause.
   add_sentence(hint, fault.hint);
   fault.hint = std::move(hint);

@@ -44,6 +44,7 @@ std::string fingerprint(const Assignment& assignment) {
     hasher.add(std::to_string(files->size()));
     for (const SourceFile& file : *files) hasher.add(file.name).add(file.bytes);
   }
+  if (assignment.checks_itself) hasher.add("checks itself");
   return hasher.add(fingerprint(assignment.project)).hex();
 }
 

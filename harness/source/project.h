@@ -46,6 +46,7 @@ struct Assignment {
   std::vector<std::string> hand_in;  ///< the usual file names
   std::vector<SourceFile> starter;
   std::vector<SourceFile> supplied;  ///< built with every submission, in place of its copies
+  bool checks_itself = false;
   Project project;  ///< with no root or units, which each submission has of its own
 };
 

@@ -33,12 +33,14 @@ bool is_broken_lab_input(const char* file) {
 template <class Read>
 auto read_or_stop(const char* file, Read read) {
   if (file == nullptr) {
-    stop_program("wbImport: the program asks for more input files than it was given");
+    stop_program(
+        "wbImport: the program asks for more input files than it was given; name them after -i, or "
+        "check it against its own lab with grade LAB");
   }
   if (is_graded() && !wbFile_existsQ(file)) {
-    stop_program(
-        wbString("wbImport: ", file,
-                 " is not one of the lab's inputs, and a graded program is not given the answer"));
+    stop_program(wbString("wbImport: ", file,
+                          " is not one of the lab's inputs, and a graded program is not given the "
+                          "answer; is the program for another lab?"));
   }
   try {
     return read();

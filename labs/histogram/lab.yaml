@@ -12,7 +12,8 @@ outputs:
   - {file: output.raw, type: uint32, compare: exact, picture: histogram}
 
 # One thread for each bin, each reading every value, is honest work: about 800 instructions a value.
-limits: {instructions: 15M, time: 5s}
+# So are 1,024 blocks of one thread, each with its own bins: about 55M.
+limits: {instructions: 80M, time: 5s}
 
 cases:
   - name: one-value
@@ -48,7 +49,6 @@ cases:
     hint: Limit each bin after every block has added to it, such as in a second kernel.
     points: 10
     params: {n: 20011, pattern: scattered}
-    limits: {instructions: 40M}
   - name: large
     about: 500,000 values, with rare bins, full bins and one count above 65,535
     hint: Check that your threads reach every value, and that no count can overflow.
@@ -59,7 +59,6 @@ cases:
     points: 10
     secret: true
     params: {n: 9973, pattern: scattered}
-    limits: {instructions: 40M}
 
 # Half the input's bytes, since values fit in 16 bits. Kernels that count with atomics have done
 # the work even if the host then merges or clamps their bins. Kernels without atomics that read

@@ -59,6 +59,15 @@ TEST_F(NewLab, VerifyRefusesAStarterThatIsASolution) {
   EXPECT_THAT(verify().out, ContainsRegex("FAIL +starter +gets full marks"));
 }
 
+TEST_F(NewLab, VerifyNamesAPathWithATypo) {
+  replace("labs/add/lab.yaml", "hand_in: [main.cu]", "hand_in: [mian.cu]\ninclude: [inc]");
+  const std::string said = verify().out;
+  EXPECT_THAT(said, HasSubstr("'hand_in' names mian.cu, which is in neither"));
+  EXPECT_THAT(said, HasSubstr("'include' names inc, which is in neither"));
+  replace("labs/add/lab.yaml", "include: [inc]", "set: {N:10}");
+  EXPECT_THAT(verify().err, HasSubstr("'N:10' needs a space after its colon"));
+}
+
 TEST_F(NewLab, ItsHandoutHoldsNothingPrivate) {
   here.write("labs/add/course.seed", "private");
   replace("labs/add/lab.yaml", "cases: [large]", "cases: [large, secret]  # private");

@@ -33,6 +33,7 @@ __constant__ int table[4];
 
 __global__ void fill(int* out) { out[threadIdx.x] = threadIdx.x; }
 __global__ void fill_every_other(int* out) { out[2 * threadIdx.x] = 1; }
+__global__ void look_up(int* out, const int* places) { out[places[threadIdx.x] + threadIdx.x] = 1; }
 __global__ void speak() { printf("from the kernel\n"); }
 
 // Refused calls
@@ -145,6 +146,30 @@ CASE(copies_run_on_into_a_freed_block) {
 CASE(host_past_pinned_buffer) {
   // error out-of-bounds: host code writes at offset 128 of a pinned buffer
   pinned[kCount - 1 + faulty] = 1;
+}
+
+CASE(memset_with_size_and_value_swapped) {
+  int* fresh;
+  cudaMalloc(&fresh, kBytes);
+  // error uninitialized-read: sets only the first 0 bytes => The size comes last
+  faulty ? cudaMemset(fresh, 4096, 0) : cudaMemset(fresh, 0, kBytes);
+  look_up<<<1, kCount>>>(device, fresh);
+  cudaFree(fresh);
+}
+
+CASE(copy_in_ends_inside_an_element) {
+  int *fresh, zeros[3] = {};
+  cudaMalloc(&fresh, sizeof zeros);
+  // error uninitialized-read: sets only the first 3 bytes => The size is in bytes
+  cudaMemcpy(fresh, zeros, faulty ? 3 : sizeof zeros, kIn);
+  look_up<<<1, 3>>>(device, fresh);
+  cudaFree(fresh);
+}
+
+CASE(only_the_first_quarter_is_fetched) {
+  fill<<<1, kCount>>>(device);
+  // warning api-error: copies back only the first 32 bytes of 128
+  for (int i = 0; i < (faulty ? 1 : 4); ++i) cudaMemcpy(host + 8 * i, device + 8 * i, 32, kOut);
 }
 
 CASE(memset_past_fresh_pinned_buffer) {

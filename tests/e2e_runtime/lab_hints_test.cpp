@@ -106,6 +106,16 @@ constexpr Hinted kHinted[] = {
      "int main() { int out[16] = {}; for (int i = 0; i < 16; i += @2@1@) out[15 - i] = 1;\n"
      "puts(\"16\"); for (int cell : out) printf(\"%d \", cell); }",
      kNumbers, "16\n1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1\n"},
+    {"short_copy_back", "The size is in bytes",
+     "__global__ void count(int* out) { out[threadIdx.x] = threadIdx.x + 1; }\n"
+     "int main() { int *p, back[16] = {}; cudaMalloc(&p, 64); count<<<1, 16>>>(p);"
+     "cudaMemcpy(back, p, 16@@ * sizeof(int)@, cudaMemcpyDeviceToHost); cudaFree(p);"
+     "for (int i = 0; i < 8; ++i) cells[i] = back[i]; show(); }"},
+    {"swapped_launch", "of only 1 thread: a launch is <<<blocks, threads>>>",
+     "__global__ void clear() { __shared__ volatile int s[4096];"
+     "for (int i = threadIdx.x; i < 4096; i += blockDim.x) s[i] = 0; }\n"
+     "int main() { clear<<<@256, 1@1, 256@>>>(); cudaDeviceSynchronize(); show(); }",
+     "run: stdio\noutputs: [{file: out.txt}]\nlimits: {instructions: 100000}\n"},
     {"forbidden", "Do without it",
      "#include <curand.h>\nint main() { @curandGenerator_t g; float* p; cudaMalloc(&p, 8);"
      "curandCreateGenerator(&g, CURAND_RNG_PSEUDO_DEFAULT); curandGenerateUniform(g, p, 2);"

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "base/error.h"
 #include "intake/fixtures.h"
 
@@ -98,6 +100,46 @@ TEST_F(Projects, TheStarterHasWhatWasNotAskedFor) {
   ASSERT_EQ(stale.project.given_files.size(), 1);
   EXPECT_EQ(stale.project.given_files[0].name, "inc/clock.h");
   EXPECT_EQ(stale.project.given_files[0].bytes, "new");
+}
+
+TEST_F(Projects, ACompletedCopyTakesThePlaceOfTheUntouchedStarter) {
+  const std::string blank = "void scan() {}";
+  lab_ = {.sources = {"scan.cu"}, .hand_in = {"scan.cu"}, .starter = {{"scan.cu", blank}}};
+  for (const char* name : {"scan_final.cu", "scan (1).cu"}) {
+    const Submission got =
+        read_zip({{"scan.cu", blank}, {name, "void scan() { 1; }"}, {"try.cu", program()}});
+    ASSERT_THAT(names_in(got), ElementsAre("scan.cu")) << name;
+    EXPECT_EQ(got.files[0].bytes, "void scan() { 1; }");
+  }
+  EXPECT_THAT(
+      read_zip({{"scan.cu", blank}, {"a.cu", "void scan() { 1; }"}, {"b.cu", "void scan() { 2; }"}})
+          .explanation,
+      HasSubstr("a.cu and b.cu could each be meant"));
+  EXPECT_EQ(read_zip({{"scan.cu", "void scan() { 1; }"}, {"old.cu", "void scan() { 2; }"}})
+                .files[0]
+                .bytes,
+            "void scan() { 1; }");
+}
+
+TEST_F(Projects, AHeaderKeepsTheValuesThatTheLabsCheckUses) {
+  lab_ = {.sources = {"a.cu"},
+          .hand_in = {"a.cu"},
+          .starter = {{"a.h",
+                       "#define SIDE (1 << 5)\n#define N SIDE*SIDE\nconst float eps = "
+                       "1e-6;\n#define TILE 8\n"}},
+          .supplied = {{"main.cu", "#include \"a.h\"\nint main() { return N + eps + RADIUS; }"}},
+          .checks_itself = true,
+          .project = {.defines = {"RADIUS=2"}}};
+  const auto header_with = [](const char* side, const char* eps, const char* radius) {
+    return fmt::format(
+        "#define SIDE {}\n#define N SIDE * SIDE\nconst float eps = {};\n#define TILE 16\n"
+        "#undef RADIUS\n#define RADIUS {}\nvoid mine();\n",
+        side, eps, radius);
+  };
+  const Submission got =
+      read_zip({{"a.cu", "#include \"a.h\""}, {"a.h", header_with("1", "9", "1")}});
+  EXPECT_EQ(got.files.at(1).bytes, header_with("(1 << 5)", "1e-6", "2"));
+  EXPECT_THAT(got.notes, ElementsAre(HasSubstr("changes RADIUS, SIDE and eps")));
 }
 
 TEST_F(Projects, AListedFileUnderAnotherNameIsNeverAZero) {

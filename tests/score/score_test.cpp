@@ -111,7 +111,21 @@ TEST_F(Score, AWrongAnswerShowsTheSmallestCaseAndEveryHint) {
   EXPECT_THAT(fault.tests, ElementsAre("second", "first"));
   EXPECT_EQ(fault.hint,
             "The smallest failing case is 'second' (one value). Its input: in.raw is "
-            "\"1 / 7\". Mind the overflow. Mind the edge.");
+            "\"1 / 7\". Mind the overflow. For 'first': Mind the edge.");
+}
+
+TEST_F(Score, AWarningThatComesWithEachWrongAnswerLeads) {
+  const Finding wrong{.kind = Kind::wrong_answer};
+  const auto warning = [](Kind kind) {
+    return Finding{.kind = kind, .severity = Severity::warning, .place = {"a.cu", 3}};
+  };
+  spoil_output(
+      0, {wrong, warning(Kind::leak), warning(Kind::api_error), warning(Kind::divergent_barrier)});
+  spoil_output(1, {wrong, warning(Kind::leak), warning(Kind::divergent_barrier)});
+  std::vector<Kind> kinds;
+  for (const model::Fault& fault : score().findings) kinds.push_back(fault.kind);
+  EXPECT_THAT(
+      kinds, ElementsAre(Kind::divergent_barrier, Kind::wrong_answer, Kind::leak, Kind::api_error));
 }
 
 TEST_F(Score, ARuleIsJudgedOnTheLaunchesThatMadeTheAnswer) {

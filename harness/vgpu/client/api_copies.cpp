@@ -105,7 +105,8 @@ cudaError_t fill(const TransferCall& transfer, Rows to, int value) {
   return api(transfer.name, [&](Call& call) {
     if (transfer.extent.height > 1)
       require_pitch(cudaErrorInvalidValue, to.pitch, transfer.extent.width);
-    if (value < -UINT8_MAX || value > UINT8_MAX) warn_unless_bytes_repeat(value);
+    if (transfer.extent.width > 0 && (value < -UINT8_MAX || value > UINT8_MAX))
+      warn_unless_bytes_repeat(value);
     const protocol::Fill request{to.layout(), transfer.box(), static_cast<uint8_t>(value),
                                  transfer.stream_in(call)};
     if (request.stream || kDeviceAddresses.holds(request.to.start))

@@ -71,7 +71,8 @@ std::string hint_for_overrun(const Launch& launch, const BadAccess& access) {
     return "Compare the array's size with the block's shape and with the largest index used.";
   }
   return "Guard the access with a test such as `if (i < n)`, since the last block usually has "
-         "spare threads, and check that the allocation's size is in bytes.";
+         "spare threads. If it has a guard, check that the allocation's size is in bytes, and the "
+         "order of the launch's arguments.";
 }
 
 Wording word_overrun(const Launch& launch, const BadAccess& access, std::string_view verb) {
@@ -124,6 +125,14 @@ WarpAccess drawing_of_fault(const Context& context, const BadAccess& bad) {
     }
   }
   return drawing;
+}
+
+/// A warp with few threads costs as much as a full one.
+std::string hint_for_shape(const LaunchRequest& request) {
+  const uint64_t threads = volume(request.block);
+  if (threads >= kWarpSize || volume(request.grid) < kWarpSize) return {};
+  return fmt::format(" It has {} of only {}: a launch is <<<blocks, threads>>>.",
+                     counted(volume(request.grid), "block"), counted(threads, "thread"));
 }
 
 std::pair<Kind, Wording> word_stop(const Stop& stop) {
@@ -210,7 +219,9 @@ void report_stop(Reporter& reporter, const Context& context, const Stop& stop) {
       stop.status == LaunchStatus::misaligned_address ||
       (stop.status == LaunchStatus::illegal_address && stop.detail.empty());
   if (follows_bad_access) return;
-  const std::pair<Kind, Wording> worded = word_stop(stop);
+  std::pair<Kind, Wording> worded = word_stop(stop);
+  if (stop.status == LaunchStatus::out_of_budget)
+    worded.second.hint += hint_for_shape(context.launch.request);
   reporter.report(worded.first, Severity::error, stop.site, 0, [&] {
     return finding_at(context, stop.site, context.warp->thread(stop.lane), worded.second.message,
                       worded.second.hint);

@@ -22,8 +22,8 @@ std::string_view fate_at(Sink sink) {
 Mark UnsetOrigins::of_read(const Context& context, const Access& access, int lane) {
   const Region& region = access.region;
   const Buffer* buffer = region.buffer;
-  const bool is_short =
-      buffer != nullptr && buffer->filled_at.line != 0 && buffer->filled_to <= access.offsets[lane];
+  const bool is_short = buffer != nullptr && buffer->filled_at.line != 0 &&
+                        buffer->filled_to < access.offsets[lane] + access.size;
   const Cause cause = is_short                        ? Cause::short_fill
                       : region.space == Space::global ? Cause::global_read
                       : region.space == Space::shared ? Cause::shared_read
@@ -119,8 +119,10 @@ Finding UnsetOrigins::word(const Context& context, const Origin& origin, std::st
           counted(origin.filled_to, "byte"), mention(origin.buffer), origin.buffer.bytes,
           source.line, fate);
       finding.hint =
-          "The size is in bytes: the number of elements times sizeof one. The sizeof of "
-          "a pointer is 8, whatever it points to.";
+          origin.filled_to == 0
+              ? "The size comes last: cudaMemset(pointer, value, bytes)."
+              : "The size is in bytes: the number of elements times sizeof one. The sizeof of "
+                "a pointer is 8, whatever it points to.";
       finding.related.insert(finding.related.begin(), {source, "the kernel reads here"});
       finding.place = origin.filled_at;
       break;

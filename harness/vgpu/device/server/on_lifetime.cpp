@@ -53,6 +53,7 @@ protocol::Done finish(Session& session, const protocol::Finish&) {
          .hint = "Call cudaDeviceSynchronize after the launch."});
   }
   session.kernels.release_output();
+  session.short_copies.report(session.log);
   // After a kernel's fault cudaFree fails, so the program could not have freed anything.
   if (!session.kernels.faulted()) report_leaks(session);
   return {};

@@ -284,6 +284,8 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
   Copier copier(session, request, to, from);
   copier.copy_rows();
   count_copy(session.transfers, to, from, request.box.volume());
+  if (!from.host_can_reach() && to.host_can_reach())
+    session.short_copies.on_copy_to_host(*from.buffer, from.range, session.place());
   order_copy(session, stream, request, to, from, copier.changes());
   if (to.buffer != nullptr) {
     session.unset_on_host.add(copier.unset());
@@ -295,9 +297,18 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
   return {.carried_out = true};
 }
 
+/// Its value and size may be swapped. A kernel that finds the buffer unset then names this call.
+protocol::Done note_empty_fill(Session& session, const protocol::Fill& request) {
+  if (Buffer* buffer = session.allocations.live_at(request.to.start)) {
+    buffer->filled_at = session.place();
+    buffer->filled_to = request.to.start - buffer->address;
+  }
+  return {};
+}
+
 protocol::Done fill_memory(Session& session, const protocol::Fill& request) {
   Stream& stream = ready_stream(session, request.stream.value_or(0));
-  if (request.box.empty()) return {};
+  if (request.box.empty()) return note_empty_fill(session, request);
   const Side to = look_up(session, request.to, request.box, true);
   if (to.buffer == nullptr) {
     refuse(cudaErrorInvalidValue, "the pointer is not to device memory",

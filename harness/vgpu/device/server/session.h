@@ -19,6 +19,7 @@
 #include "vgpu/device/server/provenance.h"
 #include "vgpu/device/server/returned.h"
 #include "vgpu/device/server/settings.h"
+#include "vgpu/device/server/short_copies.h"
 #include "vgpu/device/server/spoiler.h"
 #include "vgpu/device/server/timeline.h"
 #include "vgpu/device/server/unset_on_host.h"
@@ -80,6 +81,7 @@ struct Session {
   LibraryWatch libraries{settings, log, device.memory()};
   Repeats repeated_calls{device.memory(), log};  ///< of libraries
   ReturnedData returned;
+  ShortCopies short_copies;
   Transfers transfers;
   std::optional<std::string> traced_answer;
   std::map<uint64_t, Event> events;  ///< by handle
