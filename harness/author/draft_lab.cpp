@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/installation.h"
@@ -61,6 +63,34 @@ Names files_to_hand_in(const intake::Submission& program) {
 
 bool says_it_is_wrong(std::string_view message) {
   return has_any(message, {"mismatch", "incorrect", "wrong", "not correct"});
+}
+
+/// Such as a comparison or a CPU reference. An empty function may be the one that students write.
+bool is_finished_host_code(std::string_view text) {
+  return !has_any(text, {"cuda", "__global__", "__device__", "<<<"}) &&
+         has_any(text.substr(text.find('{')), {"for", "while", "<", ">", "==", "!="});
+}
+
+/// `main`, the functions whose names say that they check, and the plain ones that those call.
+Names functions_of_check(const source::Tokens& tokens) {
+  const std::vector<source::Function> functions = source::functions_in(tokens);
+  Names kept;
+  std::set<std::string_view> called;
+  for (size_t known = SIZE_MAX; std::exchange(known, kept.size()) != kept.size();) {
+    for (const source::Function& function : functions) {
+      const std::string_view text = tokens.span(function.first, function.last);
+      if (!function.has_body || has_blank_to_fill(text) ||
+          std::ranges::count(kept, function.name) > 0)
+        continue;
+      if (function.name != "main" &&
+          !has_any(function.name, {"verify", "check", "valid", "compare"}) &&
+          !(called.contains(function.name) && is_finished_host_code(text)))
+        continue;
+      kept.push_back(function.name);
+      for (size_t i = function.parameters; i < function.last; ++i) called.insert(tokens[i].text);
+    }
+  }
+  return kept;
 }
 
 std::string as_yaml_list(const Names& names) {
@@ -165,7 +195,13 @@ class Drafter {
     Names folders = program_.project.include_folders;
     std::erase_if(folders, [](const std::string& folder) { return folder.starts_with('.'); });
     add_list("include", folders);
-    add_list("defines", program_.project.defines);
+    Names defines = program_.project.defines;
+    for (const auto& [unit, macros] : program_.project.units) {
+      std::ranges::copy_if(macros, std::back_inserter(defines), [&](const std::string& macro) {
+        return is_handed_in(unit) && std::ranges::count(defines, macro) == 0;
+      });
+    }
+    add_list("defines", defines);
     add_list("libraries", program_.project.libraries);
     for (const auto& [unit, headers] : program_.project.first_includes) {
       draft_.guesses.push_back(fmt::format("A lab has no -include: make {} include {} itself.",
@@ -232,16 +268,7 @@ class Drafter {
     if (!is_handed_in(program_.program)) return;
     const std::string text = source::plain_source(
         std::ranges::find(program_.files, program_.program, &source::SourceFile::name)->bytes);
-    const source::Tokens tokens(text);
-    Names kept;
-    for (const source::Function& function : source::functions_in(tokens)) {
-      if (!function.has_body || has_blank_to_fill(tokens.span(function.first, function.last)))
-        continue;
-      if (function.name == "main" ||
-          has_any(function.name, {"verify", "check", "valid", "compare"})) {
-        if (std::ranges::count(kept, function.name) == 0) kept.push_back(function.name);
-      }
-    }
+    const Names kept = functions_of_check(source::Tokens(text));
     add_list("from_starter", kept);
     draft_.guesses.push_back(
         kept.empty()

@@ -254,10 +254,13 @@ class LogReader {
   }
 
   /// Where the student's files, or else the lab's, first have a name. Linkers' own lines vary.
-  Place first_mention(std::string_view name, int line = 0) const {
+  Place first_mention(std::string_view name, int line = 0, std::string_view scope = "") const {
     for (const File& file : sources_.files()) {
+      bool in_scope = scope.empty();
       for (const source::Token& token : file.tokens) {
-        if (token == name && (line == 0 || token.line == line)) return {file.name, token.line};
+        in_scope = in_scope || token == scope;
+        if (in_scope && token == name && (line == 0 || token.line == line))
+          return {file.name, token.line};
       }
     }
     return {};
@@ -276,20 +279,30 @@ class LogReader {
                 "kernels, mark it __device__."};
   }
 
+  /// "Hist" for `Ops::Hist::run(int)`. Empty for a template or a nameless namespace.
+  static std::string innermost_scope(std::string_view symbol, const std::string& name) {
+    const size_t end = symbol.substr(0, symbol.find_first_of("(<")).rfind("::" + name);
+    if (end == std::string_view::npos) return {};
+    symbol = symbol.substr(0, end);
+    return std::string(symbol.substr(symbol.find_last_of(": ") + 1));
+  }
+
   Finding undefined(const std::string& symbol) const {
     const std::string name = plain_name(symbol);
     if (name == source::kBuiltinsOnHost) return builtin_on_host(symbol);
     if (name == "main") {
       return {.kind = Kind::compile_error, .message = "the program has no main function"};
     }
-    const Place place = first_mention(name);
+    const std::string scope = innermost_scope(symbol, name);
+    const Place place = first_mention(name, 0, scope);
     // A name that no file has is needed by a header or by the compiler, and is ours to supply.
     const bool is_students =
         place.line > 0 || symbol.starts_with("_Z") || source::contains(symbol, "vtable") ||
         source::contains(symbol, "operator") || source::contains(symbol, "::~");
     return {.kind = is_students ? Kind::compile_error : Kind::unsupported,
             .place = place,
-            .message = fmt::format("'{}' is used but never defined", printable_line(name)),
+            .message = fmt::format("'{}' is used but never defined",
+                                   printable_line(scope.empty() ? name : scope + "::" + name)),
             .hint =
                 "Check that its definition is among the files handed in, with the same name "
                 "and parameter types as its declaration."};

@@ -28,11 +28,13 @@ Progress build_with_host_compiler(const StagedBuild& staged, Arguments (*flags_f
 }
 
 /// On Arm, g++ would fuse multiplications and make char unsigned, and a lab's data would differ.
-const Arguments kTrustedFlags{"-O2", "-ffp-contract=off", "-fsigned-char"};
+const Arguments kTrustedFlags{"-O2", "-ffp-contract=off", "-fsigned-char", "-ffunction-sections"};
 
 const Recipe kTrustedRecipe{Target::trusted, [](const StagedBuild& staged) {
+                              // A supplied helper that the driver never calls may need CUDA.
                               return build_with_host_compiler(
-                                  staged, [](Language) { return kTrustedFlags; }, {});
+                                  staged, [](Language) { return kTrustedFlags; },
+                                  {"-Wl,--gc-sections"});
                             }};
 
 }  // namespace warpgrade::compile

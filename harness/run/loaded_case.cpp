@@ -3,9 +3,31 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fstream>
+
 #include "base/text.h"
 
 namespace warpgrade::run {
+namespace {
+
+/// A generated file is gone when the grading ends, so only a committed one is given by its path.
+std::string describe_file(const fs::path& input, const fs::path& committed) {
+  constexpr size_t kLongestShown = 120;
+  const bool is_short = fs::file_size(input) <= kLongestShown;
+  std::string bytes(kLongestShown, '\0');
+  std::ifstream file(input, std::ios::binary);
+  bytes.resize(file.read(bytes.data(), kLongestShown).gcount());
+  const bool is_text = !bytes.empty() && input.extension() != ".npy" && !bytes.starts_with("P5") &&
+                       !bytes.starts_with("P6");
+  if (!(is_text && is_short) && fs::exists(committed)) return committed.string();
+  if (!is_text) return fmt::format("a generated {}", input.filename().string());
+  return printable_line(
+      fmt::format("{} {} \"{}\"", input.filename().string(), is_short ? "is" : "starts",
+                  fmt::join(split_lines(trim(bytes)), " / ")),
+      4 * kLongestShown);
+}
+
+}  // namespace
 
 const PreparedCase& LoadedCase::prepared() const {
   const std::lock_guard lock(mutex_);
@@ -36,20 +58,9 @@ uintmax_t LoadedCase::input_file_bytes() const {
 }
 
 std::string LoadedCase::describe_input() const {
-  constexpr uintmax_t kLongestShown = 120;
   std::vector<std::string> parts;
-  parts.reserve(prepared().data.inputs.size());
-  for (const fs::path& input : prepared().data.inputs) {
-    const std::string bytes = fs::file_size(input) <= kLongestShown ? read_file(input) : "";
-    if (bytes.empty() || input.extension() == ".npy" || bytes.starts_with("P5") ||
-        bytes.starts_with("P6")) {
-      parts.push_back(input.string());
-    } else {
-      parts.push_back(printable_line(fmt::format("{} is \"{}\"", input.filename().string(),
-                                                 fmt::join(split_lines(trim(bytes)), " / ")),
-                                     4 * kLongestShown));
-    }
-  }
+  for (const fs::path& input : prepared().data.inputs)
+    parts.push_back(describe_file(input, lab_.datasets / spec_.name / input.filename()));
   if (!spec_.args.empty()) parts.push_back(fmt::format("arguments {}", fmt::join(spec_.args, " ")));
   for (const auto& [name, value] : spec_.set) parts.push_back(fmt::format("{} = {}", name, value));
   return fmt::format("{}", fmt::join(parts, "; "));

@@ -59,12 +59,22 @@ bool same_fault(const Finding& left, const Finding& right) {
          (race && same_line(left.place, right_other) && same_line(left_other, right.place));
 }
 
-/// A warning costs nothing, but one that comes with each wrong answer is its likeliest cause.
-bool may_cause(const model::Fault& warning, const model::Fault& answer) {
+bool may_lead_to(const Finding& warning, const Finding& error) {
   constexpr std::array kSuspects{Kind::api_error, Kind::divergent_barrier, Kind::missing_sync,
-                                 Kind::uninitialized_read};
-  return warning.place.line != 0 && std::ranges::count(kSuspects, warning.kind) > 0 &&
-         std::ranges::all_of(answer.tests, [&](const std::string& test) {
+                                 Kind::uninitialized_read, Kind::warp_synchronous};
+  if (error.kind == Kind::wrong_answer) return std::ranges::count(kSuspects, warning.kind) > 0;
+  if (error.kind != Kind::uninitialized_read) return false;
+  // A short copy leaves the host's cells unset, and threads that return early leave a tile's.
+  if (!error.thread) return warning.kind == Kind::api_error;
+  return warning.kind == Kind::divergent_barrier && warning.thread &&
+         warning.thread->kernel == error.thread->kernel;
+}
+
+/// A warning costs nothing, but one that comes with the first error each time may be its cause.
+bool may_cause(const model::Fault& warning, const model::Fault& error) {
+  return warning.severity == Severity::warning && error.severity == Severity::error &&
+         warning.place.line != 0 && may_lead_to(warning, error) &&
+         std::ranges::all_of(error.tests, [&](const std::string& test) {
            return std::ranges::count(warning.tests, test) > 0;
          });
 }
@@ -100,10 +110,10 @@ void FaultList::add(const Finding& finding, const std::string& test, bool secret
 
 std::vector<model::Fault> FaultList::sorted() && {
   std::ranges::stable_sort(faults_, {}, rank_of);
-  if (!faults_.empty() && faults_.front().kind == Kind::wrong_answer) {
-    const model::Fault answer = faults_.front();
-    std::ranges::stable_partition(
-        faults_, [&](const model::Fault& each) { return may_cause(each, answer); });
+  if (!faults_.empty()) {
+    const model::Fault first = faults_.front();
+    std::ranges::stable_partition(faults_,
+                                  [&](const model::Fault& each) { return may_cause(each, first); });
   }
   return std::move(faults_);
 }

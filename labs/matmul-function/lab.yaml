@@ -32,7 +32,7 @@ rules:
     cases: [width-32]
     require: >
       threads >= 16 * warps and (global_load_sectors <= 4 * global_load_requests or
-      global_load_sectors <= 1.25 * global_load_sectors_needed)
+      global_load_sectors < 2 * global_load_sectors_needed)
 
 solutions:
   - {file: row_per_thread.cu, misses: [coalesced]}

@@ -61,6 +61,23 @@ TEST(DraftLab, AsksForTheFileWithWorkToDoAndNotForItsDriver) {
   }
 }
 
+TEST(DraftLab, KeepsTheChecksHelpersAndTheMacrosOfTheStudentsFile) {
+  const TempDir starter;
+  const intake::Submission program{
+      .files = {{"dot.cu",
+                 "bool near(float a, float b) { return a - b < 1e-6; }\n"
+                 "float dot() { return 0; }\n"
+                 "void launch() { if (1 > 0) cudaFree(0); }\n"
+                 "bool idle() { return 1 > 0; }\n"
+                 "int main() { launch(); return near(dot(), 1); }"}},
+      .project = {.units = {{"dot.cu", {"TILE=64"}}}},
+      .program = "dot.cu"};
+  write_file(starter.path() / "dot.cu", program.files[0].bytes);
+  const std::string spec = draft_lab("dot", starter.path(), program).files.at("lab.yaml");
+  EXPECT_THAT(spec, HasSubstr("from_starter: [main, near]"));
+  EXPECT_THAT(spec, HasSubstr("defines: [TILE=64]"));
+}
+
 class SmallLab : public ::testing::Test {
  protected:
   lab::Lab load(const std::string& outputs) const {

@@ -67,6 +67,8 @@ TEST_F(Diagnostics, ExplainTheLinkersErrors) {
     EXPECT_EQ(finding.message, "'helper' is used but never defined");
     EXPECT_EQ(finding.place.line, 2);
   }
+  EXPECT_EQ(read_one("error: undefined reference to 'Ops::Hist::run(std::size_t)'").message,
+            "'Hist::run' is used but never defined");
   EXPECT_EQ(read_one("error: undefined reference to '__cudaSomething'").kind, Kind::unsupported);
   EXPECT_EQ(read_one("error: x.o: multiple definition of 'main'").message,
             "more than one file has a main function: lab: 7 (2).cu, ядро.cu");

@@ -59,6 +59,14 @@ TEST_F(NewLab, VerifyRefusesAStarterThatIsASolution) {
   EXPECT_THAT(verify().out, ContainsRegex("FAIL +starter +gets full marks"));
 }
 
+TEST_F(NewLab, AWrongAnswerGivesThePathOfOnlyACommittedInput) {
+  EXPECT_THAT(here.grade({"add", "labs/add/starter", "--case", "large"}).out,
+              HasSubstr("input0.raw starts \"20000 / "));
+  ASSERT_EQ(here.grade({"handout", "add", "--out", "out"}).status, 0);
+  EXPECT_THAT(here.grade({"out/labs/add", "labs/add/starter", "--case", "large"}).out,
+              HasSubstr("datasets/add/large/input0.raw"));
+}
+
 TEST_F(NewLab, VerifyNamesAPathWithATypo) {
   replace("labs/add/lab.yaml", "hand_in: [main.cu]", "hand_in: [mian.cu]\ninclude: [inc]");
   const std::string said = verify().out;

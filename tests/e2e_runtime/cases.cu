@@ -166,6 +166,15 @@ CASE(copy_in_ends_inside_an_element) {
   cudaFree(fresh);
 }
 
+CASE(rows_are_copied_with_their_width_in_elements) {
+  int *fresh, zeros[kCount] = {};
+  cudaMalloc(&fresh, kBytes);
+  // error uninitialized-read: sets only the first 8 bytes of each row => The size is in bytes
+  cudaMemcpy2D(fresh, 32, zeros, 32, faulty ? 8 : 32, 4, kIn);
+  look_up<<<1, kCount>>>(device, fresh);
+  cudaFree(fresh);
+}
+
 CASE(only_the_first_quarter_is_fetched) {
   fill<<<1, kCount>>>(device);
   // warning api-error: copies back only the first 32 bytes of 128
@@ -739,7 +748,7 @@ CASE(pinned_memory_half_copied_back) {
   int* cells;
   cudaMallocHost(&cells, kBytes);
   fill<<<1, kCount>>>(device);
-  cudaMemcpy(cells, device, faulty ? kCount : kBytes, kOut);
+  cudaMemcpy(cells, device, faulty ? kBytes / 2 : kBytes, kOut);
   // error uninitialized-read: the program's output depends on it
   for (int i = 0; i < kCount; ++i) printf("%d\n", cells[i]);
   cudaFreeHost(cells);

@@ -111,6 +111,25 @@ constexpr Hinted kHinted[] = {
      "int main() { int *p, back[16] = {}; cudaMalloc(&p, 64); count<<<1, 16>>>(p);"
      "cudaMemcpy(back, p, 16@@ * sizeof(int)@, cudaMemcpyDeviceToHost); cudaFree(p);"
      "for (int i = 0; i < 8; ++i) cells[i] = back[i]; show(); }"},
+    {"allocation_in_elements", "An allocation's size is in bytes",
+     "__global__ void count(int* out) { out[threadIdx.x] = 1; }\n"
+     "int main() { int* p; cudaMalloc(&p, 9@@ * sizeof(int)@); count<<<1, 9>>>(p); cudaFree(p); "
+     "show(); }"},
+    {"states_never_set", "call curand_init on each",
+     "#include <curand_kernel.h>\n__global__ void start(curandState* s) { curand_init(1, 0, 0, s); "
+     "}\n"
+     "__global__ void draw(curandState* s) { if (curand_uniform(s) > 2) printf(\"?\"); }\n"
+     "int main() { curandState* s; cudaMalloc(&s, sizeof *s); @@start<<<1, 1>>>(s);@ draw<<<1, "
+     "1>>>(s); cudaFree(s); show(); }"},
+    {"short_output_range", "must fit its vector",
+     "#include <thrust/device_vector.h>\n#include <thrust/transform.h>\n"
+     "int main() { thrust::device_vector<int> a(9), b(@8@9@); thrust::transform(a.begin(), "
+     "a.end(), b.begin(), thrust::negate<int>()); show(); }"},
+    {"return_before_the_tile", "put the condition around the work",
+     "__global__ void tile(int n) { __shared__ int s[8]; @if (threadIdx.x >= n) return;@@ "
+     "s[threadIdx.x] = n; __syncthreads();"
+     "if (s[7 - threadIdx.x] < 0) printf(\"?\"); }\n"
+     "int main() { tile<<<1, 8>>>(5); cudaDeviceSynchronize(); show(); }"},
     {"swapped_launch", "of only 1 thread: a launch is <<<blocks, threads>>>",
      "__global__ void clear() { __shared__ volatile int s[4096];"
      "for (int i = threadIdx.x; i < 4096; i += blockDim.x) s[i] = 0; }\n"

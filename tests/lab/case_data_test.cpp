@@ -113,6 +113,8 @@ TEST_F(Cases, AReferenceAnswersCommittedInputsBehindTheDriver) {
   put("labs/demo/supplied/driver.c",
       "#include <stdio.h>\n#define SCALE 1\nint f(int);\n"
       "int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", f(n) * SCALE); }");
+  put("labs/demo/supplied/errors.cu",
+      "#include <cuda_runtime.h>\nint failed() { return cudaGetLastError(); }");
   put("labs/demo/cpu.c", "int f(int n) { return n * n; }");
   put("datasets/demo/a/in.txt", "7");
   const Lab lab = load(

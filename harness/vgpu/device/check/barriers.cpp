@@ -10,8 +10,9 @@ constexpr const char* kBarrierHint =
     "loop, and put the condition around the work instead.";
 
 constexpr const char* kMaskHint =
-    "The mask must name exactly the lanes that make the call. Let the whole warp make it, or get "
-    "the mask from __ballot_sync before the branch.";
+    "The mask must name exactly the lanes that make the call. Let the whole warp make it, and put "
+    "the condition around the use of its result. If no lane reads one outside the branch, you can "
+    "instead get the mask from __ballot_sync before the branch.";
 
 bool can_reach(const Function& function, const Instruction* from, const Instruction* to) {
   const Instruction* code = function.code.data();

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "vgpu/device/check/access_causes.h"
+#include "vgpu/device/check/library_code.h"
 
 namespace warpgrade::vgpu {
 namespace {
@@ -70,6 +71,8 @@ std::string hint_for_overrun(const Launch& launch, const BadAccess& access) {
   if (region.space == Space::shared) {
     return "Compare the array's size with the block's shape and with the largest index used.";
   }
+  if (region.size % access.size != 0 && access.size <= sizeof(double))
+    return "An allocation's size is in bytes: the number of elements times sizeof one.";
   return "Guard the access with a test such as `if (i < n)`, since the last block usually has "
          "spare threads. If it has a guard, check that the allocation's size is in bytes, and the "
          "order of the launch's arguments.";
@@ -108,7 +111,13 @@ Wording word_bad_access(const Context& context, const BadAccess& access) {
     return {fmt::format("the kernel {} {}, which kernels can only read", verb, buffer),
             "Write it from the host with cudaMemcpyToSymbol, or use global memory."};
   }
-  return word_overrun(context.launch, access, verb);
+  Wording wording = word_overrun(context.launch, access, verb);
+  if (is_library_code(context.site(access.instruction->site))) {
+    wording.hint =
+        "Each range that this call reads or writes must fit its vector or buffer. An output is not "
+        "made longer for you.";
+  }
+  return wording;
 }
 
 /// The lanes that ran the instruction with the faulty one, and where they went near its region.

@@ -17,13 +17,23 @@ std::string_view fate_at(Sink sink) {
                                  : "reaches global memory";
 }
 
+bool passes_row(const Buffer& buffer, uint64_t offset, uint64_t size) {
+  return buffer.filled_pitch != 0 && offset % buffer.filled_pitch + size > buffer.filled_width;
+}
+
+/// Whether the latest copy or memset stopped before these bytes.
+bool passes_fill(const Buffer& buffer, uint64_t offset, uint64_t size) {
+  return buffer.filled_at.line != 0 && (buffer.filled_to < std::min(offset + size, buffer.size) ||
+                                        passes_row(buffer, offset, size));
+}
+
 }  // namespace
 
 Mark UnsetOrigins::of_read(const Context& context, const Access& access, int lane) {
   const Region& region = access.region;
   const Buffer* buffer = region.buffer;
-  const bool is_short = buffer != nullptr && buffer->filled_at.line != 0 &&
-                        buffer->filled_to < access.offsets[lane] + access.size;
+  const bool is_short =
+      buffer != nullptr && passes_fill(*buffer, access.offsets[lane], access.size);
   const Cause cause = is_short                        ? Cause::short_fill
                       : region.space == Space::global ? Cause::global_read
                       : region.space == Space::shared ? Cause::shared_read
@@ -35,8 +45,11 @@ Mark UnsetOrigins::of_read(const Context& context, const Access& access, int lan
   if (const auto known = marks_.find({site, cause, identity}); known != marks_.end())
     return known->second | kGrave;
   Origin origin{cause, site, describe(context.launch, region)};
-  if (is_short) origin.filled_at = buffer->filled_at;
-  if (is_short) origin.filled_to = buffer->filled_to;
+  if (is_short) {
+    origin.filled_at = buffer->filled_at;
+    origin.in_each_row = passes_row(*buffer, access.offsets[lane], access.size);
+    origin.filled_to = origin.in_each_row ? buffer->filled_width : buffer->filled_to;
+  }
   return intern(std::move(origin), identity) | kGrave;
 }
 
@@ -114,10 +127,11 @@ Finding UnsetOrigins::word(const Context& context, const Origin& origin, std::st
       break;
     case Cause::short_fill:
       finding.message = fmt::format(
-          "this call sets only the first {} of {}, which holds {}; the kernel reads beyond them on "
+          "this call sets only the first {}{} of {}, which holds {}; the kernel reads beyond them "
+          "on "
           "line {}, and the value {}",
-          counted(origin.filled_to, "byte"), mention(origin.buffer), origin.buffer.bytes,
-          source.line, fate);
+          counted(origin.filled_to, "byte"), origin.in_each_row ? " of each row" : "",
+          mention(origin.buffer), origin.buffer.bytes, source.line, fate);
       finding.hint =
           origin.filled_to == 0
               ? "The size comes last: cudaMemset(pointer, value, bytes)."
@@ -130,6 +144,9 @@ Finding UnsetOrigins::word(const Context& context, const Origin& origin, std::st
       finding.hint =
           "New memory is not cleared, even if it often looks zero. Call cudaMemset, or copy the "
           "data in, before the kernel; or check that an earlier kernel writes every element.";
+      if (context.launch.kernel.symbol.find("curandState") != std::string::npos)
+        finding.hint = "If these are cuRAND's states, call curand_init on each first. Otherwise: " +
+                       finding.hint;
       break;
     case Cause::shared_read:
       finding.hint =

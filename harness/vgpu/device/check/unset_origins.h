@@ -46,6 +46,7 @@ class UnsetOrigins {
     BufferDescription buffer;
     Place filled_at;
     uint64_t filled_to = 0;
+    bool in_each_row = false;
     std::optional<Finding> on_host;
   };
 

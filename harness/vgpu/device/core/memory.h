@@ -55,6 +55,9 @@ struct Buffer {
   /// The latest copy or memset, and the offset at which it ended.
   Place filled_at;
   uint64_t filled_to = 0;
+  /// Where that had several rows, from the start: the bytes of each, and from one to the next.
+  uint64_t filled_width = 0;
+  uint64_t filled_pitch = 0;
   Pages storage;  ///< owns `state`, and `bytes` unless they are the host's
 
   bool freed() const { return bytes == nullptr; }

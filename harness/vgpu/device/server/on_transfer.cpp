@@ -92,6 +92,9 @@ void prepare_to_fill(Session& session, const Side& to, const Box& box) {
   session.unset_on_host.forget(to.range);
   to.buffer->filled_at = session.place();
   to.buffer->filled_to = to.range.end - to.buffer->address;
+  const bool has_rows = box.height > 1 && to.range.begin == to.buffer->address;
+  to.buffer->filled_width = box.width;
+  to.buffer->filled_pitch = has_rows ? to.layout.pitch : 0;
 }
 
 /// One copy of which at least one side is a buffer.
