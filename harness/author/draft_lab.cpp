@@ -141,8 +141,10 @@ class Drafter {
     constexpr uintmax_t kMostBytes = 1 << 20;
     for (const source::SourceFile& file : program_.files) {
       if (file.name.starts_with("../")) {
-        draft_.files["supplied" / fs::path(file.name.substr(file.name.rfind("../") + 3))] =
-            file.bytes;
+        const std::string inside = file.name.substr(file.name.rfind("../") + 3);
+        draft_.files["supplied" / fs::path(inside)] = file.bytes;
+        draft_.guesses.push_back(fmt::format(
+            "{} is supplied as {}: a handout's build files need that path.", file.name, inside));
       } else if (!fs::is_directory(starter_)) {
         draft_.files["starter" / fs::path(file.name)] = file.bytes;
       }
