@@ -89,6 +89,8 @@ void Observer::add_findings(const Cases& cases, model::Evidence& evidence) const
     (ran.programs->twin ? twinned : unchecked).push_back(ran);
   }
   std::vector<model::CaseEvidence> twins = run_on(&Programs::twin, twinned);
+  for (size_t turn = 0; turn < twinned.size(); ++turn)
+    excuse_early_end(twins[turn], *twinned[turn].seen);
   if (std::ranges::any_of(twins, twin_gave_up)) note_twin_gave_up(*twinned[0].programs, evidence);
   for (size_t turn = 0; turn < twinned.size(); ++turn) {
     if (twin_gave_up(twins[turn])) unchecked.push_back(twinned[turn]);

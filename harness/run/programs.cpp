@@ -90,6 +90,19 @@ void Programs::describe_in(model::Evidence& evidence) const {
 
 bool twin_gave_up(const model::CaseEvidence& twin) { return has_error(twin, Kind::unsupported); }
 
+void excuse_early_end(model::CaseEvidence& twin, const model::CaseEvidence& on_device) {
+  if (!on_device.output_right || twin.output_right) return;
+  const bool ran_no_kernel = !twin.profile || twin.profile->kernels.empty();
+  if (ran_no_kernel || has_error(twin, Kind::crash) || has_error(twin, Kind::no_output)) {
+    const bool names_a_line = std::ranges::any_of(twin.findings, [](const Finding& finding) {
+      return finding.severity == Severity::error && finding.place.line != 0 &&
+             finding.kind != Kind::wrong_answer;
+    });
+    twin.profile.reset();
+    if (!names_a_line) twin.findings.push_back({.kind = Kind::unsupported});
+  }
+}
+
 void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence twin) {
   const bool complete = !twin_gave_up(twin) && !has_error(twin, Kind::timeout) &&
                         !has_error(twin, Kind::memory_limit);
@@ -120,7 +133,9 @@ void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence twin) {
 }
 
 void note_twin_gave_up(const Programs& programs, model::Evidence& evidence) {
-  evidence.notes.emplace_back("The program uses something that the virtual GPU lacks.");
+  evidence.notes.emplace_back(
+      "The program needs something that the virtual GPU lacks, so it did not run to its end "
+      "there.");
   evidence.findings_from = outside_tool_of(programs);
 }
 

@@ -44,6 +44,11 @@ Programs build_programs(compile::Request request, const backend::Backend& backen
 /// Whether the twin met something that its back end lacks, so that its findings are incomplete.
 bool twin_gave_up(const model::CaseEvidence& twin);
 
+/// A twin may stop short of an answer that the device gave: the program asks for a newer GPU, say,
+/// or the installation is broken. Its counters then say nothing, and with no fault to show it gives
+/// up.
+void excuse_early_end(model::CaseEvidence& twin, const model::CaseEvidence& on_device);
+
 /// Adds what the twin showed to the main program's run, whose answer and limits decide.
 void adopt_findings(model::CaseEvidence& on_device, model::CaseEvidence twin);
 

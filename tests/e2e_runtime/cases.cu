@@ -178,7 +178,7 @@ CASE(rows_are_copied_with_their_width_in_elements) {
 CASE(only_the_first_quarter_is_fetched) {
   fill<<<1, kCount>>>(device);
   // warning api-error: copies back only the first 32 bytes of 128
-  for (int i = 0; i < (faulty ? 1 : 4); ++i) cudaMemcpy(host + 8 * i, device + 8 * i, 32, kOut);
+  for (int i = faulty ? 0 : 3; i >= 0; --i) cudaMemcpy(host + 8 * i, device + 8 * i, 32, kOut);
 }
 
 CASE(memset_past_fresh_pinned_buffer) {

@@ -124,6 +124,24 @@ TEST(AdoptFindings, TheDeviceDecidesTheAnswerAndTheTime) {
   EXPECT_FALSE(device.profile) << "counters of a run that was cut off";
 }
 
+TEST(AdoptFindings, ATwinThatStopsEarlyDoesNotSayThatNoKernelRan) {
+  const auto twin_with = [](Finding finding) {
+    model::CaseEvidence twin{.findings = {std::move(finding)}, .profile = Profile{}};
+    excuse_early_end(twin, {.output_right = true});
+    return twin;
+  };
+  for (const Kind kind : {Kind::crash, Kind::no_output, Kind::wrong_answer}) {
+    EXPECT_TRUE(twin_gave_up(twin_with({kind})));
+    model::CaseEvidence device{.output_right = true};
+    adopt_findings(device, twin_with({kind}));
+    EXPECT_FALSE(device.profile);
+    EXPECT_TRUE(device.findings.empty());
+  }
+  const model::CaseEvidence faulty = twin_with({Kind::crash, Severity::error, {"a.cu", 3}});
+  EXPECT_FALSE(twin_gave_up(faulty));
+  EXPECT_FALSE(faulty.profile);
+}
+
 TEST(Picture, AnErrorMapKeepsASingleWrongCell) {
   const Array expected(formats::ElementType::float32, {640, 1280});
   Array got = expected;

@@ -25,8 +25,7 @@ bool has_results_from(const Buffer& buffer, uint64_t offset) {
 
 void ShortCopies::on_copy_to_host(const Buffer& from, Range copied, const Place& place) {
   if (!counts_elements(from, copied)) {
-    if (const auto known = suspects_.find(from.address); known != suspects_.end())
-      known->second.reset();
+    suspects_[from.address].reset();
     return;
   }
   if (suspects_.contains(from.address) || !has_results_from(from, copied.size())) return;
