@@ -23,11 +23,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  const std::string lower = to_lower(text);
-  return std::ranges::any_of(parts, [&](auto part) { return source::contains(lower, part); });
-}
-
 /// By its comments, and not by what it prints: "Your code ran in %f ms".
 bool has_blank_to_fill(std::string_view bytes) {
   const std::string text = source::plain_source(bytes);
@@ -38,9 +33,9 @@ bool has_blank_to_fill(std::string_view bytes) {
   const std::string rest = edits.applied();
   // In lower case, "todo" is a word of Spanish.
   return source::contains(rest, "TODO") ||
-         has_any(rest, {"todo:", "@todo", "/todo\n", "/ todo\n", "to do:", "fixme", "//@@",
-                        "code here", "code goes", "your code below", "your code:", "your code\n",
-                        "insert code", "fill in"});
+         contains_any(rest, {"todo:", "@todo", "/todo\n", "/ todo\n", "to do:", "fixme", "//@@",
+                             "code here", "code goes", "your code below",
+                             "your code:", "your code\n", "insert code", "fill in"});
 }
 
 /// By the first sign that any of the source files shows.
@@ -48,7 +43,7 @@ Names files_to_hand_in(const intake::Submission& program) {
   using File = source::SourceFile;
   const std::initializer_list<std::function<bool(const File&)>> signs{
       [](const File& file) { return has_blank_to_fill(file.bytes); },
-      [](const File& file) { return has_any(intake::file_name(file.name), {"student"}); },
+      [](const File& file) { return contains_any(intake::file_name(file.name), {"student"}); },
       [](const File& file) { return source::contains(file.bytes, "__global__"); },
       [](const File& file) { return intake::outline_of(file.bytes).uses_device; }};
   for (const auto& shows : signs) {
@@ -62,13 +57,13 @@ Names files_to_hand_in(const intake::Submission& program) {
 }
 
 bool says_it_is_wrong(std::string_view message) {
-  return has_any(message, {"mismatch", "incorrect", "wrong", "not correct"});
+  return contains_any(message, {"mismatch", "incorrect", "wrong", "not correct"});
 }
 
 /// Such as a comparison or a CPU reference. An empty function may be the one that students write.
 bool is_finished_host_code(std::string_view text) {
-  return !has_any(text, {"cuda", "__global__", "__device__", "<<<"}) &&
-         has_any(text.substr(text.find('{')), {"for", "while", "<", ">", "==", "!="});
+  return !contains_any(text, {"cuda", "__global__", "__device__", "<<<"}) &&
+         contains_any(text.substr(text.find('{')), {"for", "while", "<", ">", "==", "!="});
 }
 
 /// `main`, the functions whose names say that they check, and the plain ones that those call.
@@ -83,7 +78,7 @@ Names functions_of_check(const source::Tokens& tokens) {
           std::ranges::count(kept, function.name) > 0)
         continue;
       if (function.name != "main" &&
-          !has_any(function.name, {"verify", "check", "valid", "compare"}) &&
+          !contains_any(function.name, {"verify", "check", "valid", "compare"}) &&
           !(called.contains(function.name) && is_finished_host_code(text)))
         continue;
       kept.push_back(function.name);
@@ -158,7 +153,7 @@ class Drafter {
       }
       std::string bytes = read_file(entry);
       if (bytes.starts_with("\177ELF")) continue;
-      if (has_any(name, {"solution"}) && !is_in_program(name)) {
+      if (contains_any(name, {"solution"}) && !is_in_program(name)) {
         draft_.guesses.push_back(fmt::format("{} is a solution, so students do not get it.", name));
         draft_.files["solutions" / entry.path().filename()] = std::move(bytes);
         continue;
@@ -167,7 +162,7 @@ class Drafter {
       const bool is_fixed =
           is_in_program(name) && source::is_source_name(name) && !is_handed_in(name) &&
           (name == program_.program || is_included(name) ||
-           has_any(name, {"ref", "test", "check", "compare"}) ||
+           contains_any(name, {"ref", "test", "check", "compare"}) ||
            std::ranges::any_of(intake::outline_of(bytes).strings, says_it_is_wrong));
       if (is_fixed)
         draft_.guesses.push_back(
@@ -238,9 +233,9 @@ class Drafter {
       if (file.name != program_.program && is_handed_in(file.name)) continue;
       for (const std::string& literal : intake::outline_of(file.bytes).strings) {
         const std::string start = plain_start(literal);
-        const bool is_bad = says_it_is_wrong(start) || has_any(start, {"fail"});
+        const bool is_bad = says_it_is_wrong(start) || contains_any(start, {"fail"});
         Names& list = is_bad ? bad : good;
-        if ((is_bad || has_any(start, {"success", "passed", "correct!", "pass!"}) ||
+        if ((is_bad || contains_any(start, {"success", "passed", "correct!", "pass!"}) ||
              start == "PASS") &&
             std::ranges::count(list, start) == 0) {
           list.push_back(start);

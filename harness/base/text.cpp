@@ -94,6 +94,12 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  const std::string lower = to_lower(text);
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return lower.find(part) != std::string::npos; });
+}
+
 std::string with_commas(unsigned long long number) {
   std::string digits = std::to_string(number);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');

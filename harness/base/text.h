@@ -25,6 +25,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 /// Changes ASCII letters only.
 std::string to_lower(std::string_view text);
 
+/// Whether `text`, in any case, holds one of `parts`, which are in lower case.
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
+
 /// 1234567 becomes "1,234,567".
 std::string with_commas(unsigned long long number);
 

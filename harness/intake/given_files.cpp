@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "base/text.h"
@@ -39,13 +40,15 @@ void add_missing_headers(Submission& submission, const std::vector<source::Sourc
 
 void keep_constants_of_check(Submission& submission, const source::Assignment& lab) {
   const std::vector<source::SourceFile>& given = submission.project.given_files;
-  const std::set<std::string> names = source::names_in_check(lab, given);
+  std::optional<std::set<std::string>> names;
   for (const source::SourceFile& original : given) {
     if (role_of(original.name) == Role::source) continue;
     source::SourceFile& own =
         *std::ranges::find(submission.files, original.name, &source::SourceFile::name);
+    if (own.bytes == original.bytes) continue;
+    if (!names) names = source::names_in_check(lab, given);
     const std::set<std::string> restored =
-        source::restore_constants(own, original, names, lab.project.defines);
+        source::restore_constants(own, original, *names, lab.project.defines);
     if (restored.empty()) continue;
     submission.notes.push_back(
         fmt::format("{} changes {}, which the lab's check uses, so the lab's value was kept",

@@ -56,7 +56,7 @@ class ListedSources {
       return none_listed();
     }
     if (const std::vector<std::string> rivals = set_aside_untouched(); !rivals.empty())
-      return ambiguous(list_names(rivals) + " could each be meant: keep one and grade again");
+      return undecided_between(list_names(rivals));
     add_from_starter();
     return assemble();
   }
@@ -147,13 +147,12 @@ class ListedSources {
     return true;
   }
 
-  /// Whether the file is none of the lab's, and has most of the functions of `blank`.
-  bool completes(const source::SourceFile& file, const source::SourceFile& blank) const {
+  /// Whether the file is none of the lab's, and has most of the `wanted` functions.
+  bool completes(const source::SourceFile& file, const std::set<std::string>& wanted) const {
     const auto path = relative_to(submission_.project.root, file.name);
     if (!path || role_of(file.name) != Role::source || has_name(lab_.starter, *path) ||
         is_supplied(wanted_, *path))
       return false;
-    const std::set<std::string> wanted = outline_of(blank.bytes).functions;
     const std::set<std::string> own = outline_of(file.bytes).functions;
     return 2 * std::ranges::count_if(wanted,
                                      [&](const std::string& name) { return own.contains(name); }) >
@@ -172,9 +171,10 @@ class ListedSources {
       const std::string name = join_path(root(), blank.name);
       const auto untouched = std::ranges::find(files_, name, &source::SourceFile::name);
       if (untouched == files_.end() || !is_blank(*untouched)) continue;
+      const std::set<std::string> functions = outline_of(blank.bytes).functions;
       std::vector<std::string> copies;
       for (const source::SourceFile& file : files_) {
-        if (completes(file, blank) && !is_blank(file)) copies.push_back(file.name);
+        if (completes(file, functions) && !is_blank(file)) copies.push_back(file.name);
       }
       if (copies.size() > 1) return copies;
       if (copies.empty()) continue;
@@ -203,6 +203,10 @@ class ListedSources {
 
   static Submission ambiguous(std::string explanation) {
     return {.problem = Problem::ambiguous, .explanation = std::move(explanation)};
+  }
+
+  static Submission undecided_between(const std::string& files) {
+    return ambiguous(files + " could each be meant: keep one and grade again");
   }
 
   /// What students were not asked to hand in is taken to be as they got it.
@@ -257,7 +261,7 @@ class ListedSources {
     group.insert(units.begin(), units.end());
     if (rivals.empty()) rivals = set.rivals_within(group);
     if (!rivals.empty()) {
-      return ambiguous(set.list(rivals) + " could each be meant: keep one and grade again");
+      return undecided_between(set.list(rivals));
     }
     std::vector<size_t> unused;
     for (size_t i = 0; i < files_.size(); ++i) {

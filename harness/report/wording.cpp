@@ -102,14 +102,6 @@ std::string describe_unmeasured(const model::Result& result) {
   return fmt::format("Not measured, and left out of the maximum: {}.", fmt::join(parts, "; "));
 }
 
-bool is_called_a_group(const std::string& name) {
-  const std::string lower = to_lower(name);
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"group", "team", "grupp", "grupo", "groep", "quipe",
-                                              "equipo", "руппа", "оманда", "ригада"},
-      [&](std::string_view word) { return lower.find(word) != std::string::npos; });
-}
-
 size_t count_full_marks(const model::Result& result) {
   return std::ranges::count_if(result.submissions, [](const model::Submission& one) {
     return one.status == model::Status::graded && one.score >= one.max_score &&

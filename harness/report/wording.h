@@ -31,9 +31,6 @@ std::string error_kinds(const model::Submission& submission);
 /// must not pass unseen. Empty if there are none.
 std::string describe_unmeasured(const model::Result& result);
 
-/// Whether a name has "group" or "team" in it, in a few languages. Only a gradebook tells for sure.
-bool is_called_a_group(const std::string& name);
-
 size_t count_full_marks(const model::Result& result);
 
 /// "total: 55 -> 70 (on appeal)".

@@ -65,14 +65,17 @@ std::set<std::string> names_in_check(const Assignment& lab, const std::vector<So
     const Tokens tokens(text);
     add_words({tokens.begin(), tokens.end()}, names);
   }
+  std::map<std::string, std::set<std::string>> names_in_value;
+  for (const SourceFile& file : given) {
+    const std::string text = plain_source(file.bytes);
+    const Tokens tokens(text);
+    for (const auto& [name, values] : values_in(tokens)) {
+      for (const std::span<const Token> value : values) add_words(value, names_in_value[name]);
+    }
+  }
   for (size_t known = 0; std::exchange(known, names.size()) != names.size();) {
-    for (const SourceFile& file : given) {
-      const std::string text = plain_source(file.bytes);
-      const Tokens tokens(text);
-      for (const auto& [name, values] : values_in(tokens)) {
-        if (!names.contains(name)) continue;
-        for (const std::span<const Token> value : values) add_words(value, names);
-      }
+    for (auto& [name, used] : names_in_value) {
+      if (names.contains(name)) names.merge(used);
     }
   }
   return names;

@@ -93,13 +93,9 @@ const Declared& largest_of(const std::vector<Declared>& meant) {
 
 bool may_name_size(const std::string& name, double value) {
   constexpr double kLargestBlock = 1024;
-  const std::string lower = to_lower(name);
-  const auto has = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(lower, part); });
-  };
-  return !has({"sec", "seed", "illion", "prime", "modul", "rand"}) &&
-         !is_one_of(lower, {"inf", "infinity", "mod", "kb", "mb", "gb", "mega", "giga"}) &&
-         (value > kLargestBlock || !has({"block", "thread", "tile", "tpb"}));
+  return !contains_any(name, {"sec", "seed", "illion", "prime", "modul", "rand"}) &&
+         !is_one_of(to_lower(name), {"inf", "infinity", "mod", "kb", "mb", "gb", "mega", "giga"}) &&
+         (value > kLargestBlock || !contains_any(name, {"block", "thread", "tile", "tpb"}));
 }
 
 /// The constant that `1 << LOG_N` raises two to, or null.

@@ -11,7 +11,6 @@
 #include "gradebook/layout.h"
 #include "intake/listing.h"
 #include "intake/names.h"
-#include "report/wording.h"
 
 namespace warpgrade::term {
 namespace {
@@ -150,12 +149,18 @@ class Joiner {
   std::vector<model::TermStudent> students_;
 };
 
+/// In a few languages. Only a gradebook tells for sure.
+bool is_called_a_group(const std::string& name) {
+  return contains_any(name, {"group", "team", "grupp", "grupo", "groep", "quipe", "equipo", "руппа",
+                             "оманда", "ригада"});
+}
+
 /// A group's submission, of which the download names one member at most.
 bool hides_its_members(const model::Submission& one) {
   if (!one.hand_in || !one.hand_in->group.empty()) return false;
   const model::HandIn& hand_in = *one.hand_in;
   if (hand_in.platform != "Canvas" && hand_in.platform != "Moodle") return false;
-  if (hand_in.members.empty()) return report::is_called_a_group(one.name);
+  if (hand_in.members.empty()) return is_called_a_group(one.name);
   const std::string own = gradebook::squashed(one.name);
   return hand_in.platform == "Canvas" &&
          std::ranges::none_of(

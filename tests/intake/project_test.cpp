@@ -114,7 +114,7 @@ TEST_F(Projects, ACompletedCopyTakesThePlaceOfTheUntouchedStarter) {
   EXPECT_THAT(
       read_zip({{"scan.cu", blank}, {"a.cu", "void scan() { 1; }"}, {"b.cu", "void scan() { 2; }"}})
           .explanation,
-      HasSubstr("b.cu could each be meant"));
+      HasSubstr("a.cu and download.zip/b.cu could each be meant"));
   EXPECT_EQ(read_zip({{"scan.cu", "void scan() { 1; }"}, {"old.cu", "void scan() { 2; }"}})
                 .files[0]
                 .bytes,

@@ -246,11 +246,16 @@ bool report_access(uint64_t address, uint64_t size, bool writes) {
   const bool is_output = !writes && uses_every_byte;
   const protocol::HostAccess watched{is_output ? Range{address, address + 1} : access, writes,
                                      !writes && (size <= protocol::kWidestNumber || is_output)};
+  // First, since a watch that fires is taken off.
   const std::optional<uint64_t> passed = end_passed_by_call(address, size);
-  const bool is_watched =
-      check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place);
-  const uint64_t bad = is_watched ? passed.value_or(0) : address + valid_host_bytes(access);
-  if (is_watched ? !passed : bad == access.end) return false;
+  uint64_t bad = 0;
+  if (check_watches(watched, place) || the<UnsetCells>().host_touches(watched, place)) {
+    if (!passed) return false;
+    bad = *passed;
+  } else {
+    bad = address + valid_host_bytes(access);
+    if (bad == access.end) return false;
+  }
   report_bad_host_access(writes ? "host code writes" : "host code reads", {bad, bad}, bad, place);
   const std::optional<HostObject> object = object_near(bad);
   unpoison(object && object->range.holds(bad) ? object->range : Range{bad, bad + 64});

@@ -9,8 +9,7 @@
 // - An index into a local array is checked, and the address of a local that its function returns is
 //   replaced. The optimiser would delete either fault; it does remove checks that must pass.
 // - The address of a local array goes through the made-up instruction `handed` on its way to
-// another
-//   function or a pointer variable. The array then stays in memory, where its bounds are checked.
+//   another function or a pointer variable. It then stays in memory, where its bounds are checked.
 // - `noinline` is dropped, since races and hints are judged from the code of one function.
 // - Functions from system headers lose their lines, and so take those of the student's call. A
 //   library's kernel keeps its own, or the functors inlined into it would lose theirs.

@@ -38,6 +38,11 @@ bool has_modifier(const ptx::Statement& statement, std::string_view modifier) {
   return false;
 }
 
+bool has_any_modifier(const ptx::Statement& statement, std::initializer_list<const char*> names) {
+  return std::ranges::any_of(names,
+                             [&](const char* name) { return has_modifier(statement, name); });
+}
+
 bool is_one_of(const ptx::Statement& statement, std::initializer_list<std::string_view> opcodes) {
   return std::ranges::find(opcodes, opcode_of(statement)) != opcodes.end();
 }

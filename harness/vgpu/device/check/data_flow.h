@@ -14,6 +14,7 @@ namespace warpgrade::vgpu {
 /// "ld" for `ld.global.u32`.
 std::string_view opcode_of(const ptx::Statement& statement);
 bool has_modifier(const ptx::Statement& statement, std::string_view modifier);
+bool has_any_modifier(const ptx::Statement& statement, std::initializer_list<const char*> names);
 bool is_one_of(const ptx::Statement& statement, std::initializer_list<std::string_view> opcodes);
 /// A load or atomic, but not the read of a parameter.
 bool reads_memory(const ptx::Statement& statement);

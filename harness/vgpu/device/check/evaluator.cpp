@@ -58,12 +58,9 @@ std::optional<Exact> combine(const ptx::Statement& statement, IntegerType type, 
 std::optional<bool> comparison_result(const ptx::Statement& setp, int64_t a, int64_t b) {
   const std::optional<IntegerType> type = operand_type(setp);
   if (!type || setp.operands.size() != 3) return std::nullopt;
-  const auto has_any = [&](std::initializer_list<std::string_view> relations) {
-    return std::ranges::any_of(relations, [&](auto each) { return has_modifier(setp, each); });
-  };
-  if (type->wrap(a) == type->wrap(b)) return has_any({"eq", "le", "ge", "ls", "hs"});
-  return type->wrap(a) < type->wrap(b) ? has_any({"ne", "lt", "le", "lo", "ls"})
-                                       : has_any({"ne", "gt", "ge", "hi", "hs"});
+  if (type->wrap(a) == type->wrap(b)) return has_any_modifier(setp, {"eq", "le", "ge", "ls", "hs"});
+  return type->wrap(a) < type->wrap(b) ? has_any_modifier(setp, {"ne", "lt", "le", "lo", "ls"})
+                                       : has_any_modifier(setp, {"ne", "gt", "ge", "hi", "hs"});
 }
 
 std::optional<int64_t> Evaluator::value_of(const ptx::Operand& operand) {

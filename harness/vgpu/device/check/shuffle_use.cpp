@@ -12,11 +12,6 @@ bool passes_value_on(const ptx::Statement& statement) {
          (is_one_of(statement, {"shl", "or", "bfi"}) && has_modifier(statement, "b64"));
 }
 
-bool has_any_modifier(const ptx::Statement& statement, std::initializer_list<const char*> names) {
-  return std::ranges::any_of(names,
-                             [&](const char* name) { return has_modifier(statement, name); });
-}
-
 /// For `a < b ? a : b` and its relatives, the comparison; else null.
 const ptx::Statement* comparison_behind(const DataFlow& flow, const ptx::Statement& choice) {
   const ptx::Statement* test =

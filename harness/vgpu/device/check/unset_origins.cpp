@@ -18,13 +18,14 @@ std::string_view fate_at(Sink sink) {
 }
 
 bool passes_row(const Buffer& buffer, uint64_t offset, uint64_t size) {
-  return buffer.filled_pitch != 0 && offset % buffer.filled_pitch + size > buffer.filled_width;
+  return buffer.filled.pitch != 0 && offset % buffer.filled.pitch + size > buffer.filled.width;
 }
 
 /// Whether the latest copy or memset stopped before these bytes.
 bool passes_fill(const Buffer& buffer, uint64_t offset, uint64_t size) {
-  return buffer.filled_at.line != 0 && (buffer.filled_to < std::min(offset + size, buffer.size) ||
-                                        passes_row(buffer, offset, size));
+  return buffer.filled.place.line != 0 &&
+         (buffer.filled.end < std::min(offset + size, buffer.size) ||
+          passes_row(buffer, offset, size));
 }
 
 }  // namespace
@@ -46,9 +47,9 @@ Mark UnsetOrigins::of_read(const Context& context, const Access& access, int lan
     return known->second | kGrave;
   Origin origin{cause, site, describe(context.launch, region)};
   if (is_short) {
-    origin.filled_at = buffer->filled_at;
+    origin.filled_at = buffer->filled.place;
     origin.in_each_row = passes_row(*buffer, access.offsets[lane], access.size);
-    origin.filled_to = origin.in_each_row ? buffer->filled_width : buffer->filled_to;
+    origin.filled_to = origin.in_each_row ? buffer->filled.width : buffer->filled.end;
   }
   return intern(std::move(origin), identity) | kGrave;
 }
@@ -128,8 +129,7 @@ Finding UnsetOrigins::word(const Context& context, const Origin& origin, std::st
     case Cause::short_fill:
       finding.message = fmt::format(
           "this call sets only the first {}{} of {}, which holds {}; the kernel reads beyond them "
-          "on "
-          "line {}, and the value {}",
+          "on line {}, and the value {}",
           counted(origin.filled_to, "byte"), origin.in_each_row ? " of each row" : "",
           mention(origin.buffer), origin.buffer.bytes, source.line, fate);
       finding.hint =

@@ -41,6 +41,15 @@ enum ByteState : uint8_t {
   kByteInputRead = 8,  ///< a kernel has read it since it came from the host
 };
 
+/// What the latest copy or memset into a buffer covered.
+struct LatestFill {
+  Place place;
+  uint64_t end = 0;  ///< an offset
+  /// If it had several rows, from the start: the bytes of each, and from one to the next.
+  uint64_t width = 0;
+  uint64_t pitch = 0;
+};
+
 /// Memory that kernels may use.
 struct Buffer {
   BufferKind kind = BufferKind::device;
@@ -52,12 +61,7 @@ struct Buffer {
   Place allocated_at;
   Place freed_at;
   uint64_t pitch = 0;  ///< from cudaMallocPitch and its relatives
-  /// The latest copy or memset, and the offset at which it ended.
-  Place filled_at;
-  uint64_t filled_to = 0;
-  /// Where that had several rows, from the start: the bytes of each, and from one to the next.
-  uint64_t filled_width = 0;
-  uint64_t filled_pitch = 0;
+  LatestFill filled;
   Pages storage;  ///< owns `state`, and `bytes` unless they are the host's
 
   bool freed() const { return bytes == nullptr; }

@@ -19,6 +19,10 @@ constexpr uint64_t kLargestMarked = 4 << 20;
 
 bool is_unset(uint8_t state) { return (state & kByteSet) == 0; }
 
+bool is_all_set(const Buffer& buffer) {
+  return std::none_of(buffer.state, buffer.state + buffer.size, is_unset);
+}
+
 bool bears_mark(const Buffer& buffer) {
   return std::all_of(buffer.state, buffer.state + kWord, is_unset);
 }
@@ -131,8 +135,7 @@ const Buffer* FreshMemory::partly_set_at(uint64_t address) const {
 
 void FreshMemory::before_work(Range range) {
   end_where(range, [&](const Buffer& buffer) {
-    return std::none_of(buffer.state, buffer.state + buffer.size, is_unset) ||
-           (bears_mark(buffer) && !swap_first_word(buffer, kFreshMark, 0)) ||
+    return is_all_set(buffer) || (bears_mark(buffer) && !swap_first_word(buffer, kFreshMark, 0)) ||
            host_has_written(buffer);
   });
 }
@@ -142,11 +145,9 @@ void FreshMemory::after_work(Range range) {
     if (range_of(*buffer).overlaps(range) && bears_mark(*buffer))
       swap_first_word(*buffer, 0, kFreshMark);
   }
-  const auto is_all_set = [&](const Buffer* buffer) {
-    return range_of(*buffer).overlaps(range) &&
-           std::none_of(buffer->state, buffer->state + buffer->size, is_unset);
-  };
-  changed_ |= std::erase_if(buffers_, is_all_set) > 0;
+  changed_ |= std::erase_if(buffers_, [&](const Buffer* buffer) {
+                return range_of(*buffer).overlaps(range) && is_all_set(*buffer);
+              }) > 0;
 }
 
 }  // namespace warpgrade::vgpu::server

@@ -90,11 +90,9 @@ Touch touch_of(const Side& side, const Box& box) {
 void prepare_to_fill(Session& session, const Side& to, const Box& box) {
   charge_memory(session, *to.buffer, box.volume());
   session.unset_on_host.forget(to.range);
-  to.buffer->filled_at = session.place();
-  to.buffer->filled_to = to.range.end - to.buffer->address;
   const bool has_rows = box.height > 1 && to.range.begin == to.buffer->address;
-  to.buffer->filled_width = box.width;
-  to.buffer->filled_pitch = has_rows ? to.layout.pitch : 0;
+  to.buffer->filled = {session.place(), to.range.end - to.buffer->address, box.width,
+                       has_rows ? to.layout.pitch : 0};
 }
 
 /// One copy of which at least one side is a buffer.
@@ -302,10 +300,8 @@ protocol::Copied copy_memory(Session& session, const Copy& request) {
 
 /// Its value and size may be swapped. A kernel that finds the buffer unset then names this call.
 protocol::Done note_empty_fill(Session& session, const protocol::Fill& request) {
-  if (Buffer* buffer = session.allocations.live_at(request.to.start)) {
-    buffer->filled_at = session.place();
-    buffer->filled_to = request.to.start - buffer->address;
-  }
+  if (Buffer* buffer = session.allocations.live_at(request.to.start))
+    buffer->filled = {session.place(), request.to.start - buffer->address};
   return {};
 }
 
