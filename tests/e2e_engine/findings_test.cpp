@@ -14,16 +14,9 @@ INSTANTIATE_TEST_SUITE_P(Cases, KernelFinding,
                                                             "tests/e2e_engine/cases.cu")),
                          [](const auto& each) { return each.param.name; });
 
-std::vector<FaultCase> causes() {
-  std::vector<FaultCase> all;
-  for (const char* name : {"races.cu", "order.cu", "values.cu", "addresses.cu"}) {
-    std::ranges::copy(read_fault_cases(source_dir() / "tests/e2e_engine/causes" / name),
-                      std::back_inserter(all));
-  }
-  return all;
-}
-
-INSTANTIATE_TEST_SUITE_P(Causes, KernelFinding, testing::ValuesIn(causes()),
+INSTANTIATE_TEST_SUITE_P(Causes, KernelFinding,
+                         testing::ValuesIn(read_fault_cases_in(source_dir() /
+                                                               "tests/e2e_engine/causes")),
                          [](const auto& each) { return each.param.name; });
 
 }  // namespace

@@ -10,8 +10,8 @@ TEST_P(RuntimeFinding, IsMadeForTheFaultAndNotForItsTwin) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cases, RuntimeFinding,
-                         testing::ValuesIn(read_fault_cases(source_dir() /
-                                                            "tests/e2e_runtime/cases.cu")),
+                         testing::ValuesIn(read_fault_cases_in(source_dir() /
+                                                               "tests/e2e_runtime/cases")),
                          [](const auto& each) { return each.param.name; });
 
 INSTANTIATE_TEST_SUITE_P(Libraries, RuntimeFinding,

@@ -8,15 +8,7 @@
 #include <cusparse.h>
 #include <mma.h>
 
-#include <map>
-#include <string>
-
-std::map<std::string, void (*)(bool)> cases;
-
-#define CASE(name) \
-  void name(bool); \
-  const bool name##_added = (cases[#name] = name); \
-  void name(bool faulty)
+#include "case_table.cuh"
 
 using Tile = nvcuda::wmma::fragment<nvcuda::wmma::matrix_a, 16, 16, 16, half, nvcuda::wmma::row_major>;
 

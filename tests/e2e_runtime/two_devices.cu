@@ -2,16 +2,9 @@
 // clang-format off
 
 #include <cassert>
-#include <map>
-#include <string>
 #include <thread>
 
-std::map<std::string, void (*)(bool)> cases;
-
-#define CASE(name) \
-  void name(bool); \
-  const bool name##_added = (cases[#name] = name); \
-  void name(bool faulty)
+#include "case_table.cuh"
 
 int* cell[2];
 cudaStream_t stream[2];

@@ -10,6 +10,7 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
 #include <sstream>
 
 #include "support/grade.h"
@@ -54,6 +55,16 @@ inline std::vector<FaultCase> read_fault_cases(const fs::path& file, int devices
   }
   for (size_t i = 0; i < names.size(); ++i) cases.at(i).name = names[i];
   return cases;
+}
+
+/// Those of each .cu file in a folder.
+inline std::vector<FaultCase> read_fault_cases_in(const fs::path& folder) {
+  std::vector<FaultCase> all;
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+    if (file.extension() == ".cu")
+      std::ranges::copy(read_fault_cases(file), std::back_inserter(all));
+  }
+  return all;
 }
 
 inline Json findings_of(const FaultCase& each, const std::string& variant) {
